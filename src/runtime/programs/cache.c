@@ -15,9 +15,7 @@
 
 enum {
     DEFAULT_LIMIT = 512 * MEBIBYTE,
-    /* Measuring a cache of more entries than this takes milliseconds, so only some stores do it. */
-    LARGE_CACHE_ENTRIES = 1000,
-    STORES_PER_LARGE_TRIM = 16
+    TRIMS_PER_FILLING = 256 /* how often the cache is measured while as many bytes as its limit are stored */
 };
 
 static char *part_folder(const char *part)
@@ -178,14 +176,12 @@ bool anycl__cache_trim(const char *part, uint64_t limit, struct cache_usage *usa
     return is_done;
 }
 
-static void make_room(const char *folder, struct hash key, uint64_t limit)
+/* Even listing a full cache takes as long as a small build, so the key draws a lot, weighted by size. */
+static bool is_trim_due(struct hash key, size_t entry_size, uint64_t limit)
 {
-    struct os_names names = {0};
-    struct cache_usage usage;
-    if (anycl__folder_list(folder, &names) &&
-        (names.count <= LARGE_CACHE_ENTRIES || key.bytes[0] % STORES_PER_LARGE_TRIM == 0))
-        evict(folder, &names, limit, &usage);
-    anycl__names_free(&names);
+    uint64_t lot;
+    memcpy(&lot, key.bytes, sizeof lot);
+    return lot % (limit / TRIMS_PER_FILLING + 1) < entry_size;
 }
 
 /* clang quotes source after a margin such as "   12 | ". */
@@ -233,7 +229,8 @@ void anycl__cache_store(struct hash key, const struct compiler_reply *entry)
         write_entry(key, *entry, &bytes) && bytes.size <= limit) {
         if (!anycl__folder_make(folder) || !anycl__file_write(path, bytes.data, bytes.size))
             anycl__log("cannot write the cache entry %s: %s", path, strerror(errno));
-        make_room(folder, key, limit);
+        if (is_trim_due(key, bytes.size, limit))
+            anycl__cache_trim(CACHE_OF_PROGRAMS, limit, &(struct cache_usage){0});
     }
     anycl__buffer_free(&bytes);
     free(path);
