@@ -4,10 +4,11 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_SYMBOLS = 64, MAX_FLAGS = 32 };
+enum { MAX_SYMBOLS = 128, MAX_FLAGS = 32 };
 
 static struct symbol symbols[MAX_SYMBOLS];
 static const char *flag_names[MAX_FLAGS];
@@ -121,21 +122,42 @@ static char *read_joined_lines(const char *path)
     return text;
 }
 
-void grammar_read(const char *path)
+static struct symbol *parse_heading(char *line)
+{
+    static const char fixed[] = "fixed ";
+    struct symbol *symbol = symbol_named(strsep(&line, " "));
+    if (!line)
+        fail("<%s> has no budget", symbol->name);
+    if (strncmp(line, fixed, strlen(fixed)) == 0) {
+        line += strlen(fixed);
+        symbol->key = parse_number(&line);
+    } else {
+        symbol->least = parse_number(&line);
+        symbol->most = parse_number(&line);
+    }
+    return symbol;
+}
+
+static void read_file(const char *path)
 {
     struct symbol *symbol = NULL;
     char *text = read_joined_lines(path);
     for (char *line = NULL; (line = strsep(&text, "\n"));) {
-        if (*line == ' ') {
+        if (*line == ' ')
             parse_rule(symbol, line);
-        } else if (*line && *line != '#') {
-            symbol = symbol_named(strsep(&line, " "));
-            if (!line)
-                fail("<%s> has no budget", symbol->name);
-            symbol->least = parse_number(&line);
-            symbol->most = parse_number(&line);
-        }
+        else if (*line && *line != '#')
+            symbol = parse_heading(line);
     }
-    for (symbol = symbols; symbol < symbols + MAX_SYMBOLS && symbol->name; symbol++)
+}
+
+void grammar_read(const char *pattern)
+{
+    glob_t files;
+    if (glob(pattern, 0, NULL, &files) != 0)
+        fail("no file matches %s", pattern);
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        read_file(files.gl_pathv[i]);
+    globfree(&files);
+    for (const struct symbol *symbol = symbols; symbol < symbols + MAX_SYMBOLS && symbol->name; symbol++)
         grammar_symbol(symbol->name);
 }

@@ -1,4 +1,4 @@
-/* The grammar in kernels.grammar, which describes its own format. It is read once and lasts as long as the process. */
+/* The grammar, whose format grammar/kernels.grammar describes. It is read once and lasts as long as the process. */
 #ifndef ANYCL_TESTS_GENERATOR_GRAMMAR_H
 #define ANYCL_TESTS_GENERATOR_GRAMMAR_H
 
@@ -27,11 +27,13 @@ struct rule {
 struct symbol {
     const char *name;
     unsigned least, most;
+    unsigned key; /* 0 unless it is fixed */
     struct rule rules[MAX_RULES];
     size_t rule_count;
 };
 
-void grammar_read(const char *path);
+/* Reads the files that match a shell pattern. */
+void grammar_read(const char *pattern);
 const struct symbol *grammar_symbol(const char *name);
 
 /* The bit that stands for a flag's name. */

@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-enum { INPUT_LENGTH = 4096, WORDS_PER_ITEM = 4, TOTAL_COUNT = 8, RECORD_WORDS = 8 };
+enum { INPUT_LENGTH = 4096, WORDS_PER_ITEM = 4, TOTAL_COUNT = 40, RECORD_WORDS = 8 };
+enum { CELLS_PER_ITEM = 4, MOST_COMPONENTS = 16 };
 
 const struct parameter parameters[PARAMETERS] = {
     [OUT] = {"global uint *", "out", "uint", 4, ROLE_RESULT},
@@ -13,6 +14,9 @@ const struct parameter parameters[PARAMETERS] = {
     [TRIPLES] = {"global ushort *", "triples", "ushort", 2, ROLE_RESULT},
     [LONGS] = {"global ulong *restrict ", "longs", "ulong", 8, ROLE_RESULT},
     [TOTALS] = {"global uint *", "totals", "uint", 4, ROLE_RESULT},
+    [CELLS] = {"global ulong *", "cells", "ulong", 8, ROLE_RESULT},
+    [PACKS] = {"global ulong *", "packs", "ulong", 8, ROLE_RESULT},
+    [POOL] = {"global const ulong *", "pool", "ulong", 8, ROLE_INPUT},
     [INTS] = {"global const int *", "ints", "uint", 4, ROLE_INPUT},
     [BYTES] = {"global const uchar *restrict ", "bytes", "uchar", 1, ROLE_INPUT},
     [FLOATS] = {"global const float *", "floats", "float", 4, ROLE_INPUT},
@@ -23,6 +27,7 @@ const struct parameter parameters[PARAMETERS] = {
     [COUNT] = {"int ", "count", "int", 4, ROLE_VALUE},
     [WIDTH] = {"int ", "width", "int", 4, ROLE_VALUE},
     [HEIGHT] = {"int ", "height", "int", 4, ROLE_VALUE},
+    [STRIDE] = {"int ", "stride", "int", 4, ROLE_VALUE},
 };
 
 bool parameter_is_used(enum parameter_number number, const char *body)
@@ -88,7 +93,7 @@ static uint32_t flag_if(bool condition, const char *name)
     return condition ? grammar_flag(name) : 0;
 }
 
-struct kernel kernel_generate(uint64_t seed, bool is_modern)
+struct kernel kernel_generate(uint64_t seed, bool is_modern, bool is_small)
 {
     static const unsigned dimensions[] = {1, 1, 1, 2, 2, 3}, budgets[] = {30, 45, 60, 80, 110, 150, 200};
     uint64_t random = seed;
@@ -98,10 +103,13 @@ struct kernel kernel_generate(uint64_t seed, bool is_modern)
     kernel.flags |= flag_if(random_between(&random, 1, 5) <= 2, "grouped");
     kernel.flags |= flag_if(one_in(&random, 3), "interleaved");
     kernel.flags |= flag_if(one_in(&random, 2), "terse");
+    kernel.flags |= flag_if(one_in(&random, 3), "real");
     if (one_in(&random, 6))
         choose_local_size(&random, kernel.dimensions, kernel.required_size);
 
     unsigned budget = budgets[random_between(&random, 0, sizeof budgets / sizeof *budgets - 1)];
+    if (is_small)
+        budget = (unsigned)random_between(&random, 10, 24);
     kernel.tree = tree_generate(grammar_symbol("kernel"), kernel.flags, budget, random_between(&random, 1, UINT64_MAX));
     while (kernel.launch_count < LAUNCHES)
         kernel.launches[kernel.launch_count++] = launch_generate(&kernel, &random, MAX_ITEMS);
@@ -117,7 +125,7 @@ static uint32_t random_word(uint64_t *random)
     return (uint32_t)random_between(random, range[0], range[1]);
 }
 
-static uint32_t choose_element(const struct launch *launch, enum parameter_number number, uint64_t *random)
+static uint64_t choose_element(const struct launch *launch, enum parameter_number number, uint64_t *random)
 {
     union {
         float value;
@@ -131,8 +139,13 @@ static uint32_t choose_element(const struct launch *launch, enum parameter_numbe
         return (uint32_t)random_between(random, one_in(random, 2) ? 1 : (volume(launch->extent) + 1) * 3 / 4,
                                         volume(launch->extent));
     case OUT:
-    case TOTALS:
+    case CELLS:
+    case PACKS:
         return 0;
+    case POOL:
+        return one_in(random, 3) ? random_word(random) : random_between(random, 1, UINT64_MAX);
+    case STRIDE:
+        return one_in(random, 2) ? 1 : random_between(random, 0, 6);
     case COUNT:
         return (uint32_t)volume(launch->extent);
     case WIDTH:
@@ -156,6 +169,12 @@ static struct argument argument_shape(const struct launch *launch, enum paramete
         return (struct argument){NULL, volume(launch->extent), 1};
     case TOTALS:
         return (struct argument){NULL, TOTAL_COUNT, 1};
+    case CELLS:
+        return (struct argument){NULL, CELLS_PER_ITEM * volume(launch->extent), 1};
+    case PACKS:
+        return (struct argument){NULL, MOST_COMPONENTS * volume(launch->extent), 1};
+    case POOL:
+        return (struct argument){NULL, (size_t)MOST_COMPONENTS * MAX_ITEMS, INPUT_PERIOD};
     case SCRATCH:
         return (struct argument){NULL, volume(launch->local_size), 1};
     case GIVEN:
@@ -176,7 +195,7 @@ struct argument argument_create(const struct launch *launch, enum parameter_numb
         uint64_t element = choose_element(launch, number, &random);
         memcpy(data + i * size, &element, size);
     }
-    for (size_t i = argument.period * size; i < argument.length * size; i++)
-        data[i] = data[i - argument.period * size];
+    for (size_t filled = argument.period * size, total = argument.length * size; filled < total; filled *= 2)
+        memcpy(data + filled, data, filled < total - filled ? filled : total - filled);
     return argument;
 }

@@ -25,8 +25,8 @@ struct kernel {
     size_t launch_count;
 };
 
-/* A modern kernel is OpenCL C 3.0, and others are 1.2. */
-struct kernel kernel_generate(uint64_t seed, bool is_modern);
+/* A modern kernel is OpenCL C 3.0, and others are 1.2. A small one has a few statements. */
+struct kernel kernel_generate(uint64_t seed, bool is_modern, bool is_small);
 
 /* A launch of at most `limit` work-items, or of one group if the kernel requires a larger one. */
 struct launch launch_generate(const struct kernel *kernel, uint64_t *random, size_t limit);
@@ -37,6 +37,9 @@ enum parameter_number {
     TRIPLES,
     LONGS,
     TOTALS,
+    CELLS,
+    PACKS,
+    POOL,
     INTS,
     BYTES,
     FLOATS,
@@ -47,6 +50,7 @@ enum parameter_number {
     COUNT,
     WIDTH,
     HEIGHT,
+    STRIDE,
     PARAMETERS
 };
 enum parameter_role { ROLE_RESULT, ROLE_INPUT, ROLE_LOCAL, ROLE_VALUE };

@@ -6,13 +6,18 @@ typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;
-typedef uchar uchar4 __attribute__((ext_vector_type(4)));
-typedef ushort ushort4 __attribute__((ext_vector_type(4)));
-typedef ushort ushort16 __attribute__((ext_vector_type(16)));
-typedef int int4 __attribute__((ext_vector_type(4)));
-typedef uint uint3 __attribute__((ext_vector_type(3)));
-typedef uint uint4 __attribute__((ext_vector_type(4)));
-typedef float float4 __attribute__((ext_vector_type(4)));
+
+/* clang-format off */
+#define EACH_LENGTH(macro, ...) \
+    macro(2, __VA_ARGS__) macro(3, __VA_ARGS__) macro(4, __VA_ARGS__) macro(8, __VA_ARGS__) macro(16, __VA_ARGS__)
+#define EACH_COMPONENT(macro, ...) \
+    EACH_LENGTH(macro, uchar, __VA_ARGS__) EACH_LENGTH(macro, ushort, __VA_ARGS__) EACH_LENGTH(macro, uint, __VA_ARGS__) \
+    EACH_LENGTH(macro, ulong, __VA_ARGS__) EACH_LENGTH(macro, float, __VA_ARGS__) EACH_LENGTH(macro, double, __VA_ARGS__)
+
+/* The oracle's buffers come from calloc. */
+#define VECTOR(n, type, ...) typedef type type##n __attribute__((ext_vector_type(n), aligned(sizeof(type))));
+EACH_COMPONENT(VECTOR) VECTOR(4, int)
+/* clang-format on */
 
 /* The grammar spells a pointer's address space `local`, and a variable's `__local`. */
 #define kernel static
@@ -22,7 +27,7 @@ typedef float float4 __attribute__((ext_vector_type(4)));
 #define constant static const
 #define reqd_work_group_size(x, y, z) unused
 
-const struct work_item *work_item;
+    const struct work_item *work_item;
 
 #define get_global_id(d) (work_item->global_id[d])
 #define get_global_size(d) (work_item->global_size[d])
@@ -40,20 +45,32 @@ const struct work_item *work_item;
     FUNCTION type min(type a, type b) { return b < a ? b : a; } \
     FUNCTION type max(type a, type b) { return a < b ? b : a; } \
     FUNCTION type clamp(type value, type low, type high) { return min(max(value, low), high); }
-ORDERED(int) ORDERED(uint) ORDERED(ulong) ORDERED(float) ORDERED(double)
+ORDERED(float) ORDERED(double) ORDERED(__int128)
 
-FUNCTION uint abs(int a) { return a < 0 ? -(uint)a : (uint)a; }
-FUNCTION uint abs_diff(uint a, uint b) { return max(a, b) - min(a, b); }
-FUNCTION uint add_sat(uint a, uint b) { return min((ulong)a + b, 0xfffffffful); }
-FUNCTION uint sub_sat(uint a, uint b) { return a - min(a, b); }
-FUNCTION uint hadd(uint a, uint b) { return ((ulong)a + b) >> 1; }
-FUNCTION uint mul_hi(uint a, uint b) { return (ulong)a * b >> 32; }
-FUNCTION uint rotate(uint a, uint b) { return a << (b & 31) | a >> (-b & 31); }
-FUNCTION uint popcount(uint a) { return __builtin_popcount(a); }
-FUNCTION uint clz(uint a) { return a ? __builtin_clz(a) : 32; }
+/* Every sum is exact in 128 bits, and so are the bits of every product. */
+#define BITS(type) (8 * (int)sizeof(type))
+#define INTEGER(type, natural, least, most) \
+    ORDERED(type) \
+    FUNCTION type convert_##type##_sat(__int128 a) { return clamp(a, (__int128)(least), (__int128)(most)); } \
+    FUNCTION natural abs_diff(type a, type b) { return (__int128)max(a, b) - min(a, b); } \
+    FUNCTION natural abs(type a) { return abs_diff(a, (type)0); } \
+    FUNCTION type add_sat(type a, type b) { return convert_##type##_sat((__int128)a + b); } \
+    FUNCTION type sub_sat(type a, type b) { return convert_##type##_sat((__int128)a - b); } \
+    FUNCTION type hadd(type a, type b) { return ((__int128)a + b) >> 1; } \
+    FUNCTION type rhadd(type a, type b) { return ((__int128)a + b + 1) >> 1; } \
+    FUNCTION type mul_hi(type a, type b) { return (unsigned __int128)a * (unsigned __int128)b >> BITS(type); } \
+    FUNCTION type rotate(type a, type b) { \
+        unsigned __int128 shifted = (unsigned __int128)(natural)a << (b & (BITS(type) - 1)); \
+        return shifted | shifted >> BITS(type); } \
+    FUNCTION type popcount(type a) { return __builtin_popcountl((natural)a); } \
+    FUNCTION type clz(type a) { return a ? __builtin_clzl((natural)a) - (64 - BITS(type)) : BITS(type); }
+#define INTEGERS(type) \
+    INTEGER(u##type, u##type, 0, (u##type)-1) INTEGER(type, u##type, -(type)((u##type)-1 / 2) - 1, (u##type)-1 / 2)
+INTEGERS(char) INTEGERS(short) INTEGERS(int) INTEGERS(long)
 
 FUNCTION float fmin(float a, float b) { return min(a, b); }
 FUNCTION float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+FUNCTION float fmod(float a, float b) { return __builtin_fmodf(a, b); }
 FUNCTION float floor(float a) { return __builtin_floorf(a); }
 FUNCTION float fabs(float a) { return __builtin_fabsf(a); }
 FUNCTION double fabs(double a) { return __builtin_fabs(a); }
@@ -63,16 +80,28 @@ FUNCTION ulong as_ulong(double a) { return __builtin_bit_cast(ulong, a); }
 
 FUNCTION int any(int4 a) { return (a.x | a.y | a.z | a.w) < 0; }
 FUNCTION uint4 select(uint4 a, uint4 b, int4 c) { return (a & ~(uint4)(c >> 31)) | (b & (uint4)(c >> 31)); }
-FUNCTION uint4 convert_uint4(uchar4 a) { return (uint4){a.x, a.y, a.z, a.w}; }
-FUNCTION uint4 convert_uint4(ushort4 a) { return (uint4){a.x, a.y, a.z, a.w}; }
-FUNCTION uint4 vload4(size_t at, const uint *p) { p += 4 * at; return (uint4){p[0], p[1], p[2], p[3]}; }
-FUNCTION void vstore3(uint3 a, size_t at, uint *p) { for (int i = 0; i < 3; i++) p[3 * at + i] = a[i]; }
-FUNCTION void vstore4(uint4 a, size_t at, uint *p) { for (int i = 0; i < 4; i++) p[4 * at + i] = a[i]; }
 
-#define ATOMIC(name, result) FUNCTION uint name(uint *p, uint value) { uint old = *p; *p = result; return old; }
-ATOMIC(atomic_add, old + value) ATOMIC(atomic_sub, old - value) ATOMIC(atomic_xor, old ^ value)
-ATOMIC(atomic_or, old | value) ATOMIC(atomic_min, min(old, value)) ATOMIC(atomic_max, max(old, value))
+#define MOVES(n, type, ...) \
+    FUNCTION type##n vload##n(size_t at, const type *p) { \
+        type##n a; for (int i = 0; i < n; i++) a[i] = p[n * at + i]; return a; } \
+    FUNCTION void vstore##n(type##n a, size_t at, type *p) { for (int i = 0; i < n; i++) p[n * at + i] = a[i]; } \
+    FUNCTION type##n min(type##n a, type##n b) { return b < a ? b : a; } \
+    FUNCTION type##n max(type##n a, type##n b) { return a < b ? b : a; }
+#define CONVERSION(n, type, from) \
+    FUNCTION type##n convert_##type##n(from##n a) { return __builtin_convertvector(a, type##n); }
+#define FUSED(n, type) \
+    FUNCTION type##n fma(type##n a, type##n b, type##n c) { return __builtin_elementwise_fma(a, b, c); }
+EACH_COMPONENT(MOVES) EACH_LENGTH(FUSED, float) EACH_LENGTH(FUSED, double)
+EACH_COMPONENT(CONVERSION, uchar) EACH_COMPONENT(CONVERSION, ushort) EACH_COMPONENT(CONVERSION, uint)
+EACH_COMPONENT(CONVERSION, float)
+
+#define ATOMIC(type, name, result) FUNCTION type name(type *p, type value) { type old = *p; *p = result; return old; }
+ATOMIC(uint, atomic_add, old + value) ATOMIC(uint, atomic_sub, old - value) ATOMIC(ulong, atom_add, old + value)
+ATOMIC(uint, atomic_and, old & value) ATOMIC(uint, atomic_or, old | value) ATOMIC(uint, atomic_xor, old ^ value)
+ATOMIC(uint, atomic_min, min(old, value)) ATOMIC(uint, atomic_max, max(old, value))
+ATOMIC(int, atomic_min, min(old, value)) ATOMIC(int, atomic_max, max(old, value))
 FUNCTION uint atomic_inc(uint *p) { return atomic_add(p, 1); }
+FUNCTION uint atomic_cmpxchg(uint *p, uint wanted, uint value) { uint old = *p; if (old == wanted) *p = value; return old; }
 /* clang-format on */
 
 /* Combines the values of the group's first `count` work-items. */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_PIECES = 128 };
+enum { MAX_PIECES = 256 };
 
 /* Removes the backquoted pieces that nothing needs. Frees `text`. */
 static char *without_unused_pieces(char *text)

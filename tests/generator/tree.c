@@ -5,7 +5,7 @@
 enum { MAX_COUNTERS = 3, WEIGHT_SCALE = 256, LARGEST_CLAIM = 40 };
 
 struct deriver {
-    uint64_t random, taste;
+    uint64_t random;
     unsigned serial;
 };
 
@@ -27,7 +27,7 @@ static struct appetite appetite_of(const struct rule *rule)
 }
 
 /* The rules that can use up the budget count for more. Rare rules vary by the tree's taste, and common ones do not. */
-static uint64_t weigh(const struct deriver *deriver, const struct node *node, size_t index, unsigned budget)
+static uint64_t weigh(const struct node *node, size_t index, unsigned budget)
 {
     static const unsigned tastes[] = {0, 0, 1, 1, 1, 4};
     const struct rule *rule = &node->symbol->rules[index];
@@ -35,8 +35,8 @@ static uint64_t weigh(const struct deriver *deriver, const struct node *node, si
     const uint32_t flags = node->scope.flags;
     if ((rule->flags_needed & ~flags) || (rule->flags_excluded & flags) || appetite.least > budget)
         return 0;
-    uint64_t state = deriver->taste + index * 1000 + (unsigned char)node->symbol->name[0] + node->symbol->rule_count;
-    bool varies = node->symbol->rule_count > 6 && rule->weight < 10;
+    uint64_t state = node->scope.taste + index * 1000 + (unsigned char)node->symbol->name[0] + node->symbol->rule_count;
+    bool varies = !node->symbol->key && node->symbol->rule_count > 6 && rule->weight < 10;
     uint64_t weight = rule->weight * (varies ? tastes[random_between(&state, 0, 5)] : 1) * (uint64_t)WEIGHT_SCALE;
     return appetite.most >= budget ? weight : weight * (appetite.most + 2) / (budget + 2);
 }
@@ -46,7 +46,7 @@ static const struct rule *choose_rule(struct deriver *deriver, const struct node
     const struct rule *chosen = node->symbol->rules;
     uint64_t total = 0;
     for (size_t i = 0; i < node->symbol->rule_count; i++) {
-        uint64_t weight = weigh(deriver, node, i, budget);
+        uint64_t weight = weigh(node, i, budget);
         total += weight;
         if (weight && random_between(&deriver->random, 1, total) <= weight)
             chosen = &node->symbol->rules[i];
@@ -111,6 +111,9 @@ static void share_budget(struct deriver *deriver, const struct node *node, unsig
 static struct node *derive(struct deriver *deriver, const struct symbol *symbol, struct scope scope, unsigned budget,
                            bool is_simplest)
 {
+    struct deriver fixed = {.random = scope.taste + symbol->key};
+    if (symbol->key)
+        deriver = &fixed;
     struct node *node = allocate(1, sizeof *node);
     *node = (struct node){.symbol = symbol, .scope = scope};
     const struct rule *rule = node->rule = is_simplest ? symbol->rules : choose_rule(deriver, node, budget);
@@ -132,8 +135,8 @@ static struct node *derive(struct deriver *deriver, const struct symbol *symbol,
 struct node *tree_generate(const struct symbol *symbol, uint32_t flags, unsigned budget, uint64_t seed)
 {
     struct deriver deriver = {.random = seed};
-    deriver.taste = random_between(&deriver.random, 1, UINT64_MAX);
-    return derive(&deriver, symbol, (struct scope){.flags = flags}, budget, false);
+    const struct scope scope = {.flags = flags, .taste = random_between(&deriver.random, 1, UINT64_MAX)};
+    return derive(&deriver, symbol, scope, budget, false);
 }
 
 struct node *tree_simplest(const struct node *node)

@@ -10,6 +10,7 @@
 struct scope {
     uint32_t flags;
     unsigned counters, exit;
+    uint64_t taste; /* the same throughout a tree */
 };
 
 struct node {
