@@ -31,6 +31,11 @@ struct hash anycl__hash_extend(struct hash before, const void *data, size_t size
     return anycl__hash(pair, sizeof pair);
 }
 
+struct hash anycl__hash_extend_text(struct hash before, const char *text)
+{
+    return anycl__hash_extend(before, text ? text : "", text ? strlen(text) : 0);
+}
+
 bool anycl__hash_equal(struct hash a, struct hash b)
 {
     return memcmp(a.bytes, b.bytes, HASH_SIZE) == 0;

@@ -17,6 +17,9 @@ struct hash anycl__hash(const void *data, size_t size);
 /* The hash of a sequence of parts: what came before, then `data`. Parts never run into each other. */
 struct hash anycl__hash_extend(struct hash before, const void *data, size_t size);
 
+/* The same with a string, less its NUL. NULL counts as "". */
+struct hash anycl__hash_extend_text(struct hash before, const char *text);
+
 bool anycl__hash_equal(struct hash a, struct hash b);
 
 /* In lower-case hexadecimal. */

@@ -124,8 +124,7 @@ static bool try_folder(struct walker *walker, const char *folder, const char *na
     struct hash place = anycl__hash_of_place(anycl__buffer_text(&path));
     walker->pool.failed |= path.failed;
     uint32_t number = UINT32_MAX;
-    if (!path.failed &&
-        anycl__hash_index_add(&walker->attempts, anycl__hash_extend(place, name, strlen(name)), &number)) {
+    if (!path.failed && anycl__hash_index_add(&walker->attempts, anycl__hash_extend_text(place, name), &number)) {
         bool found = read_and_visit(walker, name, path.data, place);
         anycl__buffer_append(&walker->found, &found, 1);
     }

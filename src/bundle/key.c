@@ -19,7 +19,7 @@ struct hash anycl__program_key(const char *text, size_t size, const struct build
 {
     struct hash key = anycl__hash(KEY_VERSION, strlen(KEY_VERSION));
     key = anycl__hash_extend(key, text, size);
-    return anycl__hash_extend(key, options->canonical, strlen(options->canonical));
+    return anycl__hash_extend_text(key, options->canonical);
 }
 
 bool anycl__is_same_program(const struct bundle_program *a, const struct bundle_program *b)

@@ -3,6 +3,7 @@
 
 #include "bundle/limits.h"
 #include "bundle/words.h"
+#include "os/ascii.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -111,21 +112,13 @@ static bool is_listed(const char *word, const char *const *patterns, size_t coun
     return false;
 }
 
-static bool equals_in_any_case(const char *word, const char *upper_case)
-{
-    for (; *upper_case; word++, upper_case++)
-        if ((*word >= 'a' && *word <= 'z' ? *word - 'a' + 'A' : *word) != *upper_case)
-            return false;
-    return !*word;
-}
-
 static bool parse_language(struct parser *parser, const char *word)
 {
     const char *name = strchr(word, '=') + 1;
-    if (equals_in_any_case(name, "CLC++1.0"))
+    if (equals_ignoring_case(name, "CLC++1.0"))
         name = language_names[LANGUAGE_CPP_1_0];
     for (size_t i = 0; i < COUNT(language_names); i++) {
-        if (equals_in_any_case(name, language_names[i])) {
+        if (equals_ignoring_case(name, language_names[i])) {
             parser->options->language = (enum language)i;
             return true;
         }
@@ -188,13 +181,13 @@ static bool parse_option(struct parser *parser, const char *word)
     }
     if (word[0] == '-' && word[1] && strchr("DUI", word[1]))
         return parse_preprocessor_option(parser, word);
-    if (strncmp(word, "-cl-std=", strlen("-cl-std=")) == 0)
+    if (starts_with(word, "-cl-std="))
         return parse_language(parser, word);
-    if (strcmp(word, "-x") == 0 && parser->words_left && equals_in_any_case(parser->next_word, "CLC++")) {
+    if (strcmp(word, "-x") == 0 && parser->words_left && equals_ignoring_case(parser->next_word, "CLC++")) {
         parser->options->language = LANGUAGE_CPP_1_0; /* AMD's spelling */
         return take_word(parser);
     }
-    if (strncmp(word, "-W", strlen("-W")) == 0 && !strchr(word, ',')) {
+    if (starts_with(word, "-W") && !strchr(word, ',')) {
         parser->warnings[parser->options->warning_count++] = word;
         return true;
     }

@@ -68,6 +68,11 @@ void anycl__reply_write(const struct compiler_reply *reply, struct buffer *outpu
         anycl__put_number(output, reply->files[i].absent);
         anycl__put_hash(output, reply->files[i].content);
     }
+    anycl__put_number(output, reply->tool_count);
+    for (uint32_t i = 0; i < reply->tool_count; i++) {
+        anycl__put_text(output, reply->tools[i].path);
+        anycl__put_hash(output, reply->tools[i].stamp);
+    }
     anycl__end_envelope(output, start, 0);
 }
 
@@ -86,6 +91,12 @@ enum bundle_status anycl__reply_read(const void *data, size_t size, struct pool 
         files[i].absent = anycl__take_number(&body);
         files[i].content = anycl__take_hash(&body);
     }
+    struct reply_tool *tools = anycl__take_list(&body, sizeof *tools, &reply->tool_count);
+    for (uint32_t i = 0; i < reply->tool_count; i++) {
+        tools[i].path = anycl__take_text(&body);
+        tools[i].stamp = anycl__take_hash(&body);
+    }
     reply->files = files;
+    reply->tools = tools;
     return status;
 }

@@ -8,6 +8,7 @@
 #define ANYCL_BUNDLE_PROTOCOL_H
 
 #include "bundle/bundle.h"
+#include "os/file.h"
 
 #define COMPILER_SUBCOMMAND "compiler"
 
@@ -52,13 +53,27 @@ struct reply_file {
     struct hash content; /* of its bytes as stored */
 };
 
+/* A program that the compiler ran. It is too large to hash at each start, so its size and time stand for it. */
+struct reply_tool {
+    const char *path;
+    struct hash stamp;
+};
+
+static inline struct hash tool_stamp(const struct os_file_status *status)
+{
+    const uint64_t facts[] = {status->size, status->modified};
+    return anycl__hash(facts, sizeof facts);
+}
+
 struct compiler_reply {
     uint32_t status; /* enum reply_status */
     const char *log;
     struct bytes bundle; /* of one program, if the status is REPLY_OK */
-    bool cacheable;      /* it holds no bitcode, and depends only on `files`, the request and the compiler */
+    bool cacheable;      /* it holds no bitcode, and depends only on the lists below, the request and the compiler */
     uint32_t file_count;
     const struct reply_file *files;
+    uint32_t tool_count;
+    const struct reply_tool *tools;
 };
 
 /* The writers append, and fail only as `output` does. */

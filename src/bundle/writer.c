@@ -12,6 +12,8 @@ struct writer {
     struct buffer programs;
     struct buffer blob_bytes; /* a struct bytes for each blob */
     uint64_t blob_size;
+    const struct bundle_image *last_image; /* the next most often has the very same kernels */
+    uint32_t last_kernel_list;
 };
 
 static void write_argument(struct buffer *output, const struct bundle_argument *argument)
@@ -73,6 +75,10 @@ static uint32_t add_blob(struct writer *writer, const struct bundle_image *image
 
 static void write_image(struct writer *writer, const struct bundle_image *image)
 {
+    const struct bundle_image *last = writer->last_image;
+    if (!last || last->kernels != image->kernels || last->kernel_count != image->kernel_count)
+        writer->last_kernel_list = add_kernel_list(&writer->kernel_lists, image);
+    writer->last_image = image;
     struct buffer *output = &writer->programs;
     size_t record = anycl__begin_record(output);
     anycl__put_number(output, image->kind);
@@ -80,7 +86,7 @@ static void write_image(struct writer *writer, const struct bundle_image *image)
     anycl__put_number(output, image->needs);
     anycl__put_number(output, image->abi);
     anycl__put_number(output, image->version);
-    anycl__put_number(output, add_kernel_list(&writer->kernel_lists, image));
+    anycl__put_number(output, writer->last_kernel_list);
     anycl__put_number(output, add_blob(writer, image));
     anycl__end_record(output, record);
 }

@@ -3,9 +3,11 @@
 #include "bundle/options.h"
 #include "cli/build_arguments.h"
 #include "cli/command.h"
+#include "cli/embedding.h"
 #include "cli/expressions.h"
 #include "cli/files.h"
 #include "compiler/memory.h"
+#include "os/ascii.h"
 #include "os/path.h"
 
 #include <stdio.h>
@@ -98,6 +100,13 @@ static bool is_same_file(const char *first, const char *second)
     return is_same;
 }
 
+static bool spares_input(const struct build_arguments *arguments, const char *path)
+{
+    if (is_same_file(path, arguments->output) || (arguments->depfile && is_same_file(path, arguments->depfile)))
+        return !fail("the output would overwrite the input %s", path);
+    return true;
+}
+
 static bool add_file(struct build *build, const struct file_argument *file)
 {
     const char *path = file->path;
@@ -105,10 +114,10 @@ static bool add_file(struct build *build, const struct file_argument *file)
     struct bytes contents;
     if (!read_input_file(path, is_source ? LIMIT_SOURCE_SIZE : LIMIT_BUNDLE_SIZE, &build->pool, &contents))
         return false;
-    if (has_extension(path, ".clb") || anycl__is_bundle(contents.data, contents.size))
+    if (has_extension(path, ".clb") || anycl__is_bundle(contents.data, contents.size) || is_embedding(contents.data))
         return add_bundle(build, path);
-    if (is_same_file(path, build->arguments->output))
-        return !fail("the output would overwrite the input %s", path);
+    if (!spares_input(build->arguments, path))
+        return false;
     if (!is_object_file(contents))
         return add_source(build, file, contents);
     APPEND(build->objects, build->object_count, (struct object_file){path, contents});
@@ -167,6 +176,9 @@ static int run_build(struct build *build)
     fputs(buffer_contents(&result->log), stderr);
     if (!built)
         return result->status == REPLY_UNSUPPORTED ? EXIT_USAGE : EXIT_FAILURE;
+    for (size_t i = 0; i < result->file_count; i++)
+        if (!result->files[i].absent && !spares_input(arguments, result->files[i].path))
+            return EXIT_FAILURE;
     if (build->object_count && !build->input_count && arguments->options.size)
         fputs("anycl: warning: OpenCL options do not apply to vector expressions\n", stderr);
     if (!build_expressions(build->objects, build->object_count, &arguments->settings, &build->expressions))
@@ -175,7 +187,7 @@ static int run_build(struct build *build)
     add_result(build, &build->expressions);
     struct bundle bundle = {(uint32_t)build->program_count, build->programs};
     bool written = (!arguments->depfile || write_depfile(build)) &&
-                   write_bundle_file_as(arguments->output, &bundle, arguments->symbol);
+                   write_bundle_file(arguments->output, &bundle, arguments->symbol);
     return written ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

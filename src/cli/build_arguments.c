@@ -7,7 +7,6 @@
 #include "compiler/memory.h"
 #include "os/environment.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +27,6 @@ static const char help[] =
     "  --symbol NAME      the name of the bytes in a .c; default: anycl_bundle_ and the stem of OUT\n"
     "  --depfile FILE     writes a rule for make or ninja that lists the headers\n"
     "  --report           says how each kernel was vectorised for the CPUs\n"
-    "  --plan PLAN        for tests: vectorises as for that CPU level, or not at all if it is 'scalar'\n"
     "\n"
     "OpenCL options are those of clBuildProgram, such as -D NAME=VALUE, -I FOLDER, -cl-std=CL3.0,\n"
     "-cl-fast-relaxed-math, -cl-kernel-arg-info and -Werror.\n";
@@ -101,14 +99,6 @@ static void take_words(struct parser *parser)
     }
 }
 
-static bool is_identifier(const char *text)
-{
-    for (const char *c = text; *c; c++)
-        if (!isalnum((unsigned char)*c) && *c != '_')
-            return false;
-    return *text && !isdigit((unsigned char)*text);
-}
-
 static int check_options(const struct build_arguments *arguments, const char *variant)
 {
     struct pool pool = {0};
@@ -132,14 +122,10 @@ static int check(const struct build_arguments *arguments)
         return usage_error("build", "no input file is named");
     if (!arguments->output)
         return usage_error("build", "name the output with -o, as in -o kernels.clb or -o kernels.c");
-    if (has_extension(arguments->output, ".cl") || has_extension(arguments->output, ".clcpp"))
-        return usage_error("build", "the output %s has the name of a source file; use .clb or .c", arguments->output);
-    if (arguments->symbol && !is_identifier(arguments->symbol))
-        return usage_error("build", "--symbol needs a C identifier, which '%s' is not", arguments->symbol);
     for (size_t i = 0; i < arguments->file_count; i++)
         if (arguments->files[i].name && !*arguments->files[i].name)
             return usage_error("build", "--name must not be empty");
-    return 0;
+    return check_bundle_names("build", arguments->output, arguments->symbol);
 }
 
 int parse_build_arguments(int argc, char **argv, struct build_arguments *arguments)

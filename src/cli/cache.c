@@ -3,7 +3,6 @@
 #include "bundle/limits.h"
 #include "cli/command.h"
 #include "os/path.h"
-#include "runtime/cache_folder.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "compiler/build.h"
 #include "compiler/memory.h"
+#include "compiler/tool.h"
 #include "os/environment.h"
 
 #include <stdio.h>
@@ -52,7 +53,19 @@ static bool holds_bitcode(const struct bundle *bundle)
     return bundle->program_count && is_unlinked(bundle->programs);
 }
 
-static void write_reply(struct build_result *result)
+/* Its file changes with every update of LLVM. If it cannot be found, the stamp matches no file. */
+static struct reply_tool describe_clang(struct pool *pool)
+{
+    char *path = find_tool("clang");
+    struct os_file_status status = {0};
+    struct reply_tool clang = {.path = pool_format(pool, "%s", path ? path : "")};
+    anycl__file_status(clang.path, &status);
+    clang.stamp = tool_stamp(&status);
+    free(path);
+    return clang;
+}
+
+static void write_reply(struct build_result *result, const struct reply_tool *clang)
 {
     struct buffer bundle = {0}, bytes = {0};
     enum bundle_status status = result->status == REPLY_OK ? anycl__bundle_write(&result->bundle, &bundle) : BUNDLE_OK;
@@ -65,6 +78,8 @@ static void write_reply(struct build_result *result)
         .cacheable = !result->uncertain_files && !holds_bitcode(&result->bundle),
         .file_count = (uint32_t)result->file_count,
         .files = result->files,
+        .tool_count = 1,
+        .tools = clang,
     };
     anycl__reply_write(&reply, &bytes);
     fwrite(buffer_contents(&bytes), 1, bytes.size, stdout);
@@ -81,13 +96,14 @@ int compiler_command(int argc, char **argv)
     struct buffer bytes = {0};
     struct build_result result = {0};
     struct compiler_request request;
+    struct reply_tool clang = describe_clang(&result.pool);
     read_request_bytes(&bytes);
     enum bundle_status status = anycl__request_read(buffer_contents(&bytes), bytes.size, &result.pool, &request);
     if (status == BUNDLE_OK)
         serve(&request, &result);
     else
         refuse(&result, "the request to the compiler", anycl__bundle_status_text(status));
-    write_reply(&result);
+    write_reply(&result, &clang);
     build_result_free(&result);
     anycl__buffer_free(&bytes);
     return EXIT_SUCCESS;

@@ -1,6 +1,8 @@
 /* The bytes are a list of numbers, because MSVC limits the length of a string. */
 #include "cli/embedding.h"
 
+#include "os/ascii.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +13,7 @@ enum { BYTES_PER_LINE = 28 };
 /* In these, '@' stands for the symbol. */
 static const char opening[] = FIRST_LINE
     "\n"
-    "/* This file registers its bundle when it is loaded. A linker drops a member of a static library that nothing\n"
+    "/* This file registers its bundle while it is loaded. A linker drops a member of a static library that nothing\n"
     " * refers to: there, call anycl_register_bundle(@, @_size) yourself. */\n"
     "#include <stddef.h>\n"
     "\n"
@@ -20,20 +22,35 @@ static const char opening[] = FIRST_LINE
     "#endif\n"
     "\n"
     "int anycl_register_bundle(const void *data, size_t size);\n"
+    "int anycl_unregister_bundle(const void *data);\n"
     "extern const unsigned char @[];\n"
     "extern const size_t @_size;\n"
     "\n"
     "const unsigned char @[] = {";
 
-static const char closing[] = "\n};\n"
+static const char closing[] = "\n"
+                              "};\n"
                               "const size_t @_size = sizeof @;\n"
                               "\n"
                               "#ifndef _MSC_VER\n"
+                              "__attribute__((destructor(101)))\n"
+                              "#endif\n"
+                              "static void @_unregister(void)\n"
+                              "{\n"
+                              "    (void)anycl_unregister_bundle(@);\n"
+                              "}\n"
+                              "\n"
+                              "#ifdef _MSC_VER\n"
+                              "int __cdecl atexit(void (__cdecl *)(void));\n"
+                              "#else\n"
                               "__attribute__((constructor(101)))\n"
                               "#endif\n"
                               "static void @_register(void)\n"
                               "{\n"
                               "    (void)anycl_register_bundle(@, sizeof @);\n"
+                              "#ifdef _MSC_VER\n"
+                              "    (void)atexit(@_unregister);\n"
+                              "#endif\n"
                               "}\n"
                               "\n"
                               "#ifdef _MSC_VER\n"
@@ -83,9 +100,14 @@ void embed_bundle(struct bytes bundle, const char *symbol, struct buffer *text)
     append_with_symbol(text, closing, symbol);
 }
 
+bool is_embedding(const char *text)
+{
+    return starts_with(text, FIRST_LINE);
+}
+
 bool recover_bundle(const char *text, struct buffer *bundle)
 {
-    const char *at = strncmp(text, FIRST_LINE, strlen(FIRST_LINE)) == 0 ? strstr(text, "= {") : NULL;
+    const char *at = is_embedding(text) ? strstr(text, "= {") : NULL;
     if (!at)
         return false;
     at += strlen("= {");

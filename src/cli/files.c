@@ -1,11 +1,11 @@
 /* Reads and writes the command's files. */
-#define _POSIX_C_SOURCE 200809L
 #include "cli/files.h"
 
 #include "bundle/limits.h"
 #include "cli/command.h"
 #include "cli/embedding.h"
 #include "compiler/memory.h"
+#include "os/ascii.h"
 #include "os/path.h"
 
 #include <ctype.h>
@@ -13,7 +13,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 bool read_input_file(const char *path, size_t limit, struct pool *pool, struct bytes *contents)
 {
@@ -49,34 +48,12 @@ bool read_bundle_file(const char *path, struct pool *pool, struct bundle *bundle
     return status == BUNDLE_OK;
 }
 
-static bool write_in_place(const char *path, const void *data, size_t size)
-{
-    FILE *stream = fopen(path, "wb");
-    if (!stream)
-        return false;
-    bool written = fwrite(data, 1, size, stream) == size;
-    return fclose(stream) == 0 && written;
-}
-
-/* A device or a pipe must not be replaced by a file, and a symbolic link must go on leading to the result. */
 bool write_output_file(const char *path, const void *data, size_t size)
 {
-    struct os_file_status status;
-    bool is_special = anycl__file_status(path, &status) && !status.is_regular;
-    char *resolved = is_special ? NULL : anycl__path_resolve(path);
-    bool written = strcmp(path, "-") == 0 ? fwrite(data, 1, size, stdout) == size
-                   : is_special           ? write_in_place(path, data, size)
-                                          : anycl__file_write(resolved ? resolved : path, data, size);
+    bool written = strcmp(path, "-") == 0 ? fwrite(data, 1, size, stdout) == size : anycl__file_write(path, data, size);
     if (!written)
         fail("cannot write %s: %s", path, strerror(errno));
-    free(resolved);
     return written;
-}
-
-bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(anycl__path_name(path), '.');
-    return dot && strcasecmp(dot, extension) == 0;
 }
 
 char *file_stem(const char *path, struct pool *pool)
@@ -85,7 +62,24 @@ char *file_stem(const char *path, struct pool *pool)
     return pool_copy(pool, name, dot && dot > name ? (size_t)(dot - name) : strlen(name));
 }
 
-bool names_c_file(const char *path)
+static bool is_identifier(const char *text)
+{
+    for (const char *c = text; *c; c++)
+        if (!isalnum((unsigned char)*c) && *c != '_')
+            return false;
+    return *text && !isdigit((unsigned char)*text);
+}
+
+int check_bundle_names(const char *command, const char *path, const char *symbol)
+{
+    if (has_extension(path, ".cl") || has_extension(path, ".clcpp"))
+        return usage_error(command, "the output %s has the name of a source file; use .clb or .c", path);
+    if (symbol && !is_identifier(symbol))
+        return usage_error(command, "--symbol needs a C identifier, which '%s' is not", symbol);
+    return 0;
+}
+
+static bool names_c_file(const char *path)
 {
     return has_extension(path, ".c") || has_extension(path, ".cc") || has_extension(path, ".cpp") ||
            has_extension(path, ".cxx");
@@ -100,7 +94,7 @@ static const char *default_symbol(const char *path, struct pool *pool)
     return symbol;
 }
 
-bool write_bundle_file_as(const char *path, const struct bundle *bundle, const char *symbol)
+bool write_bundle_file(const char *path, const struct bundle *bundle, const char *symbol)
 {
     struct buffer bytes = {0}, text = {0};
     struct pool pool = {0};
@@ -115,9 +109,4 @@ bool write_bundle_file_as(const char *path, const struct bundle *bundle, const c
     anycl__buffer_free(&text);
     anycl__pool_free(&pool);
     return written;
-}
-
-bool write_bundle_file(const char *path, const struct bundle *bundle)
-{
-    return write_bundle_file_as(path, bundle, NULL);
 }

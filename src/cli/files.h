@@ -13,18 +13,14 @@ bool read_bundle_file(const char *path, struct pool *pool, struct bundle *bundle
 /* Replaces the file at once, so that a failure leaves an earlier one as it was. */
 bool write_output_file(const char *path, const void *data, size_t size);
 
-/* Writes C that embeds and registers the bundle if the name ends in .c, .cc, .cpp or .cxx, and else its bytes. */
-bool write_bundle_file(const char *path, const struct bundle *bundle);
+/* Writes C that embeds and registers the bundle if the name ends in .c, .cc, .cpp or .cxx, and else its bytes.
+ * `symbol` names the bytes in C; NULL means anycl_bundle_STEM. */
+bool write_bundle_file(const char *path, const struct bundle *bundle, const char *symbol);
 
-/* The same with a name of the caller's for the bytes in C, in place of anycl_bundle_STEM. */
-bool write_bundle_file_as(const char *path, const struct bundle *bundle, const char *symbol);
-
-bool names_c_file(const char *path);
+/* Returns 0 if the names are fit for write_bundle_file, and else the exit status of a usage error. */
+int check_bundle_names(const char *command, const char *path, const char *symbol);
 
 /* The file's name without its folder and extension. */
 char *file_stem(const char *path, struct pool *pool);
-
-/* Whether a name ends in `extension`, such as ".cl", in any case. */
-bool has_extension(const char *path, const char *extension);
 
 #endif

@@ -1,6 +1,5 @@
 /* The anycl command: finds the subcommand and runs it. */
 #include "cli/command.h"
-#include "compiler/tool.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -55,7 +54,6 @@ int main(int argc, char **argv)
         print_help(stderr);
         return EXIT_USAGE;
     }
-    remember_command_path(argv[0]);
     signal(SIGCHLD, SIG_DFL); /* ignoring it is inherited, and would hide how tools end */
     int status = run(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout))

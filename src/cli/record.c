@@ -6,6 +6,7 @@
 #include "cli/recorded_programs.h"
 #include "compiler/build.h"
 #include "compiler/memory.h"
+#include "os/ascii.h"
 #include "os/environment.h"
 #include "os/path.h"
 #include "runtime/programs/recording.h"
@@ -19,20 +20,22 @@
 #include <unistd.h>
 
 static const char help[] =
-    "Usage: anycl record -o OUT [-t TARGETS] [--append] [--] PROGRAM [ARGUMENT...]\n"
+    "Usage: anycl record -o OUT [-t TARGETS] [OPTION...] [--] PROGRAM [ARGUMENT...]\n"
     "Runs an unchanged OpenCL program, and bundles every program that it builds from source. With that\n"
     "bundle registered it needs no compiler:\n"
     "    ANYCL_BUNDLES=OUT anycl run -- PROGRAM\n\n"
     "  -o, --output OUT        a .clb, or a .c that embeds and registers the bundle\n"
     "  -t, --targets TARGETS   as for `anycl build`\n"
-    "  -a, --append            add to the programs that OUT has already\n\n"
+    "  -a, --append            add to the programs that OUT has already\n"
+    "  --native-only           leave out the portable forms, PTX and SPIR-V\n"
+    "  --symbol NAME           the name of the bytes in a .c, as for `anycl build`\n\n"
     "What was recorded is kept even if the program fails or is interrupted.\n";
 
 enum { EXIT_SIGNAL_BASE = 128 };
 
 struct record_arguments {
-    const char *output, *targets;
-    bool appends, wants_help;
+    const char *output, *targets, *symbol;
+    bool appends, native_only, wants_help;
     char **program;
 };
 
@@ -44,7 +47,10 @@ static int parse_arguments(int argc, char **argv, struct record_arguments *argum
             arguments->wants_help = true;
         else if (strcmp(argv[i], "-a") == 0 || strcmp(argv[i], "--append") == 0)
             arguments->appends = true;
-        else if (!take_option(argc, argv, &i, "-o", &arguments->output) &&
+        else if (strcmp(argv[i], "--native-only") == 0)
+            arguments->native_only = true;
+        else if (!take_option(argc, argv, &i, "--symbol", &arguments->symbol) &&
+                 !take_option(argc, argv, &i, "-o", &arguments->output) &&
                  !take_option(argc, argv, &i, "--output", &arguments->output) &&
                  !take_option(argc, argv, &i, "-t", &arguments->targets) &&
                  !take_option(argc, argv, &i, "--targets", &arguments->targets))
@@ -55,14 +61,17 @@ static int parse_arguments(int argc, char **argv, struct record_arguments *argum
         return EXIT_SUCCESS;
     if (!arguments->output)
         return usage_error("record", "name the bundle to write with -o");
-    return *arguments->program ? EXIT_SUCCESS : usage_error("record", "name the program to run");
+    if (!*arguments->program)
+        return usage_error("record", "name the program to run");
+    return check_bundle_names("record", arguments->output, arguments->symbol);
 }
 
 /* The program may run for hours, so whatever can be found wrong beforehand is. */
 static bool can_record(const struct record_arguments *arguments)
 {
     struct buffer log = {0};
-    bool has_targets = !arguments->targets || check_targets(arguments->targets, &log);
+    bool has_targets = check_targets(
+        &(struct build_settings){.targets = arguments->targets, .native_only = arguments->native_only}, &log);
     fputs(buffer_contents(&log), stderr);
     anycl__buffer_free(&log);
 
@@ -111,7 +120,6 @@ static void outlive_program(pid_t program)
 /* Returns the status that a shell would give. */
 static int run_to_end(char **arguments)
 {
-    signal(SIGCHLD, SIG_DFL);
     pid_t program = fork();
     if (program < 0)
         return fail("cannot start a process: %s", strerror(errno));
@@ -132,7 +140,8 @@ static bool save(const struct recorded_programs *recorded, const struct record_a
              recorded->has_gaps ? "" : ": the program built no OpenCL source");
         return false;
     }
-    if (!write_bundle_file(arguments->output, &(struct bundle){(uint32_t)recorded->count, recorded->programs}))
+    if (!write_bundle_file(arguments->output, &(struct bundle){(uint32_t)recorded->count, recorded->programs},
+                           arguments->symbol))
         return false;
     fprintf(stderr, "anycl: %s holds %zu %s\n", arguments->output, recorded->count,
             recorded->count == 1 ? "program" : "programs");
@@ -149,6 +158,8 @@ static int record(const struct record_arguments *arguments, struct recorded_prog
     int status = run_to_end(arguments->program);
     gather_recording(recorded, folder);
     free(folder);
+    if (arguments->native_only)
+        drop_portable_images(recorded);
     bool is_saved = save(recorded, arguments);
     return status == EXIT_SUCCESS && !is_saved ? EXIT_FAILURE : status;
 }
@@ -163,7 +174,7 @@ int record_command(int argc, char **argv)
         return status;
 
     const char *compiler = anycl__variable("ANYCL_COMPILER");
-    if (compiler && strcmp(compiler, "none") == 0)
+    if (compiler && equals_ignoring_case(compiler, "none"))
         set_variable("ANYCL_COMPILER", NULL);
     struct recorded_programs recorded = {0};
     struct os_file_status output;

@@ -5,6 +5,7 @@
 #include "bundle/limits.h"
 #include "cli/files.h"
 #include "compiler/memory.h"
+#include "os/ascii.h"
 #include "os/file.h"
 #include "runtime/programs/recording.h"
 
@@ -104,6 +105,20 @@ void gather_recording(struct recorded_programs *recorded, const char *folder)
     }
     anycl__names_free(&files);
     anycl__file_remove(folder);
+}
+
+void drop_portable_images(struct recorded_programs *recorded)
+{
+    for (size_t i = 0; i < recorded->count; i++) {
+        struct bundle_program *program = &recorded->programs[i];
+        struct bundle_image *kept = pool_allocate(&recorded->pool, program->image_count, sizeof *kept);
+        uint32_t count = 0;
+        for (uint32_t j = 0; j < program->image_count; j++)
+            if (program->images[j].kind != IMAGE_PTX && program->images[j].kind != IMAGE_SPIRV)
+                kept[count++] = program->images[j];
+        program->images = kept;
+        program->image_count = count;
+    }
 }
 
 void recorded_programs_free(struct recorded_programs *recorded)

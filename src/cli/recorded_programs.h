@@ -19,6 +19,8 @@ bool add_earlier_recording(struct recorded_programs *recorded, const char *path)
 /* Adds the folder's programs, prints its warnings, and removes it. */
 void gather_recording(struct recorded_programs *recorded, const char *folder);
 
+void drop_portable_images(struct recorded_programs *recorded);
+
 void recorded_programs_free(struct recorded_programs *recorded);
 
 #endif

@@ -10,7 +10,6 @@ enum input_devices { FOR_ALL_DEVICES, FOR_CPUS, FOR_GPUS };
 struct build_input {
     const char *name;
     const char *path;           /* its file, which is named in messages and has its headers beside it, or NULL */
-    const char *working_folder; /* where relative paths start, or NULL for this process's */
     const char *options;        /* as for clBuildProgram, or NULL */
     struct bytes text;          /* decoded or not */
     enum input_devices devices; /* for which targets to build it; "spirv" is for both */
@@ -49,7 +48,7 @@ bool is_unlinked(const struct bundle_program *program);
 
 void build_result_free(struct build_result *result);
 
-/* Whether `list` is valid for -t. If not, `log` says what is. */
-bool check_targets(const char *list, struct buffer *log);
+/* Whether the settings name valid targets. If not, `log` says what is. */
+bool check_targets(const struct build_settings *settings, struct buffer *log);
 
 #endif

@@ -2,6 +2,7 @@
 #include "compiler/llvm.h"
 
 #include "compiler/memory.h"
+#include "os/ascii.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -68,18 +69,18 @@ void dispose_context(LLVMContextRef context)
 
 static void start_back_end(const char *triple)
 {
-    if (strncmp(triple, "x86_64", strlen("x86_64")) == 0) {
+    if (starts_with(triple, "x86_64")) {
         START_BACK_END(X86);
         LLVMInitializeX86AsmParser();
-    } else if (strncmp(triple, "aarch64", strlen("aarch64")) == 0) {
+    } else if (starts_with(triple, "aarch64")) {
         START_BACK_END(AArch64);
         LLVMInitializeAArch64AsmParser();
-    } else if (strncmp(triple, "amdgcn", strlen("amdgcn")) == 0) {
+    } else if (starts_with(triple, "amdgcn")) {
         START_BACK_END(AMDGPU);
         LLVMInitializeAMDGPUAsmParser();
-    } else if (strncmp(triple, "nvptx", strlen("nvptx")) == 0) {
+    } else if (starts_with(triple, "nvptx")) {
         START_BACK_END(NVPTX);
-    } else if (strncmp(triple, "spirv", strlen("spirv")) == 0) {
+    } else if (starts_with(triple, "spirv")) {
         START_BACK_END(SPIRV);
     }
 }

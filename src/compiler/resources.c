@@ -4,6 +4,7 @@
 
 #include "bundle/limits.h"
 #include "compiler/memory.h"
+#include "os/ascii.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -74,7 +75,7 @@ static const char *find_line(const char *messages, const char *const *starts, si
 {
     for (const char *line = messages; *line; line += *line == '\n') {
         for (size_t i = 0; i < count; i++)
-            if (strncmp(line, starts[i], strlen(starts[i])) == 0)
+            if (starts_with(line, starts[i]))
                 return line;
         line += strcspn(line, "\n");
     }

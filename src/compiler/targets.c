@@ -3,6 +3,7 @@
 
 #include "compiler/gpu/gpu.h"
 #include "compiler/memory.h"
+#include "os/ascii.h"
 #include "os/cpu.h"
 
 #include <ctype.h>
@@ -42,7 +43,7 @@ static const char *usual_spelling(char *name)
 {
     for (char *c = name; *c; c++)
         *c = (char)tolower((unsigned char)*c);
-    if (strncmp(name, "x86_64", strlen("x86_64")) == 0)
+    if (starts_with(name, "x86_64"))
         name[strlen("x86")] = '-';
     if (strcmp(name, "host") == 0)
         return anycl__cpu_level_name(anycl__cpu_level());
@@ -53,14 +54,14 @@ static bool expand_name(struct expansion *expansion, const char *name)
 {
     if (strcmp(name, "x86-64") == 0) {
         for (size_t i = 0; i < COUNT_OF(cpu_levels); i++)
-            if (strncmp(cpu_levels[i], name, strlen(name)) == 0)
+            if (starts_with(cpu_levels[i], name))
                 add_target(expansion, cpu_levels[i]);
         return true;
     }
     if (!is_cpu_level(name) && !is_gpu_target(name))
         return false;
     add_target(expansion, name);
-    if (strncmp(name, "sm_", strlen("sm_")) == 0) /* for a driver that refuses the cubin */
+    if (starts_with(name, "sm_")) /* for a driver that refuses the cubin */
         add_target(expansion, "ptx");
     return true;
 }
@@ -114,11 +115,11 @@ bool expand_targets(const struct build_settings *settings, struct pool *pool, st
     return valid;
 }
 
-bool check_targets(const char *list, struct buffer *log)
+bool check_targets(const struct build_settings *settings, struct buffer *log)
 {
     struct pool pool = {0};
     struct target_list targets;
-    bool valid = expand_targets(&(struct build_settings){.targets = list}, &pool, &targets, log);
+    bool valid = expand_targets(settings, &pool, &targets, log);
     anycl__pool_free(&pool);
     return valid;
 }

@@ -3,6 +3,7 @@
 #include "compiler/tool.h"
 
 #include "compiler/memory.h"
+#include "os/path.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -12,40 +13,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const char *command_path;
-
-void remember_command_path(const char *path)
-{
-    command_path = path;
-}
-
-static char *find_on_path(const char *name)
-{
-    for (const char *list = getenv("PATH"); list && *list; list += *list == ':') {
-        size_t length = strcspn(list, ":");
-        char *path = format_text("%.*s/%s", (int)length, list, name);
-        if (length && access(path, X_OK) == 0)
-            return path;
-        free(path);
-        list += length;
-    }
-    return NULL;
-}
-
-static char *find_executable(void)
-{
-    char *path = realpath("/proc/self/exe", NULL);
-    if (path || !command_path)
-        return path;
-    char *named = strchr(command_path, '/') ? copy_text(command_path) : find_on_path(command_path);
-    path = named ? realpath(named, NULL) : NULL;
-    free(named);
-    return path;
-}
-
 char *find_installed_file(const char *relative, const char *fallback)
 {
-    char *executable = find_executable(), *path = NULL;
+    char *executable = anycl__executable_path(), *path = NULL;
     if (executable)
         path = format_text("%.*s/../%s", (int)(strrchr(executable, '/') - executable), executable, relative);
     free(executable);
@@ -63,7 +33,7 @@ static bool is_llvm_tool(const char *name)
 char *find_tool(const char *name)
 {
     if (!is_llvm_tool(name))
-        return strchr(name, '/') ? copy_text(name) : find_on_path(name);
+        return strchr(name, '/') ? copy_text(name) : anycl__path_find_program(name);
     char *relative = format_text("lib/anycl/llvm/bin/%s", name);
     char *fallback = format_text("%s/bin/%s", ANYCL_LLVM_ROOT, name);
     char *path = find_installed_file(relative, fallback);

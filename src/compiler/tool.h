@@ -6,9 +6,6 @@
 #include "compiler/resources.h"
 #include "compiler/scratch.h"
 
-/* Takes argv[0], by which the installed tree is found where the system cannot tell. */
-void remember_command_path(const char *path);
-
 /* The file `relative` to the folder above this executable's, such as "lib/anycl/builtins.bc". Failing that,
  * `fallback`, which may be NULL. Returns NULL if neither exists. The caller frees the path. */
 char *find_installed_file(const char *relative, const char *fallback);

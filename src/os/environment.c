@@ -1,7 +1,7 @@
 /* The rules for reading variables, which are the same on every system. */
 #include "os/environment.h"
 
-#include <string.h>
+#include "os/ascii.h"
 
 const char *anycl__trusted_variable(const char *name)
 {
@@ -10,10 +10,10 @@ const char *anycl__trusted_variable(const char *name)
 
 bool anycl__variable_is_on(const char *name)
 {
-    static const char *const negatives[] = {"0", "off", "no", "false", "OFF", "NO", "FALSE"};
+    static const char *const negatives[] = {"0", "off", "no", "false"};
     const char *value = anycl__variable(name);
     for (size_t i = 0; value && i < sizeof negatives / sizeof *negatives; i++)
-        if (strcmp(value, negatives[i]) == 0)
+        if (equals_ignoring_case(value, negatives[i]))
             return false;
     return value != NULL;
 }

@@ -37,8 +37,6 @@ char *anycl__executable_path(void);
 /* The shared library that holds this code, or the executable if it is linked in. */
 char *anycl__module_path(void);
 
-char *anycl__working_folder(void);
-
 /* Where this user's caches go, such as ~/.cache. It may not exist yet. A set-uid program has none. */
 char *anycl__user_cache_folder(void);
 

@@ -45,10 +45,12 @@ const struct bundle *sample_bundle(void)
 static const struct request_header headers[] = {{"sizes.h", {"#define N 4", 11}}, {"empty.h", {"", 0}}};
 static const struct bytes inputs[] = {{"one", 3}, {"t\0o", 3}};
 static const struct reply_file files[] = {{"include/a.h", false, {{7}}}, {"b.h", true, {{0}}}};
+static const struct reply_tool tool = {"bin/clang", {{9}}};
 
 const struct compiler_request sample_request = {
     REQUEST_LINK, 4, 5, FEATURE_HALF | FEATURE_IMAGES, "ptx", "-DA", "scalar", {"source", 6}, 2, 2, headers, inputs};
-const struct compiler_reply sample_reply = {REPLY_INVALID_OPTIONS, "a warning\n", {"bundle", 6}, true, 2, files};
+const struct compiler_reply sample_reply = {
+    REPLY_INVALID_OPTIONS, "a warning\n", {"bundle", 6}, true, 2, files, 1, &tool};
 
 static bool equal_items(const void *a, const void *b, size_t count, size_t size,
                         bool (*equal)(const void *, const void *))
@@ -125,8 +127,14 @@ static bool equal_files(const void *first, const void *second)
     return SAME_TEXT(path) && SAME(absent) && SAME_BYTES(content);
 }
 
+static bool equal_tools(const void *first, const void *second)
+{
+    const struct reply_tool *a = first, *b = second;
+    return SAME_TEXT(path) && SAME_BYTES(stamp);
+}
+
 bool equal_replies(const struct compiler_reply *a, const struct compiler_reply *b)
 {
     return SAME(status) && SAME_TEXT(log) && equal_bytes(&a->bundle, &b->bundle) && SAME(cacheable) &&
-           EQUAL_LISTS(a, b, files, file_count, equal_files);
+           EQUAL_LISTS(a, b, files, file_count, equal_files) && EQUAL_LISTS(a, b, tools, tool_count, equal_tools);
 }

@@ -46,6 +46,9 @@ shows variants.clb '[.programs[].options]' '["-cl-mad-enable -DVALUE=2","-cl-mad
 refuses 1 "the same options" build fill.cl -o out.clb --variant -DVALUE --variant -DVALUE=1
 build variants.clb fill.clb -o joined.clb
 shows joined.clb '.programs | length' 3
+build joined.clb -o joined.c
+build joined.c -o back.clb
+cmp joined.clb back.clb
 
 # One image.
 build fill.cl -o three.clb -DVALUE=3 -cl-mad-enable
@@ -69,6 +72,11 @@ cmp fill.clb kept.clb
 refuses 1 "cannot write nowhere/out.clb" build other.cl -o nowhere/out.clb
 refuses 1 "No space left" build other.cl -o /dev/full
 refuses 2 "has the name of a source file" build other.cl -o fill.cl
+echo '#include "shared.h"' >including.cl
+echo '// kept' >shared.h
+refuses 1 "would overwrite the input" build including.cl -o shared.h
+refuses 1 "would overwrite the input" build including.cl -o out.clb --depfile including.cl
+grep -q kept shared.h
 refuses 2 "name the output" build other.cl
 refuses 2 "-o needs a value" build other.cl -o
 

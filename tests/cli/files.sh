@@ -84,24 +84,25 @@ anycl inspect source.clb --extract source -o layered.cl
 build layered.cl -o flat.clb
 cmp <(anycl inspect flat.clb --extract x86-64-v1 -o -) <(anycl inspect source.clb --extract x86-64-v1 -o -)
 
-# A generated file is valid C and C++, registers the very bytes, and links under MSVC's rules too.
+# A generated file is valid C and C++, registers and unregisters the very bytes, and links under MSVC's rules too.
 build plain/scale.cl -o my-kernels.c
 cat >main.c <<'END'
 #include <stdio.h>
 extern const unsigned char anycl_bundle_my_kernels[];
 extern const size_t anycl_bundle_my_kernels_size;
 int anycl_register_bundle(const void *data, size_t size) { return fwrite(data, 1, size, stdout) != size; }
+int anycl_unregister_bundle(const void *data) { return fwrite(data, 1, anycl_bundle_my_kernels_size, stdout) == 0; }
 int main(void) { return anycl_register_bundle(anycl_bundle_my_kernels, anycl_bundle_my_kernels_size); }
 END
 for compiler in 'gcc -x c -std=c90' 'gcc -x c++ -std=c++11' 'clang-22 -x c -std=c11' 'clang-22 -x c++'; do
     $compiler -Wall -Wextra -pedantic -Werror -c my-kernels.c
     gcc main.c my-kernels.o -o embedded
-    ./embedded | cmp - <(cat plain.clb plain.clb)
+    ./embedded | cmp - <(cat plain.clb plain.clb plain.clb)
 done
 for target in x86_64 i686; do
     for language in c c++; do
         clang-22 --target=$target-pc-windows-msvc -x $language -Wall -Wextra -Werror -c my-kernels.c -o kernels.obj
-        echo 'int anycl_register_bundle(void) { return 0; }' |
+        printf 'int %s(void) { return 0; }\n' anycl_register_bundle anycl_unregister_bundle atexit |
             clang-22 --target=$target-pc-windows-msvc -x c -c - -o register.obj
         lld-link-22 /dll /noentry /nodefaultlib /opt:ref /out:kernels.dll kernels.obj register.obj
         grep -qa x86-64-v1 kernels.dll

@@ -13,6 +13,11 @@
 
 enum { START = 1000, OFFSET = 3, GROUP_SIZE = 20, ITEM_COUNT = 3 * GROUP_SIZE, SCALE = 5, STEP = 7, WIDTH = 8 };
 
+/* Programs pass this struct with the size that it had when they were compiled, so it can never grow. */
+_Static_assert(sizeof(anycl_device_filter) == 24 && offsetof(anycl_device_filter, name) == 8 &&
+                   offsetof(anycl_device_filter, extensions) == 16,
+               "the filter has the layout of version 1");
+
 static cl_int table[4] = {2, 3, 5, 7}, pixels[WIDTH] = {10, 20, 30, 40, 50, 60, 70, 80};
 static cl_device_id device;
 static cl_context context;

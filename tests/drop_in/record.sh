@@ -40,6 +40,12 @@ refuses 0 "holds 5 programs" record -o linked.clb drop_in_linked - "" 1.cl linke
 [ "$(replay linked.clb "" 1.cl linked)" = "AnyCL 1 1" ]
 refuses 1 "There is no compiler" replay linked.clb "" 2.cl linked
 lacks $'BC\xc0\xde' linked.clb
+ANYCL_BUNDLES=linked.clb record -o again.clb drop_in_linked - "" 1.cl linked 2.cl
+cmp linked.clb again.clb
+
+record -o native.c -t x86-64-v1,ptx --native-only --symbol own_name drop_in_linked - "" 1.cl
+shows native.c '[.. | .target? // empty]' '["x86-64-v1"]'
+grep -q own_name_size native.c
 
 ANYCL_COMPILER=none anycl record -o all.clb drop_in_linked - "" 1.cl
 shows all.clb '[.. | .target? // empty] | contains(["x86-64-v4", "aarch64", "ptx", "spirv"])' true
@@ -47,7 +53,9 @@ shows all.clb '[.. | .target? // empty] | contains(["x86-64-v4", "aarch64", "ptx
 cp out.clb before.clb
 refuses 1 "built no OpenCL source" record -o out.clb true
 cmp out.clb before.clb
-refuses 1 "is not a bundle" record -a -o 1.cl touch ran
+cp 1.cl text.clb
+refuses 1 "is not a bundle" record -a -o text.clb touch ran
+refuses 2 "has the name of a source file" record -o 1.cl touch ran
 refuses 1 "cannot write" record -o no/folder.clb touch ran
 refuses 1 "pdp11" anycl record -t pdp11 -o out.clb touch ran
 refuses 2 "-o" anycl record touch ran

@@ -35,6 +35,17 @@ answers "a place/bin/anycl" run drop_in_linked -
 ANYCL_CACHE_DIR=none ANYCL_LOG=1 refuses 0 "compiling with $PWD/a place/bin/anycl" \
     ./client "$PWD/a place/lib/anycl/libOpenCL.so.1" "" answer.cl
 
+# An update of LLVM outdates what was cached.
+clang="a place/lib/anycl/llvm/bin/clang"
+mkdir -p "${clang%/*}"
+printf '#!/bin/sh\necho >>clang-runs; exec clang-22 "$@"\n' >"$clang"
+chmod +x "$clang"
+for year in 2001 2001 2002; do
+    touch -d $year-01-01 "$clang"
+    ANYCL_CACHE_DIR=$PWD/updated answers "a place/bin/anycl" run drop_in_linked -
+done
+[ "$(wc -l <clang-runs)" = 2 ]
+
 refuses 3 "" anycl run -- sh -c 'exit 3'
 refuses 127 "cannot run no-such-program" anycl run no-such-program
 refuses 2 "name the program" anycl run --

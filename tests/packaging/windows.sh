@@ -16,7 +16,7 @@ WINEDLLOVERRIDES=opencl=n expect_output 42 wine drop-in.exe
 mkdir headers
 echo 'int printf(const char *, ...);' >headers/stdio.h
 : >headers/intrin.h
-printf 'EXPORTS\nprintf\nexit\n' >msvcrt.def
+printf 'EXPORTS\nprintf\nexit\natexit\n' >msvcrt.def
 llvm-dlltool-22 -m i386:x86-64 -D msvcrt.dll -d msvcrt.def -l msvcrt.lib
 clang-22 --target=x86_64-pc-windows-msvc -ffreestanding -mno-sse -fuse-ld=lld-link -nostdlib -I headers \
     -I anycl/include "my project/scale.c" build/scale.kernels/scale.c "$(dirname "$0")/msvc_start.c" \

@@ -5,6 +5,7 @@
 #include "compiler/front/source.h"
 #include "compiler/llvm.h"
 #include "compiler/memory.h"
+#include "os/ascii.h"
 
 #include <llvm-c/Comdat.h>
 #include <string.h>
@@ -18,11 +19,6 @@ static const struct {
     {"U8CLglobal", "U3AS1"}, {"U7CLlocal", "U3AS3"}, {"U10CLconstant", "U3AS4"},
     {"U9CLprivate", ""},     {"U9CLgeneric", ""},
 };
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 bool is_kernel(LLVMValueRef function)
 {

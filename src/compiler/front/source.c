@@ -6,6 +6,7 @@
 #include "bundle/limits.h"
 #include "bundle/text.h"
 #include "compiler/memory.h"
+#include "os/ascii.h"
 #include "os/path.h"
 
 #include <stdlib.h>
@@ -14,20 +15,9 @@
 /* Named headers stand in this folder, which is on no disk. */
 #define HEADER_FOLDER "/<headers>"
 
-static const char *from_working_folder(struct source *source, const char *path)
-{
-    bool is_ready = !source->working_folder || anycl__path_is_absolute(path);
-    return is_ready ? path : pool_format(&source->pool, "%s/%s", source->working_folder, path);
-}
-
 static void place_source(struct source *source, const struct build_input *input, bool has_headers)
 {
-    if (input->path)
-        source->path = from_working_folder(source, input->path);
-    else if (has_headers)
-        source->path = HEADER_FOLDER "/<source>";
-    else if (input->working_folder)
-        source->path = from_working_folder(source, "<source>");
+    source->path = input->path ? input->path : has_headers ? HEADER_FOLDER "/<source>" : NULL;
     const char *separator = source->path ? strrchr(source->path, '/') : NULL;
     source->folder = separator ? pool_copy(&source->pool, source->path, (size_t)(separator + 1 - source->path)) : ".";
     if (source->path)
@@ -43,8 +33,8 @@ static void place_include_folders(struct source *source, bool has_headers)
     if (has_headers)
         folders[count++] = HEADER_FOLDER;
     for (size_t i = 0; i < options->include_folder_count; i++)
-        folders[count++] = from_working_folder(source, options->include_folders[i]);
-    folders[count++] = source->working_folder ? source->working_folder : ".";
+        folders[count++] = options->include_folders[i];
+    folders[count++] = ".";
     options->include_folders = folders;
     options->include_folder_count = count;
 }
@@ -73,7 +63,7 @@ static void place_header(struct source *source, const struct request_header *hea
 
 static bool is_named_header(const char *path)
 {
-    return strncmp(path, HEADER_FOLDER "/", strlen(HEADER_FOLDER "/")) == 0;
+    return starts_with(path, HEADER_FOLDER "/");
 }
 
 static bool read_regular_file(const char *path, struct buffer *bytes)
@@ -130,7 +120,7 @@ static void find_headers(struct source *source)
 enum reply_status source_open(struct source *source, const struct build_input *input,
                               const struct request_header *headers, size_t header_count, struct buffer *log)
 {
-    *source = (struct source){.working_folder = input->working_folder};
+    *source = (struct source){0};
     enum options_status status =
         anycl__options_parse(input->options, OPTIONS_FOR_COMPILING, &source->pool, &source->options, log);
     if (status == OPTIONS_OUT_OF_MEMORY)

@@ -21,9 +21,9 @@ struct found_header {
 /* Everything belongs to it until source_close. */
 struct source {
     const char *path; /* as messages name it, or NULL */
-    const char *folder, *working_folder;
+    const char *folder;
     struct buffer text;           /* decoded */
-    struct build_options options; /* with folders that hold for this process */
+    struct build_options options; /* with every folder that is searched */
     bool line_tables, no_warnings;
 
     struct virtual_file *virtual_files;

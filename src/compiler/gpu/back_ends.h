@@ -6,6 +6,7 @@
 #include "compiler/gpu/gpu.h"
 #include "compiler/library/library.h"
 #include "compiler/llvm.h"
+#include "os/ascii.h"
 
 bool compile_for_nvidia(struct gpu_job *job, LLVMContextRef context);
 bool compile_for_spirv(struct gpu_job *job, LLVMContextRef context);
@@ -59,8 +60,6 @@ LLVMValueRef call_by_name(LLVMBuilderRef builder, const char *name, LLVMTypeRef 
 
 /* A NULL value removes the attribute. */
 void set_text_attribute(LLVMValueRef function, const char *name, const char *value);
-
-bool starts_with(const char *text, const char *prefix);
 
 /* Such as "restrict const", as drivers read them. */
 const char *qualifier_names(const struct bundle_argument *argument);

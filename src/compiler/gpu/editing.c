@@ -5,11 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 void visit_instructions(LLVMModuleRef module, instruction_visitor *visit, void *state)
 {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));

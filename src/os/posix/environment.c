@@ -26,11 +26,6 @@ char *anycl__path_resolve(const char *path)
     return anycl__fault(OS_FILE) ? NULL : realpath(path, NULL);
 }
 
-char *anycl__working_folder(void)
-{
-    return anycl__fault(OS_FILE) ? NULL : getcwd(NULL, 0);
-}
-
 void anycl__host_name(char *name, unsigned capacity)
 {
     struct utsname system;

@@ -19,6 +19,7 @@
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
 #else
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #endif
 
@@ -130,10 +131,20 @@ static bool write_and_close(int descriptor, const char *data, size_t size)
     return close(descriptor) == 0 || errno == EINTR;
 }
 
+/* A write past `ulimit -f` would end the host with SIGXFSZ. */
+static bool is_within_size_limit(size_t size)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur)
+        return true;
+    errno = EFBIG;
+    return false;
+}
+
 /* `old` is the status of the file that is there, if one is. */
 static bool replace(const char *path, const struct stat *old, const void *data, size_t size)
 {
-    char *temporary = anycl__temporary_path(path);
+    char *temporary = is_within_size_limit(size) ? anycl__temporary_path(path) : NULL;
     if (!temporary)
         return false;
     int descriptor = open_file(temporary, O_WRONLY | O_CREAT | O_EXCL);

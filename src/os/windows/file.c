@@ -185,8 +185,3 @@ char *anycl__path_resolve(const char *path)
     free(wide);
     return resolved;
 }
-
-char *anycl__working_folder(void)
-{
-    return anycl__path_resolve(".");
-}

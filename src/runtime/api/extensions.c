@@ -1,5 +1,4 @@
-/* The extension functions of AnyCL's own platform. Nothing here draws in the search for drivers, which the ICD lacks.
- */
+/* Finds AnyCL's own extension functions, without drawing in the search for drivers, which the ICD lacks. */
 #include "runtime/api/extensions.h"
 
 #include "anycl/anycl.h"
@@ -26,6 +25,8 @@ void *CL_API_CALL anycl__find_extension(const char *name)
         return (void *)anycl__list_own_platform;
     if (strcmp(name, "anycl_register_bundle") == 0)
         return (void *)anycl_register_bundle;
+    if (strcmp(name, "anycl_unregister_bundle") == 0)
+        return (void *)anycl_unregister_bundle;
     if (strcmp(name, "anycl_create_program") == 0)
         return (void *)anycl_create_program;
     /* Some loaders ask for this one before they trust a platform's table. */

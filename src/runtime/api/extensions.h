@@ -8,7 +8,7 @@
 cl_int CL_API_CALL anycl__list_own_platform(cl_uint capacity, cl_platform_id *platforms, cl_uint *count);
 
 /* These fill the two lookup slots of the built-in device's dispatch table. They know clIcdGetPlatformIDsKHR and the
- * functions of <anycl/anycl.h>, and return NULL for any other name. */
+ * functions on bundles in <anycl/anycl.h>, and return NULL for any other name. */
 void *CL_API_CALL anycl__find_extension(const char *name);
 void *CL_API_CALL anycl__find_platform_extension(cl_platform_id platform, const char *name);
 

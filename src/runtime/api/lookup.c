@@ -1,13 +1,13 @@
 /* The entry points that find extension functions. */
 #include "runtime/api/export.h"
 
+#include "os/ascii.h"
 #include "runtime/api/extensions.h"
 #include "runtime/api/intel_programs.h"
+#include "runtime/drivers/catalog.h"
 #include "runtime/drivers/platforms.h"
 
 #include <string.h>
-
-enum { MAX_PLATFORMS = 64 };
 
 /* The entry point of that name, or NULL. */
 static void *find_entry_point(const char *wanted)
@@ -28,8 +28,7 @@ static void *find_entry_point(const char *wanted)
     return NULL;
 }
 
-/* A driver's own function cannot take a wrapper or a stand-in, so where the runtime has one of that name it gives that.
- */
+/* A driver's own function cannot take a wrapper or a stand-in, so the runtime's of that name takes its place. */
 void *CL_API_CALL clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)
 {
     if (!platform || !name || !anycl__dispatch_of(platform)->clGetExtensionFunctionAddressForPlatform)
@@ -38,12 +37,6 @@ void *CL_API_CALL clGetExtensionFunctionAddressForPlatform(cl_platform_id platfo
     void *replacement = find_entry_point(name);
     replacement = replacement ? replacement : anycl__find_intel_program_call(name);
     return function && replacement ? replacement : function;
-}
-
-static bool ends_with(const char *name, const char *suffix)
-{
-    size_t length = strlen(name), suffix_length = strlen(suffix);
-    return suffix_length > 0 && length >= suffix_length && strcmp(name + length - suffix_length, suffix) == 0;
 }
 
 /* A vendor's function is known by the suffix of its name. */
@@ -56,7 +49,7 @@ static void *find_vendors_function(const char *name)
     for (cl_uint i = 0; !function && i < count && i < MAX_PLATFORMS; i++) {
         char suffix[64] = "";
         DISPATCH(clGetPlatformInfo, platforms[i], CL_PLATFORM_ICD_SUFFIX_KHR, sizeof suffix - 1, suffix, NULL);
-        if (ends_with(name, suffix))
+        if (suffix[0] && ends_with(name, suffix))
             function = clGetExtensionFunctionAddressForPlatform(platforms[i], name);
     }
     return function;

@@ -1,7 +1,7 @@
 /* Reads init_data.xml, and finds GPUs as BOINC's client counts them. */
 #include "runtime/drivers/boinc.h"
 
-#include "runtime/drivers/text.h"
+#include "os/ascii.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -31,7 +31,7 @@ static long read_number(const char *text, const char *opening)
     char value[32];
     read_element(text, opening, value, sizeof value);
     value[strcspn(value, ".")] = '\0';
-    return anycl__read_count(value);
+    return read_count(value);
 }
 
 bool anycl__boinc_parse(char *text, struct boinc_assignment *assignment)
@@ -59,11 +59,11 @@ static const char *type_of_vendor(const char *vendor)
 {
     if (strstr(vendor, "AMD") || strstr(vendor, "Advanced Micro Devices, Inc."))
         return "ATI";
-    if (anycl__contains_ignoring_case(vendor, "nvidia"))
+    if (contains_ignoring_case(vendor, "nvidia"))
         return "NVIDIA";
-    if (anycl__contains_ignoring_case(vendor, "intel"))
+    if (contains_ignoring_case(vendor, "intel"))
         return "intel_gpu";
-    return anycl__contains_ignoring_case(vendor, "apple") ? "apple_gpu" : vendor;
+    return contains_ignoring_case(vendor, "apple") ? "apple_gpu" : vendor;
 }
 
 const struct known_device *anycl__boinc_find_gpu(const char *type, long index)

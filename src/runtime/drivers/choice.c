@@ -2,12 +2,13 @@
 #include "runtime/api/export.h"
 
 #include "anycl/anycl.h"
+#include "bundle/text.h"
+#include "os/ascii.h"
 #include "os/environment.h"
 #include "runtime/cpu/device.h"
 #include "runtime/drivers/boinc.h"
 #include "runtime/drivers/ranks.h"
 #include "runtime/drivers/selection.h"
-#include "runtime/drivers/text.h"
 #include "runtime/log.h"
 #include "runtime/programs/profile.h"
 
@@ -75,7 +76,7 @@ static cl_int read_arguments(struct choice *choice, int argc, char *const *argv)
 {
     const char *threads = find_argument(argc, argv, "--nthreads");
     choice->device_argument = find_argument(argc, argv, "--device");
-    choice->thread_count = threads ? anycl__read_count(threads) : 0;
+    choice->thread_count = threads ? read_count(threads) : 0;
     if (threads && choice->thread_count < 1) {
         say(choice, "--nthreads takes a whole number from 1 up, not '%s'", threads);
         return CL_INVALID_VALUE;
@@ -97,9 +98,26 @@ static void follow_assignment(struct choice *choice, const struct boinc_assignme
         return;
     }
     /* Old clients give the index as --device, which then counts within the vendor too. */
-    long index = assignment->gpu_index >= 0 ? assignment->gpu_index : anycl__read_count(choice->device_argument);
+    long index = assignment->gpu_index >= 0 ? assignment->gpu_index : read_count(choice->device_argument);
     snprintf(choice->origin, sizeof choice->origin, "BOINC's %s GPU %ld", assignment->gpu_type, index);
     choice->device = anycl__boinc_find_gpu(assignment->gpu_type, index);
+}
+
+/* For the caller to free(), or NULL with errno set. */
+static char *read_decoded(const char *path, size_t limit)
+{
+    size_t size = 0;
+    char *bytes = anycl__file_read(path, limit, &size);
+    if (!bytes)
+        return NULL;
+    struct buffer text = {0};
+    anycl__text_decode(bytes, size, &text);
+    free(bytes);
+    if (text.failed) {
+        anycl__buffer_free(&text);
+        errno = ENOMEM;
+    }
+    return text.data;
 }
 
 static cl_int ask_boinc(struct choice *choice)
@@ -107,7 +125,7 @@ static cl_int ask_boinc(struct choice *choice)
     struct os_file_status status;
     if (!anycl__file_status(BOINC_FILE, &status) && (errno == ENOENT || errno == EACCES))
         return CL_SUCCESS;
-    char *text = anycl__file_read(BOINC_FILE, BOINC_FILE_LIMIT, NULL);
+    char *text = read_decoded(BOINC_FILE, BOINC_FILE_LIMIT);
     if (!text) {
         int error = errno;
         say(choice, "cannot read BOINC's " BOINC_FILE ": %s", strerror(error));

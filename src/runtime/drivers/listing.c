@@ -2,11 +2,11 @@
 #include "runtime/drivers/driver.h"
 
 #include "bundle/text.h"
+#include "os/ascii.h"
 #include "os/environment.h"
 #include "os/library.h"
 #include "os/path.h"
 #include "runtime/drivers/run_variables.h"
-#include "runtime/drivers/text.h"
 #include "runtime/log.h"
 
 #include <errno.h>
@@ -105,12 +105,6 @@ static void add_icd_file(struct driver_list *list, const char *path)
     free(text);
 }
 
-static bool is_icd_name(const char *name)
-{
-    size_t length = strlen(name);
-    return length > 4 && anycl__equals_ignoring_case(name + length - 4, ".icd");
-}
-
 static void add_icd_file_in(struct driver_list *list, const char *folder, const char *name)
 {
     char *path = anycl__path_join(folder, name);
@@ -124,7 +118,7 @@ static void add_folder(struct driver_list *list, const char *folder)
     struct os_names names;
     anycl__folder_list(folder, &names);
     for (size_t i = 0; i < names.count; i++)
-        if (is_icd_name(names.names[i]))
+        if (has_extension(names.names[i], ".icd"))
             add_icd_file_in(list, folder, names.names[i]);
     anycl__names_free(&names);
 }
@@ -145,7 +139,7 @@ static void add_chosen_vendors(struct driver_list *list, const char *chosen, con
     bool exists = anycl__file_status(chosen, &status);
     if (exists && status.is_folder)
         add_folder(list, chosen);
-    else if (!is_icd_name(chosen))
+    else if (!has_extension(chosen, ".icd"))
         add_library(list, "OCL_ICD_VENDORS", chosen);
     else if (exists || strchr(chosen, '/'))
         add_icd_file(list, chosen);
@@ -167,7 +161,7 @@ void anycl__list_drivers(struct driver_list *list)
 {
     const char *vendors = anycl__variable("ANYCL_VENDORS"), *system = anycl__system_opencl_library();
     list->count = 0;
-    if (vendors && anycl__equals_ignoring_case(vendors, "none"))
+    if (vendors && equals_ignoring_case(vendors, "none"))
         return;
     if (system) {
         add_library(list, "the system", system);

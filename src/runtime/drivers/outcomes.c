@@ -23,19 +23,14 @@ static const char *const relevant_variables[] = {
     "POCL_DEVICES", "ROCR_VISIBLE_DEVICES", "RUSTICL_ENABLE",     "ZE_AFFINITY_MASK",
 };
 
-static struct hash extend_with_text(struct hash hash, const char *text)
-{
-    return anycl__hash_extend(hash, text ? text : "", text ? strlen(text) : 0);
-}
-
 static char *outcome_path(const struct driver *driver)
 {
-    char host[256], name[sizeof "drivers/" + HASH_TEXT_SIZE] = "drivers/";
+    char host[256], name[sizeof CACHE_OF_DRIVERS "/" + HASH_TEXT_SIZE] = CACHE_OF_DRIVERS "/";
     anycl__host_name(host, sizeof host);
-    struct hash key = extend_with_text(anycl__hash(OUTCOME_FORMAT, strlen(OUTCOME_FORMAT)), host);
-    key = extend_with_text(key, driver->files.count ? driver->files.names[0] : driver->library);
+    struct hash key = anycl__hash_extend_text(anycl__hash(OUTCOME_FORMAT, strlen(OUTCOME_FORMAT)), host);
+    key = anycl__hash_extend_text(key, driver->files.count ? driver->files.names[0] : driver->library);
     for (size_t i = 0; i < sizeof relevant_variables / sizeof *relevant_variables; i++)
-        key = extend_with_text(key, anycl__variable(relevant_variables[i]));
+        key = anycl__hash_extend_text(key, anycl__variable(relevant_variables[i]));
     anycl__hash_format(key, name + strlen(name));
 
     char *folder = anycl__cache_folder(), *path = anycl__path_join(folder, name);

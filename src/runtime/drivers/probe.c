@@ -2,11 +2,11 @@
 #include "runtime/drivers/driver.h"
 
 #include "bundle/buffer.h"
+#include "os/ascii.h"
 #include "os/environment.h"
 #include "os/library.h"
 #include "runtime/drivers/outcomes.h"
 #include "runtime/drivers/summary.h"
-#include "runtime/drivers/text.h"
 #include "runtime/log.h"
 
 #include <stdio.h>
@@ -28,7 +28,7 @@ static unsigned probe_seconds(void)
     const char *setting = anycl__variable("ANYCL_PROBE");
     if (setting && !anycl__variable_is_on("ANYCL_PROBE"))
         return 0;
-    long seconds = anycl__read_count(setting);
+    long seconds = read_count(setting);
     return seconds <= 0                      ? DEFAULT_PROBE_SECONDS
            : seconds < LONGEST_PROBE_SECONDS ? (unsigned)seconds
                                              : LONGEST_PROBE_SECONDS;
@@ -74,7 +74,7 @@ static bool probe(const struct driver *driver, unsigned seconds, struct os_repor
     bool has_outcome = returned || result.end != OS_PROCESS_FAILED;
     if (returned) {
         snprintf(summary->text, sizeof summary->text, "%s", result.output.data);
-        if (strncmp(summary->text, SUMMARY_UNLOADABLE, strlen(SUMMARY_UNLOADABLE)) != 0)
+        if (!starts_with(summary->text, SUMMARY_UNLOADABLE))
             anycl__remember_outcome(driver, summary->text, lifetime_of(driver, summary->text));
     } else if (has_outcome) {
         describe_failure(&result, seconds, summary);

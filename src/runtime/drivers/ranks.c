@@ -1,9 +1,9 @@
 /* The variables through which launchers tell a process its place. */
 #include "runtime/drivers/ranks.h"
 
+#include "os/ascii.h"
 #include "os/cpu.h"
 #include "os/environment.h"
-#include "runtime/drivers/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +20,7 @@ static const struct {
 
 static long count_in(const char *variable)
 {
-    return anycl__read_count(anycl__variable(variable));
+    return read_count(anycl__variable(variable));
 }
 
 /* "2(x3),1" is three nodes with two tasks and then a node with one. */

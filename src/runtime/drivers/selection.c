@@ -1,8 +1,8 @@
 /* Ranks devices, and finds one by name. */
 #include "runtime/drivers/selection.h"
 
-#include "runtime/drivers/text.h"
-#include "runtime/programs/registry.h"
+#include "os/ascii.h"
+#include "runtime/programs/lookup.h"
 
 /* "4090" is part of a name, but "9" for a missing tenth device must not match some "Ryzen 9". */
 enum { SMALLEST_MODEL_NUMBER = 100 };
@@ -38,13 +38,13 @@ void anycl__rank_devices(struct ranking *ranking)
 /* The suffix of extension functions serves as a short name, such as "POCL". */
 static bool platform_has_name(const struct known_platform *platform, const char *part)
 {
-    return anycl__contains_ignoring_case(platform->texts[PLATFORM_NAME], part) ||
-           (platform->driver && anycl__equals_ignoring_case(platform->texts[PLATFORM_SUFFIX], part));
+    return contains_ignoring_case(platform->texts[PLATFORM_NAME], part) ||
+           (platform->driver && equals_ignoring_case(platform->texts[PLATFORM_SUFFIX], part));
 }
 
 bool anycl__device_has_name(const struct known_device *device, const char *part)
 {
-    return anycl__contains_ignoring_case(device->name, part) || platform_has_name(device->platform, part);
+    return contains_ignoring_case(device->name, part) || platform_has_name(device->platform, part);
 }
 
 /* The built-in device bears the processor's name, but "intel" should mean Intel's platform where there is one. */
@@ -55,7 +55,7 @@ static const struct known_device *find_by_name(const struct ranking *ranking, co
         const struct known_device *device = ranking->devices[i];
         if (platform_has_name(device->platform, part))
             return device;
-        if (built_in || !anycl__contains_ignoring_case(device->name, part))
+        if (built_in || !contains_ignoring_case(device->name, part))
             continue;
         if (device->platform->driver)
             return device;
@@ -66,11 +66,11 @@ static const struct known_device *find_by_name(const struct ranking *ranking, co
 
 const struct known_device *anycl__find_device(const char *name)
 {
-    if (anycl__equals_ignoring_case(name, "cpu"))
+    if (equals_ignoring_case(name, "cpu"))
         return anycl__built_in_device();
 
     const struct catalog *catalog = anycl__catalog();
-    long number = anycl__read_count(name);
+    long number = read_count(name);
     if (number >= 0 && (size_t)number < catalog->device_count)
         return &catalog->devices[number];
     if (number >= 0 && number < SMALLEST_MODEL_NUMBER)
@@ -78,7 +78,7 @@ const struct known_device *anycl__find_device(const char *name)
 
     struct ranking ranking;
     anycl__rank_devices(&ranking);
-    if (!anycl__equals_ignoring_case(name, "gpu"))
+    if (!equals_ignoring_case(name, "gpu"))
         return find_by_name(&ranking, name);
     for (size_t i = 0; i < ranking.count; i++)
         if (ranking.devices[i]->type & CL_DEVICE_TYPE_GPU)

@@ -1,6 +1,8 @@
 /* Writes and reads the summary of a driver. */
 #include "runtime/drivers/summary.h"
 
+#include "os/ascii.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -104,7 +106,7 @@ void anycl__summarize_driver(const struct loaded_driver *loaded, const char *rea
 
 const char *anycl__summary_reason(const char *summary)
 {
-    if (strncmp(summary, SUMMARY_PLATFORM, strlen(SUMMARY_PLATFORM)) == 0)
+    if (starts_with(summary, SUMMARY_PLATFORM))
         return NULL;
     const char *tab = strchr(summary, '\t');
     return tab ? tab + 1 : summary;

@@ -2,13 +2,12 @@
 #include "runtime/programs/cache.h"
 
 #include "bundle/limits.h"
+#include "os/ascii.h"
 #include "os/environment.h"
 #include "os/path.h"
-#include "runtime/cache_folder.h"
 #include "runtime/log.h"
 #include "runtime/programs/headers.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,17 +31,32 @@ static char *entry_path(const char *folder, struct hash key)
     return anycl__path_join(folder, name);
 }
 
+/* Reads a size such as "4096", "800k", "200MB", "1.5 GiB" or "2G". */
+static bool read_size(const char *text, uint64_t *size)
+{
+    static const char units[] = "kmgt";
+    double number = 0, scale = 1;
+    bool is_number = *text >= '0' && *text <= '9';
+    for (; *text >= '0' && *text <= '9'; text++)
+        number = number * 10 + (*text - '0');
+    for (text += *text == '.'; *text >= '0' && *text <= '9'; text++)
+        number += (scale /= 10) * (*text - '0');
+    text += *text == ' ';
+    const char *unit = *text ? strchr(units, ascii_lower(*text)) : NULL;
+    if (unit) {
+        number *= (double)(UINT64_C(1) << 10 * (unit - units + 1));
+        text++;
+    }
+    *size = number < (double)INT64_MAX ? (uint64_t)number : INT64_MAX;
+    return is_number && (!*text || equals_ignoring_case(text, "b") || equals_ignoring_case(text, "ib"));
+}
+
 uint64_t anycl__cache_limit(void)
 {
     const char *text = anycl__variable("ANYCL_CACHE_SIZE");
-    if (!text)
-        return DEFAULT_LIMIT;
-    static const char units[] = "KMG";
-    char *end = NULL;
-    unsigned long long number = strtoull(text, &end, 10);
-    const char *unit = strchr(units, *end ? toupper((unsigned char)*end++) : 'M');
-    if (isdigit((unsigned char)*text) && unit && *end == '\0' && number <= UINT32_MAX)
-        return (uint64_t)number << 10 * (unit - units + 1);
+    uint64_t limit = DEFAULT_LIMIT;
+    if (!text || read_size(text, &limit))
+        return limit;
     anycl__log("ANYCL_CACHE_SIZE=%s is ignored: it should be a size such as 800K, 200M or 2G", text);
     return DEFAULT_LIMIT;
 }
@@ -76,6 +90,17 @@ static bool read_file(const char *path, struct pool *pool, struct bytes *bytes)
     return bytes->data != NULL;
 }
 
+static bool tools_are_unchanged(const struct compiler_reply *entry)
+{
+    for (uint32_t i = 0; i < entry->tool_count; i++) {
+        struct os_file_status status;
+        if (!anycl__file_status(entry->tools[i].path, &status) ||
+            !anycl__hash_equal(tool_stamp(&status), entry->tools[i].stamp))
+            return false;
+    }
+    return true;
+}
+
 static bool find_at(const char *path, struct hash key, struct pool *pool, struct compiler_reply *entry)
 {
     struct bytes bytes;
@@ -85,8 +110,8 @@ static bool find_at(const char *path, struct hash key, struct pool *pool, struct
         anycl__log("the cache entry %s is damaged, and will be replaced", path);
         return false;
     }
-    if (!anycl__headers_are_unchanged(entry->files, entry->file_count)) {
-        anycl__log("a header has changed since the cache entry %s was made", path);
+    if (!anycl__headers_are_unchanged(entry->files, entry->file_count) || !tools_are_unchanged(entry)) {
+        anycl__log("a header or clang has changed since the cache entry %s was made", path);
         return false;
     }
     anycl__file_touch(path);

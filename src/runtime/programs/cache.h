@@ -7,14 +7,11 @@
 #define ANYCL_RUNTIME_PROGRAMS_CACHE_H
 
 #include "bundle/protocol.h"
-
-/* The parts of the cache folder. Both name their files by a hash. */
-#define CACHE_OF_PROGRAMS "programs"
-#define CACHE_OF_DRIVERS "drivers"
+#include "runtime/cache_folder.h"
 
 bool anycl__cache_is_on(void);
 
-/* Finds a sound entry whose headers have not changed. It points into `pool`. */
+/* Finds a sound entry whose headers and tools have not changed. It points into `pool`. */
 bool anycl__cache_find(struct hash key, struct pool *pool, struct compiler_reply *entry);
 
 /* Stores the entry, without the lines of source that its log quotes. */

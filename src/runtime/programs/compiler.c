@@ -3,6 +3,7 @@
 
 #include "bundle/kernel_abi.h"
 #include "bundle/limits.h"
+#include "os/ascii.h"
 #include "os/environment.h"
 #include "os/path.h"
 #include "os/process.h"
@@ -72,7 +73,7 @@ static bool find_compiler(struct compiler *compiler, struct buffer *problem)
     *compiler = (struct compiler){0};
     if (anycl__is_privileged())
         anycl__buffer_append_text(problem, "A set-uid program runs no compiler.");
-    else if (chosen && strcmp(chosen, "none") == 0)
+    else if (chosen && equals_ignoring_case(chosen, "none"))
         anycl__buffer_append_text(problem, "There is no compiler, because ANYCL_COMPILER is none.");
     else if (chosen && !find_named(chosen, compiler))
         anycl__buffer_printf(problem, "There is no compiler: ANYCL_COMPILER is %s, which cannot be run.", chosen);
@@ -97,9 +98,8 @@ bool anycl__compiler_is_present(void)
  * The path counts because some package managers give every file the same time. */
 static struct hash cache_key(const struct compiler *compiler, const struct buffer *request)
 {
-    uint64_t version[] = {compiler->status.size, compiler->status.modified};
-    struct hash key = anycl__hash_extend(anycl__hash(request->data, request->size), version, sizeof version);
-    return anycl__hash_extend(key, compiler->path, strlen(compiler->path));
+    struct hash key = anycl__hash_extend(tool_stamp(&compiler->status), request->data, request->size);
+    return anycl__hash_extend_text(key, compiler->path);
 }
 
 static void explain_silence(const char *path, const struct os_process_result *result, struct buffer *problem)

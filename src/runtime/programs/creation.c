@@ -2,9 +2,9 @@
 #include "anycl/anycl.h"
 #include "bundle/text.h"
 #include "runtime/programs/calls.h"
+#include "runtime/programs/lookup.h"
 #include "runtime/programs/program.h"
 #include "runtime/programs/recording.h"
-#include "runtime/programs/registry.h"
 
 /* Hands out the program, or releases it if filling it failed. */
 static cl_program hand_out(struct program *program, cl_int status, cl_int *error)
@@ -91,7 +91,7 @@ static cl_int read_binaries(struct program *program, cl_uint count, const cl_dev
     cl_int result = CL_SUCCESS;
     for (cl_uint i = 0; i < count; i++) {
         struct program_device *device = anycl__program_find_device(program, devices[i]);
-        cl_int status = read_binary(program, binaries[i], sizes[i], &device->variants);
+        cl_int status = read_binary(program, binaries[i], sizes[i], &device->given_binary);
         if (statuses && status != CL_OUT_OF_HOST_MEMORY)
             statuses[i] = status;
         if (result == CL_SUCCESS)
@@ -134,17 +134,13 @@ static cl_int find_variants(struct program *program, const char *name)
 {
     cl_context listener = listening_context(program->context);
     REQUIRE(listener, name, CL_INVALID_VALUE, "the program's name is NULL");
-    struct bundle variants;
-    REQUIRE_MEMORY(listener, anycl__registry_find_name(name, &program->pool, &variants));
-
-    if (variants.program_count == 0) {
-        const char *refusal = anycl__registry_refusal();
-        REQUIRE(listener, !refusal, CL_INVALID_BINARY, "there is no program '%s', but one bundle %s", name, refusal);
-        anycl__report(listener, CL_INVALID_VALUE, "no registered bundle has a program '%s'", name);
-        return CL_INVALID_VALUE;
-    }
-    for (cl_uint i = 0; i < program->device_count; i++)
-        program->devices[i].variants = variants;
+    struct name_match match;
+    REQUIRE_MEMORY(listener, anycl__find_by_name(name, &program->pool, &match));
+    bool is_found = match.variants.program_count > 0;
+    REQUIRE(listener, is_found || !match.refusal, CL_INVALID_BINARY, "there is no program '%s', but one bundle %s",
+            name, match.refusal);
+    REQUIRE(listener, is_found, CL_INVALID_VALUE, "no registered bundle has a program '%s'", name);
+    program->named_variants = match.variants;
     return CL_SUCCESS;
 }
 

@@ -8,7 +8,7 @@
 #include "bundle/key.h"
 #include "runtime/log.h"
 #include "runtime/programs/compiler.h"
-#include "runtime/programs/registry.h"
+#include "runtime/programs/lookup.h"
 #include "runtime/programs/selection.h"
 
 bool anycl__task_set_options(struct task *task, const char *text, struct pool *pool)
@@ -72,7 +72,7 @@ static void advise_on_missing_compiler(struct job *job)
                     "To run without one, bundle this source with the options \"%s\" (anycl build FILE -o OUT, or "
                     "anycl record -o OUT -- PROGRAM) and register the bundle.",
                     task->options->canonical);
-    anycl__registry_explain_miss(task->source, task->options, &job->notes);
+    anycl__explain_source_miss(task->source, task->options, &job->notes);
 }
 
 cl_int anycl__job_compile(struct job *job, struct compiler_request request, const struct bundle_program **variant)
@@ -129,6 +129,11 @@ static void turn_log_into_notes(struct job *job, size_t start)
 
 static cl_int try_image(struct job *job, const struct bundle_program *variant, const struct bundle_image *image)
 {
+    REQUIRE_MEMORY(NULL, anycl__fetch_image(&image, &job->product.pool));
+    if (!image) {
+        anycl__job_note(job, "The bundle that held %s has been unregistered.", name_of(variant));
+        return CL_INVALID_BINARY;
+    }
     if (!anycl__image_is_intact(image)) {
         anycl__job_note(job, "The %s image of %s is damaged.", image->target, name_of(variant));
         return CL_INVALID_BINARY;
@@ -184,7 +189,8 @@ static void explain_variants(struct job *job, const struct bundle *variants)
 
 static cl_int build_from_bundle(struct job *job)
 {
-    const struct bundle *variants = &job->device->variants;
+    const struct bundle *given = &job->device->given_binary;
+    const struct bundle *variants = given->program_count > 0 ? given : &job->program->named_variants;
     const struct bundle_program *variant = NULL;
     TRY(anycl__job_require_options(job));
     /* What CL_PROGRAM_BINARIES gave has no name, and the standard lets any options build it. */
@@ -213,7 +219,7 @@ static cl_int build_from_registry(struct job *job)
     const struct task *task = job->task;
     struct hash key = anycl__program_key(task->source.data, task->source.size, task->options);
     struct source_match match;
-    REQUIRE_MEMORY(NULL, anycl__registry_find_key(key, task->source, task->options, &job->product.pool, &match));
+    REQUIRE_MEMORY(NULL, anycl__find_by_key(key, task->source, task->options, &job->product.pool, &match));
     if (match.outdated_name && !match.variant)
         anycl__job_note(
             job, "Program '%s' in a registered bundle has this source, but a header has changed or cannot be read.",

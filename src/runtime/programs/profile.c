@@ -1,6 +1,7 @@
 /* Profiles a device through the standard queries. */
 #include "runtime/programs/profile.h"
 
+#include "os/ascii.h"
 #include "runtime/cpu/device.h"
 
 #include <stdio.h>
@@ -109,7 +110,7 @@ static void find_family(cl_device_id device, const char *vendor, struct device_p
         if (major > 0)
             snprintf(profile->target, sizeof profile->target, "sm_%u%u", major,
                      device_number(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
-    } else if (strncmp(profile->name, "gfx", strlen("gfx")) == 0) {
+    } else if (starts_with(profile->name, "gfx")) {
         /* AMD's runtime names a device by its target and modes, as in "gfx90a:sramecc+:xnack-". */
         profile->family = FAMILY_AMD;
         size_t length = strcspn(profile->name, ": ");

@@ -17,7 +17,7 @@ struct product {
     cl_program_binary_type type;
     struct pool pool;
     struct buffer binary; /* the answer to CL_PROGRAM_BINARIES, once asked for */
-    /* What was loaded, unless a driver compiled it. These point into the pool, the program or a registered bundle. */
+    /* What was loaded, unless a driver compiled it. These point into the pool or the program. */
     const struct bundle_program *variant;
     const struct bundle_image *image;
     struct module *module;     /* on the built-in device */
@@ -27,7 +27,7 @@ struct product {
 
 struct program_device {
     cl_device_id id;
-    struct bundle variants; /* those of an ORIGIN_BUNDLE program */
+    struct bundle given_binary; /* from clCreateProgramWithBinary, or empty */
     cl_build_status status;
     struct buffer options, log;
     struct product product;
@@ -40,7 +40,8 @@ struct program {
     const struct program_backend *backend;
     cl_context context;
     enum program_origin origin;
-    struct buffer source; /* as the application gave it */
+    struct buffer source;         /* as the application gave it */
+    struct bundle named_variants; /* from anycl_create_program, or empty */
     struct pool pool;
     cl_uint device_count;
     struct program_device *devices;

@@ -11,9 +11,9 @@ cl_program_binary_type anycl__binary_type_of(const struct bundle_image *image)
 
 cl_program_binary_type anycl__program_binary_type(const struct program_device *device)
 {
-    if (device->product.type != CL_PROGRAM_BINARY_TYPE_NONE || device->variants.program_count == 0)
+    if (device->product.type != CL_PROGRAM_BINARY_TYPE_NONE || device->given_binary.program_count == 0)
         return device->product.type;
-    const struct bundle_program *given = &device->variants.programs[0];
+    const struct bundle_program *given = &device->given_binary.programs[0];
     return given->image_count > 0 ? anycl__binary_type_of(&given->images[0]) : CL_PROGRAM_BINARY_TYPE_NONE;
 }
 
@@ -35,8 +35,8 @@ cl_int anycl__program_binary(struct program *program, struct program_device *dev
     cl_int status = CL_SUCCESS;
     if (binary->size == 0 && device->product.type != CL_PROGRAM_BINARY_TYPE_NONE)
         status = program->backend->write_binary(device, binary);
-    else if (binary->size == 0 && device->variants.program_count > 0)
-        status = anycl__bundle_write(&device->variants, binary) == BUNDLE_OK ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    else if (binary->size == 0 && device->given_binary.program_count > 0)
+        status = anycl__bundle_write(&device->given_binary, binary) == BUNDLE_OK ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     if (status != CL_SUCCESS)
         anycl__buffer_free(binary);
     *result = (struct bytes){binary->data, binary->size};

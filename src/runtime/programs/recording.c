@@ -13,6 +13,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define LOST_PROGRAM "a program could not be recorded"
+
+bool anycl__is_recording(void)
+{
+    return anycl__trusted_variable(RECORDING_FOLDER_VARIABLE) != NULL;
+}
+
 static char *recorded_path(struct hash identity, const char *suffix)
 {
     char digits[HASH_TEXT_SIZE], name[HASH_TEXT_SIZE + sizeof RECORDED_WARNING_SUFFIX];
@@ -21,24 +28,25 @@ static char *recorded_path(struct hash identity, const char *suffix)
     return anycl__path_join(anycl__trusted_variable(RECORDING_FOLDER_VARIABLE), name);
 }
 
-/* The user has asked for a recording, and there is no other way left to say that it has a gap. */
-static void write_recorded_file(const char *path, struct bytes contents)
+static bool leave_file(struct hash identity, const char *suffix, struct bytes contents)
 {
-    if (!anycl__file_write(path, contents.data, contents.size))
-        fprintf(stderr, "anycl: the recording is incomplete: cannot write %s: %s\n", path, strerror(errno));
+    char *path = recorded_path(identity, suffix);
+    bool is_written = path && anycl__file_write(path, contents.data, contents.size);
+    free(path);
+    return is_written;
 }
 
+/* The user has asked for a recording, so a message that cannot wait for the command is printed at once. */
 static void leave_message(const char *suffix, const char *text)
 {
-    char *path = recorded_path(anycl__hash(text, strlen(text)), suffix);
-    if (path)
-        write_recorded_file(path, (struct bytes){text, strlen(text)});
-    free(path);
+    if (!leave_file(anycl__hash(text, strlen(text)), suffix, (struct bytes){text, strlen(text)}))
+        fprintf(stderr, "anycl: %s\n", text);
 }
 
 void anycl__record_warning(const char *text)
 {
-    leave_message(RECORDED_WARNING_SUFFIX, text);
+    if (anycl__is_recording())
+        leave_message(RECORDED_WARNING_SUFFIX, text);
 }
 
 static void leave_log(const char *suffix, const char *heading, const char *log)
@@ -49,7 +57,13 @@ static void leave_log(const char *suffix, const char *heading, const char *log)
     anycl__buffer_free(&text);
 }
 
-static bool record_for_targets(const struct task *task, const char *targets, const char *path, bool is_last_try)
+static void leave_program(struct hash identity, struct bytes bundle)
+{
+    if (!leave_file(identity, RECORDED_PROGRAM_SUFFIX, bundle))
+        leave_log(RECORDED_ERROR_SUFFIX, LOST_PROGRAM, strerror(errno));
+}
+
+static bool record_for_targets(const struct task *task, const char *targets, struct hash identity, bool is_last_try)
 {
     struct compiler_request request = {
         .action = REQUEST_BUILD, .targets = targets, .options = task->options_text, .source = task->source};
@@ -58,11 +72,11 @@ static bool record_for_targets(const struct task *task, const char *targets, con
     struct buffer problem = {0};
     bool has_reply = anycl__compiler_serve(request, &pool, &reply, &problem) == CL_SUCCESS;
     bool is_built = has_reply && reply.status == REPLY_OK;
-    const char *log = has_reply ? reply.log : anycl__buffer_text(&problem);
+    const char *log = has_reply ? reply.log : problem.size > 0 ? problem.data : strerror(ENOMEM);
     if (is_built)
-        write_recorded_file(path, reply.bundle);
+        leave_program(identity, reply.bundle);
     if (!is_built && is_last_try)
-        leave_log(RECORDED_ERROR_SUFFIX, "a program could not be recorded", log);
+        leave_log(RECORDED_ERROR_SUFFIX, LOST_PROGRAM, log);
     else if (!is_built)
         leave_log(RECORDED_WARNING_SUFFIX, "a program is tried for its device alone, because of this", log);
     else if (strstr(log, "has no image for"))
@@ -75,7 +89,7 @@ static bool record_for_targets(const struct task *task, const char *targets, con
 static struct hash identify(const struct task *task)
 {
     struct hash identity = anycl__hash(task->source.data, task->source.size);
-    identity = anycl__hash_extend(identity, task->options_text, strlen(task->options_text));
+    identity = anycl__hash_extend_text(identity, task->options_text);
     struct pool pool = {0};
     struct header_survey survey;
     if (task->options && anycl__headers_survey(task->source, task->options, &pool, &survey))
@@ -85,36 +99,37 @@ static struct hash identify(const struct task *task)
     return identity;
 }
 
+static bool is_recorded(struct hash identity)
+{
+    struct os_file_status status;
+    char *path = recorded_path(identity, RECORDED_PROGRAM_SUFFIX);
+    bool exists = path && anycl__file_status(path, &status);
+    free(path);
+    return exists;
+}
+
 void anycl__record_build(const struct job *job)
 {
-    if (!anycl__trusted_variable(RECORDING_FOLDER_VARIABLE))
+    if (!anycl__is_recording())
         return;
+    struct hash identity = identify(job->task);
+    if (is_recorded(identity))
+        return;
+    /* Source that was generated for one device, with its assembly language perhaps, may build for no other. */
     const char *targets = anycl__variable(RECORDING_TARGETS_VARIABLE);
     const char *own_target = targets ? NULL : anycl__target_for_device(&job->profile);
-    char *path = recorded_path(identify(job->task), RECORDED_PROGRAM_SUFFIX);
-    struct os_file_status status;
-    if (!path || anycl__file_status(path, &status)) {
-        free(path);
-        return;
-    }
-
-    /* Source that was generated for one device, with its assembly language perhaps, may build for no other. */
-    anycl__log("recording a program as %s", path);
-    if (!record_for_targets(job->task, targets, path, !own_target) && own_target)
-        record_for_targets(job->task, own_target, path, true);
-    free(path);
+    anycl__log("recording the program");
+    if (!record_for_targets(job->task, targets, identity, !own_target) && own_target)
+        record_for_targets(job->task, own_target, identity, true);
 }
 
 static void write_recorded_program(const struct bundle_program *program)
 {
     struct buffer bytes = {0};
-    bool is_written = anycl__bundle_write(&(struct bundle){1, program}, &bytes) == BUNDLE_OK;
-    char *path = is_written ? recorded_path(anycl__hash(bytes.data, bytes.size), RECORDED_PROGRAM_SUFFIX) : NULL;
-    if (path)
-        write_recorded_file(path, (struct bytes){bytes.data, bytes.size});
+    if (anycl__bundle_write(&(struct bundle){1, program}, &bytes) == BUNDLE_OK)
+        leave_program(anycl__hash(bytes.data, bytes.size), (struct bytes){bytes.data, bytes.size});
     else
-        leave_message(RECORDED_ERROR_SUFFIX, "a program could not be recorded: memory ran out");
-    free(path);
+        leave_log(RECORDED_ERROR_SUFFIX, LOST_PROGRAM, strerror(ENOMEM));
     anycl__buffer_free(&bytes);
 }
 
@@ -139,7 +154,7 @@ static bool link_for_targets(struct compiler_request request, const char *target
 
 void anycl__record_part(struct compiler_request request, const struct bundle_program *result)
 {
-    if (!anycl__trusted_variable(RECORDING_FOLDER_VARIABLE))
+    if (!anycl__is_recording())
         return;
     const char *targets = anycl__variable(RECORDING_TARGETS_VARIABLE);
     const struct bundle_image *image = &result->images[0];
@@ -150,9 +165,10 @@ void anycl__record_part(struct compiler_request request, const struct bundle_pro
     if (image->kind != IMAGE_CPU) {
         program.images = &token;
     } else if (!targets || !link_for_targets(request, targets, &pool, &program)) {
-        link_for_targets(request, "x86-64,aarch64", &pool, &program);
-        anycl__record_warning("a program that is linked from parts is recorded for CPUs alone; a GPU's driver will "
-                              "compile its source");
+        bool is_linked = link_for_targets(request, "x86-64,aarch64", &pool, &program);
+        anycl__record_warning(is_linked ? "a program that is linked from parts is recorded for CPUs alone; a GPU's "
+                                          "driver will compile its source"
+                                        : "a program that is linked from parts could be recorded for this CPU alone");
     }
     write_recorded_program(&program);
     anycl__pool_free(&pool);

@@ -1,6 +1,7 @@
 /* The runtime's half of `anycl record`. Each program that is built from source is at once built for every target too,
  * while its headers and working folder are still those that it knew, and left as a file for the command to gather.
- * Outside a recording these functions do nothing. */
+ * Outside a recording these functions do nothing. A program linked today will meet a newer command, so the names below
+ * never change. */
 #ifndef ANYCL_RUNTIME_PROGRAMS_RECORDING_H
 #define ANYCL_RUNTIME_PROGRAMS_RECORDING_H
 
@@ -15,6 +16,8 @@
 #define RECORDED_ERROR_SUFFIX ".error"
 
 struct job;
+
+bool anycl__is_recording(void);
 
 /* Takes a job that has built source. */
 void anycl__record_build(const struct job *job);

@@ -1,34 +1,24 @@
-/* The registered bundles, those of ANYCL_BUNDLES included. The list only grows, so it needs no lock.
- *
- * Bundles that hold the same variant, built for different targets perhaps, count as one that has all their images. */
+/* The registered bundles, those of ANYCL_BUNDLES included, behind one lock. Any of them may be unregistered and
+ * unmapped while the lock is free, so no pointer into one may be kept: lookup.h hands out copies. */
 #ifndef ANYCL_RUNTIME_PROGRAMS_REGISTRY_H
 #define ANYCL_RUNTIME_PROGRAMS_REGISTRY_H
 
-#include "bundle/options.h"
-#include "bundle/protocol.h"
+#include "bundle/bundle.h"
 
-#include <CL/cl.h>
-
-/* The results of these two point into `pool` and the bundles. They return false if memory ran out. */
-
-bool anycl__registry_find_name(const char *name, struct pool *pool, struct bundle *variants);
-
-struct source_match {
-    const struct bundle_program *variant; /* or NULL */
-    const char *outdated_name;            /* of a program that has the key but another version of a header, or NULL */
+struct registered_bundle {
+    struct registered_bundle *next;
+    struct bundle bundle; /* its programs' names and options are the registry's own copies */
 };
 
-/* The program with that key whose headers are those that `source`, which is decoded, would include now. */
-bool anycl__registry_find_key(struct hash key, struct bytes source, const struct build_options *options,
-                              struct pool *pool, struct source_match *match);
+struct registry {
+    struct registered_bundle *first; /* best first: those of ANYCL_BUNDLES in order, then the latest registered */
+    /* For explanations, since generated code and variables have nobody to tell. */
+    const char *refusal;     /* why a bundle was last refused, in words that follow "the bundle", or NULL */
+    char unusable_path[256]; /* the first of ANYCL_BUNDLES that gave nothing, or "" */
+};
 
-/* Adds to a build log why the registered bundles did not serve a source, in whole lines. */
-void anycl__registry_explain_miss(struct bytes source, const struct build_options *options, struct buffer *text);
-
-/* Why a bundle was last refused, in words that follow "the bundle", or NULL. Generated code has nobody to tell. */
-const char *anycl__registry_refusal(void);
-
-/* False if there are registered bundles and the device can take nothing from them. */
-bool anycl__programs_serve_device(cl_device_id device);
+/* Takes the lock, and reads ANYCL_BUNDLES if that is still to do. Returns NULL, without the lock, if memory ran out. */
+const struct registry *anycl__registry_open(void);
+void anycl__registry_close(void);
 
 #endif

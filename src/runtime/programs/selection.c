@@ -3,6 +3,7 @@
 #include "runtime/programs/selection.h"
 
 #include "bundle/kernel_abi.h"
+#include "os/ascii.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +34,7 @@ static const struct {
 /* The number that makes up the rest of a target after `prefix`, or 0. */
 static long number_after(const char *target, const char *prefix)
 {
-    if (strncmp(target, prefix, strlen(prefix)) != 0)
+    if (!starts_with(target, prefix))
         return 0;
     char *end = NULL;
     long number = strtol(target + strlen(prefix), &end, 10);

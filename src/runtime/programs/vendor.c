@@ -1,7 +1,9 @@
 /* The backend for vendors' devices: it gives their driver an image, a cached binary or source. */
 #include "runtime/programs/vendor.h"
 
+#include "bundle/text.h"
 #include "bundle/words.h"
+#include "os/ascii.h"
 #include "os/environment.h"
 #include "runtime/log.h"
 #include "runtime/programs/cache.h"
@@ -74,11 +76,6 @@ static cl_int build_code(struct job *job, struct bytes code, bool is_spirv, cons
     return CL_BUILD_PROGRAM_FAILURE;
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* The option to give a driver along with an image, in place of one that the program is built with, or NULL. Native
  * code and PTX have the standard ones built in, but the driver still chooses the maths of SPIR-V. */
 static const char *option_for_driver(const struct device_profile *device, bool is_spirv, const char *word)
@@ -143,10 +140,11 @@ static cl_int build_with_anycl(struct job *job)
     return anycl__job_load_variant(job, variant);
 }
 
+/* A header comes here as the application gave it. Decoding the rest again only adds the NUL. */
 static cl_program create_with_source(cl_context context, struct bytes source, cl_int *status)
 {
     struct buffer text = {0};
-    anycl__buffer_append(&text, source.data, source.size);
+    anycl__text_decode(source.data, source.size, &text);
     const char *string = anycl__buffer_text(&text);
     *status = CL_OUT_OF_HOST_MEMORY;
     cl_program program = text.failed ? NULL : DISPATCH(clCreateProgramWithSource, context, 1, &string, NULL, status);
@@ -222,11 +220,9 @@ static struct hash cache_key(const struct job *job)
     static const char *const variables[] = {"AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND",
                                             "POCL_EXTRA_BUILD_FLAGS", "CL_CONFIG_CPU_TARGET_ARCH"};
     struct hash key = anycl__hash_extend(job->profile.identity, job->task->source.data, job->task->source.size);
-    key = anycl__hash_extend(key, job->task->options_text, strlen(job->task->options_text));
-    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
-        const char *value = anycl__variable(variables[i]);
-        key = anycl__hash_extend(key, value ? value : "", value ? strlen(value) : 0);
-    }
+    key = anycl__hash_extend_text(key, job->task->options_text);
+    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++)
+        key = anycl__hash_extend_text(key, anycl__variable(variables[i]));
     return key;
 }
 

@@ -6,6 +6,7 @@
 #include "workplace.h"
 
 #include <linux/capability.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -202,6 +203,44 @@ static void a_read_only_or_unusable_cache_only_costs_time(void **state)
     assert_int_equal(answer_of(seven, NULL), 7);
 }
 
+static int answer_under_a_file_size_limit(void)
+{
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, 100}), 0);
+    return answer_of(seven, NULL);
+}
+
+static void a_limit_on_file_sizes_raises_no_signal(void **state)
+{
+    (void)state;
+    assert_int_equal(answer_of(seven, NULL), 7);
+    use_compiler_script("./replaying", "cat reply");
+    assert_child_answers_seven(start_child(answer_under_a_file_size_limit));
+    assert_int_equal(count_entries(), 1);
+}
+
+static void sizes_are_read_as_people_write_them(void **state)
+{
+    (void)state;
+    enum { USUAL = 512 << 20 };
+    static const struct {
+        const char *text;
+        uint64_t size;
+    } sizes[] = {{"4096", 4096},
+                 {"800k", 800 << 10},
+                 {"200MB", 200 << 20},
+                 {"1.5 GiB", 3 << 29},
+                 {"0", 0},
+                 {"1T", UINT64_C(1) << 40},
+                 {"99999999999999999999G", INT64_MAX},
+                 {"-1", USUAL},
+                 {"G", USUAL},
+                 {"2 cups", USUAL}};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        assert_true(anycl__variable_set("ANYCL_CACHE_SIZE", sizes[i].text));
+        assert_int_equal(anycl__cache_limit(), sizes[i].size);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -213,6 +252,8 @@ int main(void)
         workplace_test(no_damaged_entry_is_used),
         workplace_test(eight_processes_may_race),
         workplace_test(a_read_only_or_unusable_cache_only_costs_time),
+        workplace_test(a_limit_on_file_sizes_raises_no_signal),
+        workplace_test(sizes_are_read_as_people_write_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,10 @@
 #include "workplace.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
+
+enum { SMALL_STACK = 32 << 10 };
 
 static const char source[] = "#include \"value.h\"\nkernel void answer(global int *result) { *result = VALUE; }";
 
@@ -87,6 +90,33 @@ static void a_host_may_have_closed_its_standard_streams(void **state)
     assert_success(clReleaseProgram(program));
 }
 
+static void *build_in_thread(void *status)
+{
+    cl_context context = clCreateContextFromType(NULL, CL_DEVICE_TYPE_CPU, NULL, NULL, NULL);
+    cl_program program = clCreateProgramWithSource(context, 1, (const char *[]){source}, NULL, NULL);
+    *(cl_int *)status = build_program(program, NULL) | build_program(program, NULL) |
+                        anycl_choose_device(0, NULL, NULL, NULL, NULL, NULL, 0) | clReleaseProgram(program) |
+                        clReleaseContext(context);
+    return NULL;
+}
+
+/* This comes first, so that the search for devices runs on that stack too. */
+static void a_builder_may_have_a_small_stack(void **state)
+{
+    (void)state;
+    put_file("value.h", "#define VALUE 7");
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    assert_int_equal(pthread_attr_setstacksize(&attributes, SMALL_STACK), 0);
+    pthread_t thread;
+    cl_int status = CL_INVALID_VALUE;
+    assert_int_equal(pthread_create(&thread, &attributes, build_in_thread, &status), 0);
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+    assert_success(status);
+    assert_int_equal(compiler_runs(), 1);
+}
+
 static bool build_failing_at(unsigned step)
 {
     cl_int status;
@@ -130,6 +160,7 @@ static void every_step_of_a_cached_build_may_fail(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        workplace_test(a_builder_may_have_a_small_stack),
         workplace_test(the_log_says_why_there_is_no_compiler),
         workplace_test(the_log_says_how_a_compiler_broke),
         workplace_test(a_host_may_ignore_sigchld),

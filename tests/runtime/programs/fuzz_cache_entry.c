@@ -1,5 +1,4 @@
-/* Reads cache entries whose checksums have been mended, and follows them as far as a build would before it loads code.
- */
+/* Reads cache entries whose checksums have been mended, as far as a build would before it loads code. */
 #include "runtime/programs/cache.h"
 #include "support/fuzz.h"
 #include "support/reseal.h"
@@ -49,10 +48,12 @@ void make_seeds(void)
         .kind = IMAGE_CPU, .target = "x86-64-v1", .kernel_count = 1, .kernels = &kernel, .data = "code", .size = 4};
     struct bundle_program program = {.name = "", .options = "-DN=1", .image_count = 1, .images = &image};
     struct reply_file files[] = {{.path = "early/value.h", .absent = true}, {.path = "late/value.h"}};
+    struct reply_tool clang = {.path = "bin/clang"};
     struct buffer bundle = {0}, reply = {0};
     anycl__bundle_write(&(struct bundle){1, &program}, &bundle);
-    anycl__reply_write(&(struct compiler_reply){REPLY_OK, "warning: x\n", {bundle.data, bundle.size}, true, 2, files},
-                       &reply);
+    anycl__reply_write(
+        &(struct compiler_reply){REPLY_OK, "warning: x\n", {bundle.data, bundle.size}, true, 2, files, 1, &clang},
+        &reply);
     add_seed(reply.data, reply.size);
     anycl__buffer_free(&bundle);
     anycl__buffer_free(&reply);

@@ -157,7 +157,7 @@ static void it_compiles_and_links_through_the_driver(void **state)
     cl_context context = mock_open(&mock_nvidia);
     const struct dispatch *driver = *(const struct dispatch **)context;
     const char *name = "header.h", *text = "b";
-    cl_program header = program_from_source(context, "h"), notified = NULL;
+    cl_program header = program_from_source(context, "\xef\xbb\xbfh"), notified = NULL;
     cl_program parts[] = {program_from_source(context, "a"),
                           driver->clCreateProgramWithSource(context, 1, &text, NULL, NULL)};
     cl_int status;

@@ -1,0 +1,40 @@
+/* Finds programs in the registered bundles. Bundles that hold the same variant, built for different targets perhaps,
+ * count as one that has all their images.
+ *
+ * What is found is a copy in the caller's pool, and so outlives its bundle. Its images are outlines: they have all
+ * but their bytes, which anycl__fetch_image copies for the one that is used. Each function that takes a pool fails if
+ * memory runs out. */
+#ifndef ANYCL_RUNTIME_PROGRAMS_LOOKUP_H
+#define ANYCL_RUNTIME_PROGRAMS_LOOKUP_H
+
+#include "bundle/options.h"
+#include "bundle/protocol.h"
+
+#include <CL/cl.h>
+
+struct name_match {
+    struct bundle variants; /* those of the best bundle that has the name */
+    const char *refusal;    /* why a bundle was last refused, in words that follow "the bundle", or NULL */
+};
+
+bool anycl__find_by_name(const char *name, struct pool *pool, struct name_match *match);
+
+struct source_match {
+    const struct bundle_program *variant; /* or NULL */
+    const char *outdated_name;            /* of a program that has the key but another version of a header, or NULL */
+};
+
+/* The program with that key whose headers are those that `source`, which is decoded, would include now. */
+bool anycl__find_by_key(struct hash key, struct bytes source, const struct build_options *options, struct pool *pool,
+                        struct source_match *match);
+
+/* Replaces an outline by a whole image, or by NULL if its bundle has been unregistered. Any other image stays. */
+bool anycl__fetch_image(const struct bundle_image **image, struct pool *pool);
+
+/* Adds to a build log why the registered bundles did not serve a source, in whole lines. */
+void anycl__explain_source_miss(struct bytes source, const struct build_options *options, struct buffer *text);
+
+/* False if there are registered bundles and the device can take nothing from them. */
+bool anycl__programs_serve_device(cl_device_id device);
+
+#endif
