@@ -10,7 +10,7 @@
 
 /* The two pixels that a coordinate lies between along one axis, and the weight of the second. */
 struct taps {
-    int index[2];
+    int first, second;
     float weight;
 };
 
@@ -88,7 +88,7 @@ HELPER int3 nearest_place(image_pointer image, uint sampler, float3 coordinates,
 HELPER struct taps taps_of(uint sampler, float coordinate, int size)
 {
     float position = to_pixels(sampler, coordinate, size) - 0.5f, first = floor(position);
-    return (struct taps){{wrap(sampler, (int)first, size), wrap(sampler, (int)first + 1, size)}, position - first};
+    return (struct taps){wrap(sampler, (int)first, size), wrap(sampler, (int)first + 1, size), position - first};
 }
 
 HELPER float4 floats_at(image_pointer image, uint sampler, int3 place, int dimensions)
@@ -103,36 +103,34 @@ HELPER int4 integers_at(image_pointer image, uint sampler, int3 place, int dimen
     return __read_integers(image, confine(image, sampler, place, dimensions), inside);
 }
 
-HELPER float4 blend(float4 first, float4 second, float weight)
+/* The corners are a loop, since each has code for all the common formats. */
+HELPER float4 filter(image_pointer image, uint sampler, float3 coordinates, int layer, int dimensions)
 {
-    return (1 - weight) * first + weight * second;
-}
-
-HELPER float4 filter_row(image_pointer image, uint sampler, struct taps x, int2 row, int dimensions)
-{
-    return blend(floats_at(image, sampler, (int3)(x.index[0], row), dimensions),
-                 floats_at(image, sampler, (int3)(x.index[1], row), dimensions), x.weight);
-}
-
-HELPER float4 filter_slice(image_pointer image, uint sampler, struct taps x, struct taps y, int slice, int dimensions)
-{
-    return blend(filter_row(image, sampler, x, (int2)(y.index[0], slice), dimensions),
-                 filter_row(image, sampler, x, (int2)(y.index[1], slice), dimensions), y.weight);
+    struct taps taps[3];
+#pragma unroll
+    for (int axis = 0; axis < dimensions; axis++)
+        taps[axis] = taps_of(sampler, coordinates[axis], size_of(image)[axis]);
+    float4 sum = -0.0f;
+#pragma nounroll
+    for (int corner = 0; corner < 1 << dimensions; corner++) {
+        int3 place = (int3)(0, 0, layer);
+        float weight = 1;
+#pragma unroll
+        for (int axis = 0; axis < dimensions; axis++) {
+            bool is_second = corner >> axis & 1;
+            place[axis] = is_second ? taps[axis].second : taps[axis].first;
+            weight *= is_second ? taps[axis].weight : 1 - taps[axis].weight;
+        }
+        sum += weight * floats_at(image, sampler, place, dimensions);
+    }
+    return sum;
 }
 
 HELPER float4 sample_floats(image_pointer image, uint sampler, float3 coordinates, int layer, int dimensions)
 {
-    if (!(sampler & ABI_SAMPLER_LINEAR))
-        return floats_at(image, sampler, nearest_place(image, sampler, coordinates, layer, dimensions), dimensions);
-    struct taps x = taps_of(sampler, coordinates.x, image->width);
-    if (dimensions == 1)
-        return filter_row(image, sampler, x, (int2)(0, layer), 1);
-    struct taps y = taps_of(sampler, coordinates.y, image->height);
-    if (dimensions == 2)
-        return filter_slice(image, sampler, x, y, layer, 2);
-    struct taps z = taps_of(sampler, coordinates.z, image->depth);
-    return blend(filter_slice(image, sampler, x, y, z.index[0], 3), filter_slice(image, sampler, x, y, z.index[1], 3),
-                 z.weight);
+    if (sampler & ABI_SAMPLER_LINEAR)
+        return filter(image, sampler, coordinates, layer, dimensions);
+    return floats_at(image, sampler, nearest_place(image, sampler, coordinates, layer, dimensions), dimensions);
 }
 
 HELPER int4 sample_integers(image_pointer image, uint sampler, float3 coordinates, int layer, int dimensions)

@@ -5,7 +5,7 @@
  * kernels short, one call serves all the rest. */
 #include "builtins/cpu/pixels.h"
 
-#define PIXEL(type) (*(global type *)pixel_address(image, place, sizeof(type)))
+#define PIXEL(type) (((global type *)row)[column])
 #define GENERAL_CASE static __attribute__((noinline))
 
 /* A host's own memory need only be aligned to a channel. */
@@ -20,18 +20,17 @@ HELPER uint channel_size(image_pointer image)
     return image->element_size >> image->channel_count / 2;
 }
 
-HELPER global uchar *pixel_address(image_pointer image, int3 place, size_t size)
+HELPER global void *row_of(image_pointer image, int3 place)
 {
-    size_t row = (uint)place.z * image->slice_pitch + (uint)place.y * image->row_pitch;
-    return (global uchar *)image->data + row + place.x * size;
+    return (global uchar *)image->data + ((uint)place.z * image->slice_pitch + (uint)place.y * image->row_pitch);
 }
 
-HELPER uint load_word(image_pointer image, int3 place)
+HELPER uint load_word(image_pointer image, global void *row, int column)
 {
     return image->element_size == 4 ? PIXEL(word_pixel) : image->element_size == 2 ? PIXEL(short_pixel) : PIXEL(uchar);
 }
 
-HELPER void store_word(image_pointer image, int3 place, uint word)
+HELPER void store_word(image_pointer image, global void *row, int column, uint word)
 {
     if (image->element_size == 4)
         PIXEL(word_pixel) = word;
@@ -108,11 +107,11 @@ static int4 to_stored_order(int4 color, uint order)
 }
 
 /* The channels as they are stored, widened, and followed by zeros. */
-static int4 load_channels(image_pointer image, int3 place)
+static int4 load_channels(image_pointer image, global void *row, int column)
 {
     if (image->element_size == sizeof(wide_pixel))
         return PIXEL(wide_pixel);
-    int2 words = image->element_size == sizeof(long_pixel) ? PIXEL(long_pixel) : (int2)(load_word(image, place), 0);
+    int2 words = image->element_size == sizeof(long_pixel) ? PIXEL(long_pixel) : (int2)(load_word(image, row, column), 0);
     bool with_sign = is_signed(image->channel_type);
     if (channel_size(image) == 1)
         return with_sign ? convert_int4(as_char4(words.x)) : convert_int4(as_uchar4(words.x));
@@ -121,7 +120,7 @@ static int4 load_channels(image_pointer image, int3 place)
     return (int4)(words, 0, 0);
 }
 
-static void store_channels(image_pointer image, int3 place, int4 channels)
+static void store_channels(image_pointer image, global void *row, int column, int4 channels)
 {
     if (channel_size(image) == 1)
         channels.x = as_int(convert_uchar4(channels));
@@ -133,7 +132,7 @@ static void store_channels(image_pointer image, int3 place, int4 channels)
     else if (image->element_size == sizeof(long_pixel))
         PIXEL(long_pixel) = channels.xy;
     else
-        store_word(image, place, channels.x);
+        store_word(image, row, column, channels.x);
 }
 
 /* What stands for 1 in a normalised type. */
@@ -180,28 +179,28 @@ static float3 from_srgb(float3 color)
     return color <= 0.04045f ? color / 12.92f : color < 1 ? curved : 1;
 }
 
-GENERAL_CASE __attribute__((pure)) float4 read_any_floats(image_pointer image, int3 place)
+GENERAL_CASE __attribute__((pure)) float4 read_any_floats(image_pointer image, global void *row, int column)
 {
-    float4 stored = decode(load_channels(image, place), image->channel_type);
+    float4 stored = decode(load_channels(image, row, column), image->channel_type);
     float4 color = as_float4(from_stored_order(as_int4(stored), image->channel_order, as_int(1.0f)));
     if (image->channel_order == CLK_sRGBA | image->channel_order == CLK_sBGRA)
         color.xyz = from_srgb(color.xyz);
     return color;
 }
 
-GENERAL_CASE __attribute__((pure)) int4 read_any_integers(image_pointer image, int3 place)
+GENERAL_CASE __attribute__((pure)) int4 read_any_integers(image_pointer image, global void *row, int column)
 {
-    return from_stored_order(load_channels(image, place), image->channel_order, 1);
+    return from_stored_order(load_channels(image, row, column), image->channel_order, 1);
 }
 
-GENERAL_CASE void write_any_floats(image_pointer image, int3 place, float4 color)
+GENERAL_CASE void write_any_floats(image_pointer image, global void *row, int column, float4 color)
 {
-    store_channels(image, place, to_stored_order(encode(color, image->channel_type), image->channel_order));
+    store_channels(image, row, column, to_stored_order(encode(color, image->channel_type), image->channel_order));
 }
 
-GENERAL_CASE void write_any_integers(image_pointer image, int3 place, int4 color)
+GENERAL_CASE void write_any_integers(image_pointer image, global void *row, int column, int4 color)
 {
-    store_channels(image, place, to_stored_order(saturate(color, image->channel_type), image->channel_order));
+    store_channels(image, row, column, to_stored_order(saturate(color, image->channel_type), image->channel_order));
 }
 
 /* The common formats are these, and those of four 32-bit channels in order. */
@@ -261,9 +260,11 @@ float4 __read_floats(image_pointer image, int3 place, bool inside)
 {
     if (!inside)
         return (float4)(0, 0, 0, !has_alpha(image->channel_order));
+    global void *row = row_of(image, place);
+    int column = place.x;
     if (!floats_fit_word(image))
-        return is_wide(image) ? as_float4(PIXEL(wide_pixel)) : read_any_floats(image, place);
-    uint word = load_word(image, place);
+        return is_wide(image) ? as_float4(PIXEL(wide_pixel)) : read_any_floats(image, row, column);
+    uint word = load_word(image, row, column);
     if (image->channel_count == 4)
         return convert_float4(split_four(image, word)) * (1.0f / UCHAR_MAX);
     if (image->channel_type == CLK_FLOAT)
@@ -276,36 +277,42 @@ int4 __read_integers(image_pointer image, int3 place, bool inside)
 {
     if (!inside)
         return (int4)(0, 0, 0, !has_alpha(image->channel_order));
+    global void *row = row_of(image, place);
+    int column = place.x;
     if (!integers_fit_word(image))
-        return is_wide(image) ? PIXEL(wide_pixel) : read_any_integers(image, place);
-    uint word = load_word(image, place);
+        return is_wide(image) ? PIXEL(wide_pixel) : read_any_integers(image, row, column);
+    uint word = load_word(image, row, column);
     return image->channel_count == 4 ? split_four(image, word) : (int4)(split_two(image, word), 0, 1);
 }
 
 void __write_floats(image_pointer image, int3 place, float4 color)
 {
+    global void *row = row_of(image, place);
+    int column = place.x;
     if (floats_fit_word(image)) {
         uint word = as_uint(color.x);
         if (image->channel_count == 4)
             word = join_four(image, to_unorm(color, UCHAR_MAX));
         else if (image->channel_type != CLK_FLOAT)
             word = join_two(image, to_unorm(color, channel_mask(image)).xy);
-        store_word(image, place, word);
+        store_word(image, row, column, word);
     } else if (is_wide(image)) {
         PIXEL(wide_pixel) = as_int4(color);
     } else {
-        write_any_floats(image, place, color);
+        write_any_floats(image, row, column, color);
     }
 }
 
 void __write_integers(image_pointer image, int3 place, int4 color)
 {
+    global void *row = row_of(image, place);
+    int column = place.x;
     if (integers_fit_word(image)) {
         color = as_int4(min(as_uint4(color), channel_mask(image)));
-        store_word(image, place, image->channel_count == 4 ? join_four(image, color) : join_two(image, color.xy));
+        store_word(image, row, column, image->channel_count == 4 ? join_four(image, color) : join_two(image, color.xy));
     } else if (is_wide(image)) {
         PIXEL(wide_pixel) = color;
     } else {
-        write_any_integers(image, place, color);
+        write_any_integers(image, row, column, color);
     }
 }
