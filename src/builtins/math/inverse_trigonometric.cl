@@ -32,7 +32,7 @@ BUILTIN realn acos(realn x)
 HELPER realn folded_atan(realn ratio, maskn steep)
 {
     realn square = ratio * ratio, angle = POLYNOMIAL(atan, square) * (square * ratio) + ratio;
-    return steep ? HALF_PI_PART1 - angle : angle;
+    return steep ? HALF_PI_PART1 - (angle - HALF_PI_PART2) : angle;
 }
 
 BUILTIN realn atan(realn x)
