@@ -20,7 +20,7 @@ HELPER size_t group_size(void)
         __anycl_barrier();                          \
     }
 
-#define BROADCASTS(type)                                                              \
+#define BROADCAST(type)                                                               \
     BUILTIN type work_group_broadcast(type value, size_t x, size_t y, size_t z)       \
     {                                                                                 \
         __anycl_barrier();                                                            \
@@ -28,14 +28,6 @@ HELPER size_t group_size(void)
             RESULT(type) = value;                                                     \
         __anycl_barrier();                                                            \
         return RESULT(type);                                                          \
-    }                                                                                 \
-    BUILTIN type work_group_broadcast(type value, size_t x, size_t y)                 \
-    {                                                                                 \
-        return work_group_broadcast(value, x, y, 0);                                  \
-    }                                                                                 \
-    BUILTIN type work_group_broadcast(type value, size_t x)                           \
-    {                                                                                 \
-        return work_group_broadcast(value, x, 0, 0);                                  \
     }
 
 /* Taking four values at a time shortens the chain of dependent steps. */
@@ -92,7 +84,7 @@ HELPER size_t group_size(void)
         return (sum_type)a + (sum_type)b;                              \
     }                                                                  \
     PUBLISH(type)                                                      \
-    BROADCASTS(type)                                                   \
+    BROADCAST(type)                                                    \
     OPERATION(type, add, sum, 0)                                       \
     OPERATION(type, min, minimum, highest)                             \
     OPERATION(type, max, maximum, lowest)
@@ -103,13 +95,3 @@ COLLECTIVES(long, ulong, min, max, LONG_MIN, LONG_MAX)
 COLLECTIVES(ulong, ulong, min, max, 0, ULONG_MAX)
 COLLECTIVES(float, float, fmin, fmax, -INFINITY, INFINITY)
 COLLECTIVES(double, double, fmin, fmax, -INFINITY, INFINITY)
-
-BUILTIN int work_group_all(int predicate)
-{
-    return work_group_reduce_min((int)(predicate != 0));
-}
-
-BUILTIN int work_group_any(int predicate)
-{
-    return work_group_reduce_max((int)(predicate != 0));
-}

@@ -14,23 +14,6 @@ BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order
         __atomic_thread_fence(__ATOMIC_ACQ_REL);
 }
 
-/* The specification gives these the scope of a group. Programs use them to publish results to other groups, which
- * works on GPUs, and the wider scope costs no instruction on x86. */
-BUILTIN void mem_fence(cl_mem_fence_flags flags)
-{
-    atomic_work_item_fence(flags, memory_order_acq_rel, memory_scope_device);
-}
-
-BUILTIN void read_mem_fence(cl_mem_fence_flags flags)
-{
-    mem_fence(flags);
-}
-
-BUILTIN void write_mem_fence(cl_mem_fence_flags flags)
-{
-    mem_fence(flags);
-}
-
 BUILTIN void barrier(cl_mem_fence_flags flags)
 {
     __anycl_barrier();

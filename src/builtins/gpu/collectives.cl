@@ -18,18 +18,10 @@ HELPER uint group_size(void)
         return slots;                                       \
     }
 
-#define DEFINE_BROADCASTS(type)                                                                 \
+#define DEFINE_BROADCAST(type)                                                                  \
     BUILTIN type work_group_broadcast(type value, size_t x, size_t y, size_t z)                 \
     {                                                                                           \
         return publish(value)[(z * get_local_size(1) + y) * get_local_size(0) + x];             \
-    }                                                                                           \
-    BUILTIN type work_group_broadcast(type value, size_t x, size_t y)                           \
-    {                                                                                           \
-        return work_group_broadcast(value, x, y, 0);                                            \
-    }                                                                                           \
-    BUILTIN type work_group_broadcast(type value, size_t x)                                     \
-    {                                                                                           \
-        return work_group_broadcast(value, x, 0, 0);                                            \
     }
 
 #define DEFINE_OPERATION(type, name, combine, identity)                         \
@@ -70,7 +62,7 @@ HELPER uint group_size(void)
 
 #define DEFINE_COLLECTIVES(type, minimum, maximum, lowest, highest) \
     DEFINE_PUBLISH(type)                                            \
-    DEFINE_BROADCASTS(type)                                         \
+    DEFINE_BROADCAST(type)                                          \
     DEFINE_OPERATION(type, add, ADD, 0)                             \
     DEFINE_OPERATION(type, min, minimum, highest)                   \
     DEFINE_OPERATION(type, max, maximum, lowest)
@@ -81,13 +73,3 @@ DEFINE_COLLECTIVES(long, min, max, LONG_MIN, LONG_MAX)
 DEFINE_COLLECTIVES(ulong, min, max, 0, ULONG_MAX)
 DEFINE_COLLECTIVES(float, fmin, fmax, -INFINITY, INFINITY)
 DEFINE_COLLECTIVES(double, fmin, fmax, -INFINITY, INFINITY)
-
-BUILTIN int work_group_all(int predicate)
-{
-    return work_group_reduce_min((int)(predicate != 0));
-}
-
-BUILTIN int work_group_any(int predicate)
-{
-    return work_group_reduce_max((int)(predicate != 0));
-}

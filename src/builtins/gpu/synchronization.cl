@@ -17,22 +17,6 @@ BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order
         __anycl_group_fence();
 }
 
-/* The specification gives these the scope of a group, but programs use them to publish results to other groups. */
-BUILTIN void mem_fence(cl_mem_fence_flags flags)
-{
-    atomic_work_item_fence(flags, memory_order_acq_rel, memory_scope_device);
-}
-
-BUILTIN void read_mem_fence(cl_mem_fence_flags flags)
-{
-    mem_fence(flags);
-}
-
-BUILTIN void write_mem_fence(cl_mem_fence_flags flags)
-{
-    mem_fence(flags);
-}
-
 BUILTIN void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope)
 {
     if (is_beyond_group(flags, scope))
