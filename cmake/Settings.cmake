@@ -46,6 +46,9 @@ if(ANYCL_SANITIZE)
     add_compile_options(-fsanitize=${ANYCL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -Og)
     add_link_options(-fsanitize=${ANYCL_SANITIZE})
 endif()
+if(ANYCL_SANITIZE MATCHES fuzzer)
+    add_compile_options(-O2)
+endif()
 
 # Khronos's headers are portable. A copy of them alone keeps this machine's other headers from a cross compiler.
 find_path(ANYCL_OPENCL_HEADERS CL/cl.h PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)

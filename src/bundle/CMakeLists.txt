@@ -7,3 +7,8 @@ add_library(anycl_bundle_static STATIC $<TARGET_OBJECTS:anycl_bundle>)
 find_file(ANYCL_XXHASH_HEADER xxhash.h PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 configure_file(${ANYCL_XXHASH_HEADER} xxhash/xxhash.h COPYONLY)
 target_include_directories(anycl_bundle SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/xxhash)
+
+# The paths through a hash teach a fuzzer nothing, and tracing them would take most of its time.
+if(ANYCL_SANITIZE MATCHES fuzzer)
+    set_property(SOURCE hash.c APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link,undefined)
+endif()
