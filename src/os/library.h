@@ -18,8 +18,6 @@ bool anycl__library_is_loaded(const char *name);
 
 os_function anycl__library_function(struct os_library *library, const char *name);
 
-void anycl__library_close(struct os_library *library);
-
 /* Adds the existing files that opening `name` might load, with links resolved. Fails only for lack of memory. */
 bool anycl__library_files(const char *name, struct os_names *files);
 

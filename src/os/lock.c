@@ -46,14 +46,6 @@ void anycl__condition_wait(struct os_condition *condition, struct os_mutex *mute
     anycl__mutex_lock(mutex);
 }
 
-void anycl__condition_signal(struct os_condition *condition)
-{
-    if (atomic_load(&condition->waiter_count) == 0)
-        return;
-    atomic_fetch_add(&condition->sequence, 1);
-    anycl__wake_one(&condition->sequence);
-}
-
 void anycl__condition_broadcast(struct os_condition *condition)
 {
     if (atomic_load(&condition->waiter_count) == 0)

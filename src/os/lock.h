@@ -27,8 +27,7 @@ void anycl__mutex_unlock(struct os_mutex *mutex);
 /* May return early, so call it in a loop. */
 void anycl__condition_wait(struct os_condition *condition, struct os_mutex *mutex);
 
-/* These make no system call when nobody waits. */
-void anycl__condition_signal(struct os_condition *condition);
+/* Makes no system call when nobody waits. */
 void anycl__condition_broadcast(struct os_condition *condition);
 
 /* Runs `function` once, and returns when it has run. If the process forks meanwhile, the child runs it afresh. */

@@ -8,9 +8,8 @@
 #include <stdint.h>
 
 struct os_command {
-    const char *const *arguments;   /* ends with NULL; the first is the program's path, and PATH is not searched */
-    const char *const *environment; /* "NAME=value" strings that end with NULL, or NULL for this process's */
-    const void *input;              /* what the child reads from its standard input */
+    const char *const *arguments; /* ends with NULL; the first is the program's path, and PATH is not searched */
+    const void *input;            /* what the child reads from its standard input */
     size_t input_size;
     uint32_t time_limit_milliseconds; /* 0 for none */
     size_t output_limit;              /* for each stream; 0 for none */

@@ -20,7 +20,8 @@ static struct compiler_reply exchange(struct bytes request)
     const char *arguments[] = {command, COMPILER_SUBCOMMAND, NULL};
     struct os_process_result child;
     struct compiler_reply reply;
-    assert_true(anycl__process_run(&(struct os_command){arguments, NULL, request.data, request.size, 0, 0}, &child));
+    struct os_command asking = {.arguments = arguments, .input = request.data, .input_size = request.size};
+    assert_true(anycl__process_run(&asking, &child));
     const char *answer = anycl__pool_copy(&pool, child.output.data, child.output.size);
     assert_int_equal(anycl__reply_read(answer, child.output.size, &pool, &reply), BUNDLE_OK);
     anycl__process_result_free(&child);

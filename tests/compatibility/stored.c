@@ -152,7 +152,8 @@ static void the_request_is_served_in_its_own_terms(void **state)
     struct os_process_result child;
     struct compiler_reply reply;
     struct bundle bundle;
-    assert_true(anycl__process_run(&(struct os_command){arguments, NULL, request.data, request.size, 0, 0}, &child));
+    struct os_command asking = {.arguments = arguments, .input = request.data, .input_size = request.size};
+    assert_true(anycl__process_run(&asking, &child));
     assert_int_equal(anycl__reply_read(child.output.data, child.output.size, &pool, &reply), BUNDLE_OK);
     assert_memory_equal(child.output.data, "\211CLR\r\n\032\n\1\0\0\0", 12);
     assert_int_equal(anycl__bundle_read(reply.bundle.data, reply.bundle.size, &pool, &bundle), BUNDLE_OK);

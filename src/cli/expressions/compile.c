@@ -3,6 +3,7 @@
 
 #include "cli/expressions/contents.h"
 #include "compiler/memory.h"
+#include "os/environment.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,7 +47,7 @@ static bool build_list(const struct program_list *list, const struct build_setti
     for (size_t index = 0; index < list->count; index++) {
         const struct wanted_program *program = &list->programs[index];
         inputs[index] = input_for(program);
-        if (getenv("ANYCL_SHOW_KERNELS"))
+        if (anycl__variable_is_on("ANYCL_SHOW_KERNELS"))
             fprintf(stderr, "/* %s, for %s:%d */\n%s", program->name, anycl__vec_field(program->site, FIELD_FILE),
                     anycl__vec_line(program->site), program->source);
     }

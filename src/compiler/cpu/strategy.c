@@ -5,8 +5,8 @@
 #include "compiler/cpu/candidate.h"
 
 enum {
-    LARGEST_DOUBLED = 2500,
-    /* instructions of vector code */ USUAL_TILE = 16 /* work-items in a row of a group that has several */
+    LARGEST_DOUBLED = 2500, /* instructions of vector code */
+    USUAL_TILE = 16         /* work-items in a row of a group that has several */
 };
 
 /* Estimates within this factor of one another are not trusted. */

@@ -76,14 +76,6 @@ static bool reaches_double(LLVMValueRef kernel)
     return search.found;
 }
 
-bool module_uses_doubles(LLVMModuleRef module)
-{
-    FOR_EACH_FUNCTION (function, module)
-        if (is_kernel(function) && reaches_double(function))
-            return true;
-    return false;
-}
-
 bool remove_double_kernels(LLVMModuleRef module, struct buffer *log)
 {
     FOR_EACH_FUNCTION (function, module)

@@ -40,10 +40,7 @@ bool is_kernel(LLVMValueRef function);
 /* Whether every kernel is within the limit on its size. */
 bool check_kernel_sizes(LLVMModuleRef module, struct buffer *log);
 
-/* Whether any function that a kernel can reach, or any variable that those use, involves a double. */
-bool module_uses_doubles(LLVMModuleRef module);
-
-/* Removes the kernels that involve a double, and whatever is then unused. */
+/* Removes the kernels that can reach a double, through any function or variable, and whatever is then unused. */
 bool remove_double_kernels(LLVMModuleRef module, struct buffer *log);
 
 /* Sets the image's kernels from a module of front_compile, in the module's order. The result points into `pool`. */

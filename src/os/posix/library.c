@@ -86,19 +86,14 @@ struct os_library *anycl__library_open(const char *name, char *reason, size_t ca
 bool anycl__library_is_loaded(const char *name)
 {
     struct os_library *library = anycl__libraries_available() ? call_dlopen(name, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    anycl__library_close(library);
+    if (library)
+        dlclose(library);
     return library != NULL;
 }
 
 os_function anycl__library_function(struct os_library *library, const char *name)
 {
     return (os_function)dlsym(library, name);
-}
-
-void anycl__library_close(struct os_library *library)
-{
-    if (library)
-        dlclose(library);
 }
 
 char *anycl__library_path_of(os_function function)

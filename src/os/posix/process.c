@@ -25,9 +25,8 @@ static int spawn_with_default_signals(struct child *child, const struct os_comma
     posix_spawnattr_setsigdefault(&attributes, &signals);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
-    char *const *environment = command->environment ? (char *const *)command->environment : anycl__environment();
     error = posix_spawn(&child->id, command->arguments[0], actions, &attributes, (char *const *)command->arguments,
-                        environment);
+                        anycl__environment());
     posix_spawnattr_destroy(&attributes);
     return error;
 }

@@ -53,12 +53,6 @@ os_function anycl__library_function(struct os_library *library, const char *name
     return (os_function)GetProcAddress((HMODULE)library, name);
 }
 
-void anycl__library_close(struct os_library *library)
-{
-    if (library)
-        FreeLibrary((HMODULE)library);
-}
-
 bool anycl__library_files(const char *name, struct os_names *files)
 {
     struct os_file_status status;

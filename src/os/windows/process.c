@@ -42,20 +42,8 @@ static bool open_pipes(struct child *child)
     return SetNamedPipeHandleState(child->ours[CHILD_INPUT], &mode, NULL, NULL) || anycl__fail_with_last_error();
 }
 
-/* The strings one after another, each with its NUL, and then one more. */
-static wchar_t *environment_block(const char *const *environment)
-{
-    size_t capacity = 2, length = 0;
-    for (size_t i = 0; environment[i]; i++)
-        capacity += strlen(environment[i]) + 1;
-    wchar_t *block = calloc(capacity, sizeof *block);
-    for (size_t i = 0; block && environment[i]; i++)
-        length += (size_t)MultiByteToWideChar(CP_UTF8, 0, environment[i], -1, block + length, (int)(capacity - length));
-    return block;
-}
-
 /* The child inherits its three pipes, and none of the host's handles. */
-static bool create_process(struct child *child, const wchar_t *program, wchar_t *line, wchar_t *environment)
+static bool create_process(struct child *child, const wchar_t *program, wchar_t *line)
 {
     void *attributes[16];
     SIZE_T size = sizeof attributes;
@@ -70,11 +58,11 @@ static bool create_process(struct child *child, const wchar_t *program, wchar_t 
     if (!InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size))
         return anycl__fail_with_last_error();
     PROCESS_INFORMATION started = {0};
-    DWORD flags = EXTENDED_STARTUPINFO_PRESENT | CREATE_UNICODE_ENVIRONMENT | DETACHED_PROCESS;
+    DWORD flags = EXTENDED_STARTUPINFO_PRESENT | DETACHED_PROCESS;
     bool created =
         (UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, child->theirs,
                                    sizeof child->theirs, NULL, NULL) &&
-         CreateProcessW(program, line, NULL, NULL, TRUE, flags, environment, NULL, &startup.StartupInfo, &started)) ||
+         CreateProcessW(program, line, NULL, NULL, TRUE, flags, NULL, NULL, &startup.StartupInfo, &started)) ||
         anycl__fail_with_last_error();
     DeleteProcThreadAttributeList(startup.lpAttributeList);
     close_handle(&started.hThread);
@@ -85,11 +73,9 @@ static bool create_process(struct child *child, const wchar_t *program, wchar_t 
 static bool start(struct child *child, const struct os_command *command, const char *line)
 {
     wchar_t *program = anycl__widen(command->arguments[0]), *wide_line = anycl__widen(line);
-    wchar_t *environment = command->environment ? environment_block(command->environment) : NULL;
     errno = ENOMEM;
-    bool started = program && wide_line && (environment || !command->environment) && !anycl__fault(OS_PROCESS) &&
-                   open_pipes(child) && create_process(child, program, wide_line, environment);
-    free(environment);
+    bool started = program && wide_line && !anycl__fault(OS_PROCESS) && open_pipes(child) &&
+                   create_process(child, program, wide_line);
     free(wide_line);
     free(program);
     return started;

@@ -6,23 +6,12 @@
 
 #include <string.h>
 
-cl_int CL_API_CALL anycl__list_own_platform(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
-{
-    if (platforms ? capacity == 0 : !count)
-        return CL_INVALID_VALUE;
-    if (platforms)
-        platforms[0] = anycl__cpu_platform();
-    if (count)
-        *count = 1;
-    return CL_SUCCESS;
-}
-
 void *CL_API_CALL anycl__find_extension(const char *name)
 {
     if (!name)
         return NULL;
     if (strcmp(name, "clIcdGetPlatformIDsKHR") == 0)
-        return (void *)anycl__list_own_platform;
+        return (void *)anycl__cpu_dispatch.clGetPlatformIDs;
     if (strcmp(name, "anycl_register_bundle") == 0)
         return (void *)anycl_register_bundle;
     if (strcmp(name, "anycl_unregister_bundle") == 0)

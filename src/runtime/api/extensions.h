@@ -4,9 +4,6 @@
 
 #include "runtime/api/dispatch.h"
 
-/* clIcdGetPlatformIDsKHR, through which a loader finds the built-in platform. */
-cl_int CL_API_CALL anycl__list_own_platform(cl_uint capacity, cl_platform_id *platforms, cl_uint *count);
-
 /* These fill the two lookup slots of the built-in device's dispatch table. They know clIcdGetPlatformIDsKHR and the
  * functions on bundles in <anycl/anycl.h>, and return NULL for any other name. */
 void *CL_API_CALL anycl__find_extension(const char *name);

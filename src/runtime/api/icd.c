@@ -6,7 +6,7 @@
 
 cl_int CL_API_CALL clIcdGetPlatformIDsKHR(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
 {
-    return anycl__list_own_platform(capacity, platforms, count);
+    return anycl__cpu_dispatch.clGetPlatformIDs(capacity, platforms, count);
 }
 
 void *CL_API_CALL clGetExtensionFunctionAddress(const char *name)

@@ -4,9 +4,6 @@
 #include "runtime/api/cpp_extension.h"
 #include "runtime/cpu/device.h"
 #include "runtime/drivers/platforms.h"
-#include "runtime/drivers/stand_in.h"
-
-#include <stdlib.h>
 
 cl_int CL_API_CALL clGetPlatformIDs(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
 {
@@ -53,15 +50,6 @@ cl_context CL_API_CALL clCreateContextFromType(const cl_context_properties *prop
     return anycl__create_context_from_type(properties, type, callback, user_data, error);
 }
 
-/* The position of the platform in a list of context properties, or that of the list's end. */
-static size_t find_platform_property(const cl_context_properties *properties)
-{
-    size_t position = 0;
-    while (properties[position] && properties[position] != CL_CONTEXT_PLATFORM)
-        position += 2;
-    return properties[position] ? position + 1 : position;
-}
-
 cl_int CL_API_CALL clGetContextInfo(cl_context context, cl_context_info name, size_t capacity, void *value,
                                     size_t *size)
 {
@@ -78,26 +66,10 @@ cl_int CL_API_CALL clGetContextInfo(cl_context context, cl_context_info name, si
     return CL_SUCCESS;
 }
 
-/* Passes the call on with the driver's own platform in the properties. */
 cl_int CL_API_CALL clGetGLContextInfoKHR(const cl_context_properties *properties, cl_gl_context_info name,
                                          size_t capacity, void *value, size_t *size)
 {
-    size_t position = properties ? find_platform_property(properties) : 0, length = 0;
-    cl_platform_id platform = properties ? anycl__behind_stand_in((cl_platform_id)properties[position]) : NULL;
-    if (!platform)
-        return CL_INVALID_PLATFORM;
-    if (!anycl__dispatch_of(platform)->clGetGLContextInfoKHR)
-        return CL_INVALID_OPERATION;
-
-    while (properties[length])
-        length += 2;
-    cl_context_properties *native = malloc((length + 1) * sizeof *native);
-    REQUIRE_MEMORY(NULL, native);
-    memcpy(native, properties, (length + 1) * sizeof *native);
-    native[position] = (cl_context_properties)platform;
-    cl_int status = anycl__dispatch_of(platform)->clGetGLContextInfoKHR(native, name, capacity, value, size);
-    free(native);
-    return status;
+    return anycl__get_gl_context_info(properties, name, capacity, value, size);
 }
 
 /* Unloading is a hint, and the compiler here is another process. */

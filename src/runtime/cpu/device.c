@@ -1,6 +1,7 @@
 /* What the device knows about the machine. Each fact is found on first use, since some cost a file or CPUID call. */
 #include "runtime/cpu/device.h"
 
+#include "os/ascii.h"
 #include "os/environment.h"
 #include "os/lock.h"
 #include "runtime/cpu/arithmetic.h"
@@ -45,10 +46,10 @@ static void find_level(void)
 {
     level = anycl__cpu_level();
     const char *limit = anycl__variable("ANYCL_ISA");
-    if (!limit || strcmp(limit, anycl__cpu_level_name(level)) == 0)
+    if (!limit || equals_ignoring_case(limit, anycl__cpu_level_name(level)))
         return;
     for (enum os_cpu_level named = OS_CPU_X86_64_V1; level != OS_CPU_AARCH64 && named <= OS_CPU_X86_64_V4; named++) {
-        if (strcmp(limit, anycl__cpu_level_name(named)) == 0) {
+        if (equals_ignoring_case(limit, anycl__cpu_level_name(named))) {
             level = named < level ? named : level;
             return;
         }

@@ -46,6 +46,13 @@ long anycl__device_forced_alternative(void);
 uint64_t anycl__device_memory_size(void);
 uint64_t anycl__device_max_allocation(void);
 
+static inline bool is_device_type(cl_device_type type)
+{
+    const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
+                                 CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+    return type == CL_DEVICE_TYPE_ALL || (type != 0 && !(type & ~known));
+}
+
 /* Returns CL_SUCCESS, CL_DEVICE_NOT_FOUND or CL_INVALID_DEVICE_TYPE. */
 cl_int anycl__device_matches_type(cl_device_type type);
 

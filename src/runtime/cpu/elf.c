@@ -187,7 +187,8 @@ static cl_int fill_pages(const char *file, size_t size, const struct layout *lay
     image->base = align_pointer(image->pages, layout->alignment);
     for (const struct segment *segment = layout->loads; segment < layout->loads + layout->load_count; segment++)
         memcpy(image->base + segment->address, file + segment->offset, segment->file_size);
-    if ((*reason = relocate(image, &layout->dynamic, size)))
+    *reason = relocate(image, &layout->dynamic, size);
+    if (*reason)
         return CL_INVALID_BINARY;
     if (protect(image, layout))
         return CL_SUCCESS;
@@ -198,7 +199,8 @@ static cl_int fill_pages(const char *file, size_t size, const struct layout *lay
 cl_int anycl__elf_map(const void *file, size_t size, struct elf_image *image, const char **reason)
 {
     struct layout layout;
-    if ((*reason = read_layout(file, size, &layout)))
+    *reason = read_layout(file, size, &layout);
+    if (*reason)
         return CL_INVALID_BINARY;
     size_t mapped_size = align_up(layout.size, anycl__page_size()) + layout.alignment - anycl__page_size();
     *image = (struct elf_image){anycl__pages_map(mapped_size), mapped_size, .size = layout.size, .entry = layout.entry};

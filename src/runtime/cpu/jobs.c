@@ -59,9 +59,12 @@ void anycl__jobs_add(struct command *command)
 static struct job *take_idle_job(void)
 {
     struct job *job = line.idle;
-    if (job)
+    if (job) {
         line.idle = job->next_idle;
-    else if ((job = anycl__aligned_allocate(sizeof *job, CACHE_LINE_SIZE)))
+        return job;
+    }
+    job = anycl__aligned_allocate(sizeof *job, CACHE_LINE_SIZE);
+    if (job)
         *job = (struct job){0};
     return job;
 }

@@ -1,8 +1,9 @@
-/* What every handle of the built-in device starts with, and how its entry points refuse bad arguments. */
+/* What every handle of the built-in device starts with. */
 #ifndef ANYCL_RUNTIME_CPU_OBJECT_H
 #define ANYCL_RUNTIME_CPU_OBJECT_H
 
 #include "runtime/api/dispatch.h"
+#include "runtime/checks.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -65,21 +66,8 @@ static inline cl_uint object_reference_count(struct object *object)
     return (cl_uint)atomic_load_explicit(&object->references, memory_order_relaxed);
 }
 
-/* Tells the context's callback and ANYCL_LOG why a call failed. The context may be NULL. Hold no lock. */
-void anycl__report(cl_context context, cl_int code, const char *format, ...)
-    __attribute__((cold, format(printf, 3, 4)));
-
 /* Returns CL_INVALID_VALUE, for a clGet*Info name that is not known. */
 cl_int anycl__refuse_query(cl_uint name);
-
-/* A check names the standard's code and tells the user what to change. */
-#define REQUIRE(context, condition, code, ...)         \
-    do {                                               \
-        if (!(condition)) {                            \
-            anycl__report(context, code, __VA_ARGS__); \
-            return code;                               \
-        }                                              \
-    } while (0)
 
 #define REQUIRE_OBJECT(handle, kind, code) \
     REQUIRE(NULL, is_object(handle, kind), code, "%s is not a valid handle of its kind", #handle)
@@ -88,15 +76,5 @@ cl_int anycl__refuse_query(cl_uint name);
 #define REQUIRE_OWNED(handle, kind, code)                                                         \
     REQUIRE(NULL, is_object(handle, kind) && object_reference_count(&(handle)->object) > 0, code, \
             "%s is not a valid handle of its kind, or has been released already", #handle)
-
-#define REQUIRE_MEMORY(context, allocation) REQUIRE(context, allocation, CL_OUT_OF_HOST_MEMORY, "memory has run out")
-
-/* Passes a failure on to the caller. */
-#define TRY(call)                       \
-    do {                                \
-        cl_int tried_status = (call);   \
-        if (tried_status != CL_SUCCESS) \
-            return tried_status;        \
-    } while (0)
 
 #endif

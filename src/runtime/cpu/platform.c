@@ -4,10 +4,6 @@
 #include "runtime/cpu/device.h"
 #include "runtime/cpu/entry_points.h"
 
-#define KNOWN_DEVICE_TYPES                                                                           \
-    (CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | \
-     CL_DEVICE_TYPE_CUSTOM)
-
 #define REQUIRE_PLATFORM(platform) \
     REQUIRE(NULL, !(platform) || (platform) == anycl__cpu_platform(), CL_INVALID_PLATFORM, "the platform is not AnyCL")
 
@@ -84,8 +80,8 @@ cl_int CL_API_CALL anycl__cpu_clGetPlatformInfo(cl_platform_id platform, cl_plat
 
 cl_int anycl__device_matches_type(cl_device_type type)
 {
-    REQUIRE(NULL, type == CL_DEVICE_TYPE_ALL || (type != 0 && !(type & ~(cl_device_type)KNOWN_DEVICE_TYPES)),
-            CL_INVALID_DEVICE_TYPE, "0x%llx is not a type of device", (unsigned long long)type);
+    REQUIRE(NULL, is_device_type(type), CL_INVALID_DEVICE_TYPE, "0x%llx is not a type of device",
+            (unsigned long long)type);
     return type & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT) ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 

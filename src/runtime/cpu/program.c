@@ -23,7 +23,7 @@ static void unload(struct product *product)
         anycl__module_unload(product->module);
 }
 
-static cl_int load_module(struct job *job, const struct bundle_image *image)
+static cl_int load_module(struct program_job *job, const struct bundle_image *image)
 {
     struct module *module = anycl__pool_allocate(&job->product.pool, 1, sizeof *module);
     if (!module)
@@ -41,7 +41,7 @@ static cl_int load_module(struct job *job, const struct bundle_image *image)
     return status;
 }
 
-static cl_int adopt(struct job *job, const struct bundle_program *variant, const struct bundle_image *image)
+static cl_int adopt(struct program_job *job, const struct bundle_program *variant, const struct bundle_image *image)
 {
     if (image->kind == IMAGE_CPU)
         TRY(load_module(job, image));
@@ -51,7 +51,7 @@ static cl_int adopt(struct job *job, const struct bundle_program *variant, const
     return CL_SUCCESS;
 }
 
-static cl_int translate(struct job *job, struct compiler_request request)
+static cl_int translate(struct program_job *job, struct compiler_request request)
 {
     const struct bundle_program *variant = NULL;
     const struct bundle_image *image = NULL;
@@ -69,7 +69,8 @@ static cl_int write_binary(const struct program_device *device, struct buffer *b
 }
 
 /* Building an object or a library means linking it alone. */
-static cl_int load_image(struct job *job, const struct bundle_program *variant, const struct bundle_image *image)
+static cl_int load_image(struct program_job *job, const struct bundle_program *variant,
+                         const struct bundle_image *image)
 {
     if (image->kind == IMAGE_CPU)
         return adopt(job, variant, image);
@@ -117,7 +118,7 @@ static cl_int describe_task(const struct task *task, struct pool *pool, struct c
     return CL_SUCCESS;
 }
 
-static cl_int translate_task(struct job *job)
+static cl_int translate_task(struct program_job *job)
 {
     TRY(anycl__job_require_options(job));
     struct pool pool = {0};

@@ -61,11 +61,13 @@ static void add_library(struct driver_list *list, const char *origin, const char
     struct driver *driver = add_entry(list, origin);
     if (!driver)
         return;
-    const struct driver *twin;
     driver->library = copy_text(library, strlen(library));
-    if (!driver->library || !anycl__library_files(driver->library, &driver->files))
+    if (!driver->library || !anycl__library_files(driver->library, &driver->files)) {
         snprintf(driver->reason, sizeof driver->reason, "memory ran out");
-    else if ((twin = find_twin(list, list->count - 1, driver)))
+        return;
+    }
+    const struct driver *twin = find_twin(list, list->count - 1, driver);
+    if (twin)
         snprintf(driver->reason, sizeof driver->reason, "it is listed twice, first in %s", twin->origin);
     else if (strstr(anycl__path_name(driver->library), "anycl-icd"))
         snprintf(driver->reason, sizeof driver->reason, "it is AnyCL's own device, which is built in");
@@ -87,6 +89,13 @@ char *anycl__read_listing(const void *data, size_t size)
     return library;
 }
 
+static void add_unusable(struct driver_list *list, const char *origin, const char *problem)
+{
+    struct driver *driver = add_entry(list, origin);
+    if (driver)
+        snprintf(driver->reason, sizeof driver->reason, "the listing is unusable: %s", problem);
+}
+
 static void add_icd_file(struct driver_list *list, const char *path)
 {
     size_t size = 0;
@@ -96,11 +105,10 @@ static void add_icd_file(struct driver_list *list, const char *path)
     const char *problem = is_special ? "it is not a file" : text ? "it names no library" : strerror(errno);
     char *library = text ? anycl__read_listing(text, size) : NULL;
 
-    struct driver *unusable;
     if (library)
         add_library(list, path, library);
-    else if ((unusable = add_entry(list, path)))
-        snprintf(unusable->reason, sizeof unusable->reason, "the listing is unusable: %s", problem);
+    else
+        add_unusable(list, path, problem);
     free(library);
     free(text);
 }

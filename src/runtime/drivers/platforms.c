@@ -8,10 +8,6 @@
 #include "runtime/drivers/stand_in.h"
 #include "runtime/log.h"
 
-#define DEVICE_TYPES                                                                                 \
-    (CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | \
-     CL_DEVICE_TYPE_CUSTOM)
-
 enum { MAX_CONTEXT_PROPERTIES = 64 };
 
 struct view {
@@ -82,11 +78,6 @@ static const struct known_device *only_device_of(cl_platform_id platform)
     return device && device->platform->handle == platform ? device : NULL;
 }
 
-static bool is_valid_type(cl_device_type type)
-{
-    return type == CL_DEVICE_TYPE_ALL || (type != 0 && (type & ~(cl_device_type)DEVICE_TYPES) == 0);
-}
-
 /* Whether the answer is known to be "no device" without loading a driver. */
 static bool lacks_type(cl_platform_id platform, const struct known_device *only, cl_device_type type)
 {
@@ -102,7 +93,7 @@ cl_int CL_API_CALL anycl__get_device_ids(cl_platform_id platform, cl_device_type
     platform = platform ? platform : anycl__default_platform();
     if (!platform)
         return CL_INVALID_PLATFORM;
-    if (!is_valid_type(type))
+    if (!is_device_type(type))
         return CL_INVALID_DEVICE_TYPE;
     if (devices ? capacity == 0 : !count)
         return CL_INVALID_VALUE;
@@ -218,4 +209,16 @@ cl_context CL_API_CALL anycl__create_context_from_type(const cl_context_properti
     if (only_device_of(platform))
         return anycl__dispatch_of(device)->clCreateContext(native.list, 1, &device, callback, data, error);
     return anycl__dispatch_of(device)->clCreateContextFromType(native.list, type, callback, data, error);
+}
+
+cl_int CL_API_CALL anycl__get_gl_context_info(const cl_context_properties *properties, cl_gl_context_info name,
+                                              size_t capacity, void *value, size_t *size)
+{
+    const cl_context_properties *place = find_platform_property(properties);
+    cl_platform_id platform = place ? anycl__behind_stand_in((cl_platform_id)*place) : NULL;
+    struct native_properties native = {.list = properties};
+    TRY(set_platform_property(&native, platform));
+    const struct dispatch *table = anycl__dispatch_of(platform);
+    return table->clGetGLContextInfoKHR ? table->clGetGLContextInfoKHR(native.list, name, capacity, value, size)
+                                        : CL_INVALID_OPERATION;
 }

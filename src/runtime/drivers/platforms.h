@@ -19,6 +19,8 @@ cl_context CL_API_CALL anycl__create_context(const cl_context_properties *proper
                                              cl_int *error);
 cl_context CL_API_CALL anycl__create_context_from_type(const cl_context_properties *properties, cl_device_type type,
                                                        context_error_callback callback, void *data, cl_int *error);
+cl_int CL_API_CALL anycl__get_gl_context_info(const cl_context_properties *properties, cl_gl_context_info name,
+                                              size_t capacity, void *value, size_t *size);
 
 /* What a NULL platform means: the first in the list, or NULL if that is empty. */
 cl_platform_id anycl__default_platform(void);

@@ -19,7 +19,7 @@ struct call {
 
     struct pool pool;
     struct buffer source;
-    struct job *jobs;
+    struct program_job *jobs;
     size_t job_count;
     bool has_notified;
 };
@@ -56,7 +56,7 @@ static cl_int prepare_jobs(struct call *call)
     for (cl_uint i = 0; i < program->device_count; i++)
         if (is_wanted(call, program->devices[i].id))
             call->jobs[call->job_count++] =
-                (struct job){.program = program, .device = &program->devices[i], .task = &call->task};
+                (struct program_job){.program = program, .device = &program->devices[i], .task = &call->task};
     return CL_SUCCESS;
 }
 
@@ -93,7 +93,7 @@ static void swap_buffers(struct buffer *a, struct buffer *b)
 }
 
 /* Moves the job's outcome into its device, and what that held before into the job. */
-static void publish(struct job *job)
+static void publish(struct program_job *job)
 {
     struct program_device *device = job->device;
     struct product earlier = device->product;
@@ -104,7 +104,7 @@ static void publish(struct job *job)
     device->status = job->result == CL_SUCCESS ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
 }
 
-static void conclude(struct job *job)
+static void conclude(struct program_job *job)
 {
     if (job->result != CL_SUCCESS)
         anycl__buffer_append(&job->log, job->notes.data, job->notes.size);

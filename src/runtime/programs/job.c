@@ -26,7 +26,7 @@ bool anycl__task_set_options(struct task *task, const char *text, struct pool *p
     return status != OPTIONS_OUT_OF_MEMORY && task->options_problem;
 }
 
-void anycl__job_note(struct job *job, const char *format, ...)
+void anycl__job_note(struct program_job *job, const char *format, ...)
 {
     size_t start = job->notes.size;
     va_list arguments;
@@ -37,7 +37,7 @@ void anycl__job_note(struct job *job, const char *format, ...)
     anycl__buffer_append_text(&job->notes, "\n");
 }
 
-cl_int anycl__job_require_options(struct job *job)
+cl_int anycl__job_require_options(struct program_job *job)
 {
     if (job->task->options)
         return CL_SUCCESS;
@@ -45,7 +45,8 @@ cl_int anycl__job_require_options(struct job *job)
     return CL_INVALID_BUILD_OPTIONS;
 }
 
-static cl_int read_reply(struct job *job, const struct compiler_reply *reply, const struct bundle_program **variant)
+static cl_int read_reply(struct program_job *job, const struct compiler_reply *reply,
+                         const struct bundle_program **variant)
 {
     anycl__buffer_append_text(&job->log, reply->log);
     if (reply->status != REPLY_OK)
@@ -62,7 +63,7 @@ static cl_int read_reply(struct job *job, const struct compiler_reply *reply, co
     return CL_SUCCESS;
 }
 
-static void advise_on_missing_compiler(struct job *job)
+static void advise_on_missing_compiler(struct program_job *job)
 {
     const struct task *task = job->task;
     anycl__job_note(job, "Put AnyCL's anycl command on PATH, or name it in ANYCL_COMPILER.");
@@ -75,7 +76,8 @@ static void advise_on_missing_compiler(struct job *job)
     anycl__explain_source_miss(task->source, task->options, &job->notes);
 }
 
-cl_int anycl__job_compile(struct job *job, struct compiler_request request, const struct bundle_program **variant)
+cl_int anycl__job_compile(struct program_job *job, struct compiler_request request,
+                          const struct bundle_program **variant)
 {
     struct compiler_reply reply;
     struct buffer problem = {0};
@@ -90,7 +92,7 @@ cl_int anycl__job_compile(struct job *job, struct compiler_request request, cons
     return CL_BUILD_PROGRAM_FAILURE;
 }
 
-static cl_int build_source_image(struct job *job, const struct bundle_program *variant,
+static cl_int build_source_image(struct program_job *job, const struct bundle_program *variant,
                                  const struct bundle_image *image)
 {
     const struct task *original = job->task;
@@ -118,7 +120,7 @@ static const char *name_of(const struct bundle_program *variant)
 }
 
 /* What a compiler said of an image that failed is of no interest if another works. */
-static void turn_log_into_notes(struct job *job, size_t start)
+static void turn_log_into_notes(struct program_job *job, size_t start)
 {
     if (job->log.size == start)
         return;
@@ -127,7 +129,7 @@ static void turn_log_into_notes(struct job *job, size_t start)
     job->log.data[start] = '\0';
 }
 
-static cl_int try_image(struct job *job, const struct bundle_program *variant, const struct bundle_image *image)
+static cl_int try_image(struct program_job *job, const struct bundle_program *variant, const struct bundle_image *image)
 {
     REQUIRE_MEMORY(NULL, anycl__fetch_image(&image, &job->product.pool));
     if (!image) {
@@ -150,7 +152,7 @@ static cl_int try_image(struct job *job, const struct bundle_program *variant, c
 }
 
 /* Whether the application's own source is a better choice than an image. */
-static bool yields_to_source(const struct job *job, const struct bundle_image *image)
+static bool yields_to_source(const struct program_job *job, const struct bundle_image *image)
 {
     if (job->program->origin != ORIGIN_SOURCE)
         return false;
@@ -158,7 +160,7 @@ static bool yields_to_source(const struct job *job, const struct bundle_image *i
            (job->profile.knows_cpp || !language_is_cpp(job->task->options->language));
 }
 
-cl_int anycl__job_load_variant(struct job *job, const struct bundle_program *variant)
+cl_int anycl__job_load_variant(struct program_job *job, const struct bundle_program *variant)
 {
     const struct bundle_image *image = anycl__next_image(&job->profile, variant, NULL);
     cl_int status = CL_BUILD_PROGRAM_FAILURE;
@@ -177,7 +179,7 @@ cl_int anycl__job_load_variant(struct job *job, const struct bundle_program *var
     return status;
 }
 
-static void explain_variants(struct job *job, const struct bundle *variants)
+static void explain_variants(struct program_job *job, const struct bundle *variants)
 {
     const char *wanted = job->task->options->canonical;
     anycl__job_note(job, "Program '%s' has no variant for the options \"%s\". The bundle has it with:",
@@ -187,7 +189,7 @@ static void explain_variants(struct job *job, const struct bundle *variants)
     anycl__job_note(job, "Pass one of those, or add this one: anycl build FILE -o OUT --variant \"%s\"", wanted);
 }
 
-static cl_int build_from_bundle(struct job *job)
+static cl_int build_from_bundle(struct program_job *job)
 {
     const struct bundle *given = &job->device->given_binary;
     const struct bundle *variants = given->program_count > 0 ? given : &job->program->named_variants;
@@ -205,7 +207,7 @@ static cl_int build_from_bundle(struct job *job)
 }
 
 /* A bundle without the argument names that were asked for serves only where nothing could compile them. */
-static bool lacks_argument_info(const struct job *job, const struct bundle_program *variant)
+static bool lacks_argument_info(const struct program_job *job, const struct bundle_program *variant)
 {
     if (!(job->task->options->flags & OPTION_KERNEL_ARG_INFO) || variant->flags & PROGRAM_HAS_ARGUMENT_INFO)
         return false;
@@ -214,7 +216,7 @@ static bool lacks_argument_info(const struct job *job, const struct bundle_progr
     return driver_compiles || anycl__compiler_is_present();
 }
 
-static cl_int build_from_registry(struct job *job)
+static cl_int build_from_registry(struct program_job *job)
 {
     const struct task *task = job->task;
     struct hash key = anycl__program_key(task->source.data, task->source.size, task->options);
@@ -233,7 +235,7 @@ static cl_int build_from_registry(struct job *job)
     return anycl__job_load_variant(job, match.variant);
 }
 
-static cl_int build_from_source(struct job *job)
+static cl_int build_from_source(struct program_job *job)
 {
     if (job->task->action == REQUEST_BUILD && job->task->options) {
         cl_int status = build_from_registry(job);
@@ -243,7 +245,7 @@ static cl_int build_from_source(struct job *job)
     return job->program->backend->translate(job);
 }
 
-void anycl__job_run(struct job *job)
+void anycl__job_run(struct program_job *job)
 {
     job->result = anycl__profile_device(job->device->id, &job->profile);
     if (job->result == CL_SUCCESS)

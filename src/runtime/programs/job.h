@@ -22,7 +22,7 @@ struct task {
     const cl_program *inputs;
 };
 
-struct job {
+struct program_job {
     struct program *program;
     struct program_device *device;
     struct device_profile profile;
@@ -39,18 +39,19 @@ struct job {
 bool anycl__task_set_options(struct task *task, const char *text, struct pool *pool);
 
 /* Tries the ways to do the job in order, and sets its result. */
-void anycl__job_run(struct job *job);
+void anycl__job_run(struct program_job *job);
 
 /* For a backend that has no driver to leave the options to: fails unless they are valid. */
-cl_int anycl__job_require_options(struct job *job);
+cl_int anycl__job_require_options(struct program_job *job);
 
 /* Tries each image of the variant that suits the device, best first, until one loads. */
-cl_int anycl__job_load_variant(struct job *job, const struct bundle_program *variant);
+cl_int anycl__job_load_variant(struct program_job *job, const struct bundle_program *variant);
 
 /* Has `anycl` serve a request, and logs its messages. The variant has an image, and lives in the product's pool. */
-cl_int anycl__job_compile(struct job *job, struct compiler_request request, const struct bundle_program **variant);
+cl_int anycl__job_compile(struct program_job *job, struct compiler_request request,
+                          const struct bundle_program **variant);
 
 /* Adds a line to the job's notes and to ANYCL_LOG. */
-void anycl__job_note(struct job *job, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void anycl__job_note(struct program_job *job, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 #endif

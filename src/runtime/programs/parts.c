@@ -43,8 +43,8 @@ static cl_int make_key(const struct compiler_request *request, const struct buil
 
 /* Sets *image to NULL if no bundle serves. A token is taken only where there is no compiler, which would need the real
  * object for any other link. */
-static cl_int find_part(struct job *job, struct hash key, struct bytes source, const struct bundle_program **variant,
-                        const struct bundle_image **image)
+static cl_int find_part(struct program_job *job, struct hash key, struct bytes source,
+                        const struct bundle_program **variant, const struct bundle_image **image)
 {
     struct source_match match;
     REQUIRE_MEMORY(NULL, anycl__find_by_key(key, source, job->task->options, &job->product.pool, &match));
@@ -56,8 +56,8 @@ static cl_int find_part(struct job *job, struct hash key, struct bytes source, c
     return CL_SUCCESS;
 }
 
-cl_int anycl__translate_part(struct job *job, struct compiler_request request, const struct bundle_program **variant,
-                             const struct bundle_image **image)
+cl_int anycl__translate_part(struct program_job *job, struct compiler_request request,
+                             const struct bundle_program **variant, const struct bundle_image **image)
 {
     struct hash key;
     TRY(make_key(&request, job->task->options, &key));

@@ -10,7 +10,7 @@
 
 /* Serves a request to compile or link from a registered bundle, or else with the compiler. The variant has the step's
  * key, and lives in the product's pool. */
-cl_int anycl__translate_part(struct job *job, struct compiler_request request, const struct bundle_program **variant,
-                             const struct bundle_image **image);
+cl_int anycl__translate_part(struct program_job *job, struct compiler_request request,
+                             const struct bundle_program **variant, const struct bundle_image **image);
 
 #endif

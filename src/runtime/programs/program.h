@@ -9,7 +9,7 @@
 #include "runtime/cpu/object.h"
 #include "runtime/programs/signature.h"
 
-struct job;
+struct program_job;
 struct module;
 
 /* What building, compiling or linking made for one device. It is {0} if there is nothing. */
@@ -55,8 +55,9 @@ struct program {
 struct program_backend {
     const struct dispatch *dispatch;
     /* Each of these two fills job->product, or says in the job why it cannot. */
-    cl_int (*load_image)(struct job *job, const struct bundle_program *variant, const struct bundle_image *image);
-    cl_int (*translate)(struct job *job); /* compiles, links or builds the job's task */
+    cl_int (*load_image)(struct program_job *job, const struct bundle_program *variant,
+                         const struct bundle_image *image);
+    cl_int (*translate)(struct program_job *job); /* compiles, links or builds the job's task */
     void (*unload)(struct product *product);
     cl_int (*write_binary)(const struct program_device *device, struct buffer *binary);
     /* The queries that only a product can answer. `device` has an executable. */

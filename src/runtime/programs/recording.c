@@ -108,7 +108,7 @@ static bool is_recorded(struct hash identity)
     return exists;
 }
 
-void anycl__record_build(const struct job *job)
+void anycl__record_build(const struct program_job *job)
 {
     if (!anycl__is_recording())
         return;

@@ -15,12 +15,12 @@
 #define RECORDED_WARNING_SUFFIX ".warning"
 #define RECORDED_ERROR_SUFFIX ".error"
 
-struct job;
+struct program_job;
 
 bool anycl__is_recording(void);
 
 /* Takes a job that has built source. */
-void anycl__record_build(const struct job *job);
+void anycl__record_build(const struct program_job *job);
 
 /* Takes a request to compile or link for the built-in device, and what came of it: see parts.h. */
 void anycl__record_part(struct compiler_request request, const struct bundle_program *result);

@@ -1,7 +1,7 @@
 /* Answers questions about kernels from their signatures. */
 #include "runtime/programs/signature.h"
 
-#include "runtime/cpu/object.h"
+#include "runtime/checks.h"
 
 const struct bundle_kernel *anycl__find_signature(const struct bundle_image *image, const char *name)
 {

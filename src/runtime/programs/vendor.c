@@ -28,7 +28,7 @@ static void append_driver_log(cl_program program, cl_device_id device, struct bu
 }
 
 /* Makes a driver's program the job's product if `status`, that of building it, is good. Releases it otherwise. */
-static cl_int adopt(struct job *job, cl_program program, const char *options, cl_int status)
+static cl_int adopt(struct program_job *job, cl_program program, const char *options, cl_int status)
 {
     struct product *product = &job->product;
     product->driver_options = anycl__pool_copy_text(&product->pool, options);
@@ -47,7 +47,7 @@ static cl_int adopt(struct job *job, cl_program program, const char *options, cl
     return CL_SUCCESS;
 }
 
-static cl_program create_with_binary(const struct job *job, struct bytes binary, cl_int *status)
+static cl_program create_with_binary(const struct program_job *job, struct bytes binary, cl_int *status)
 {
     const unsigned char *data = binary.data;
     return DISPATCH(clCreateProgramWithBinary, job->program->context, 1, &job->device->id, &binary.size, &data, NULL,
@@ -55,7 +55,8 @@ static cl_program create_with_binary(const struct job *job, struct bytes binary,
 }
 
 /* `what` names the code in a note, should the driver refuse it. */
-static cl_int build_code(struct job *job, struct bytes code, bool is_spirv, const char *options, const char *what)
+static cl_int build_code(struct program_job *job, struct bytes code, bool is_spirv, const char *options,
+                         const char *what)
 {
     cl_int status = CL_SUCCESS;
     cl_program program = is_spirv
@@ -105,7 +106,8 @@ static void choose_driver_options(const struct device_profile *device, bool is_s
 }
 
 /* A driver may read an image as text that ends with a NUL, or as aligned words, so it gets a copy that is both. */
-static cl_int load_image(struct job *job, const struct bundle_program *variant, const struct bundle_image *image)
+static cl_int load_image(struct program_job *job, const struct bundle_program *variant,
+                         const struct bundle_image *image)
 {
     bool is_spirv = image->kind == IMAGE_SPIRV;
     struct buffer code = {0}, options = {0};
@@ -128,7 +130,7 @@ bool anycl__supplies_cpp(const struct device_profile *device)
     return !device->knows_cpp && anycl__target_for_device(device) && anycl__compiler_is_present();
 }
 
-static cl_int build_with_anycl(struct job *job)
+static cl_int build_with_anycl(struct program_job *job)
 {
     struct compiler_request request = {.action = REQUEST_BUILD,
                                        .absent_features = anycl__absent_features(&job->profile),
@@ -154,7 +156,8 @@ static cl_program create_with_source(cl_context context, struct bytes source, cl
 
 /* Gives each of `handles` as a program of the driver, with a reference of its own: a header as its source, and an input
  * to a link as the object that it has for the job's device. */
-static cl_int unwrap_programs(const struct job *job, const cl_program *handles, cl_uint count, cl_program *unwrapped)
+static cl_int unwrap_programs(const struct program_job *job, const cl_program *handles, cl_uint count,
+                              cl_program *unwrapped)
 {
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; i < count && status == CL_SUCCESS; i++) {
@@ -178,7 +181,7 @@ static cl_int unwrap_programs(const struct job *job, const cl_program *handles, 
     return status;
 }
 
-static cl_program run_driver(const struct job *job, const cl_program *unwrapped, cl_int *status)
+static cl_program run_driver(const struct program_job *job, const cl_program *unwrapped, cl_int *status)
 {
     const struct task *task = job->task;
     const cl_device_id *device = &job->device->id;
@@ -194,7 +197,7 @@ static cl_program run_driver(const struct job *job, const cl_program *unwrapped,
     return program;
 }
 
-static cl_int translate_with_driver(struct job *job)
+static cl_int translate_with_driver(struct program_job *job)
 {
     const struct task *task = job->task;
     if (task->action != REQUEST_BUILD && job->profile.version < 102)
@@ -214,7 +217,7 @@ static cl_int translate_with_driver(struct job *job)
     return adopt(job, program, task->options_text, status);
 }
 
-static struct hash cache_key(const struct job *job)
+static struct hash cache_key(const struct program_job *job)
 {
     /* Drivers add these to every build. */
     static const char *const variables[] = {"AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND",
@@ -226,7 +229,7 @@ static struct hash cache_key(const struct job *job)
     return key;
 }
 
-static void store_binary(const struct job *job, struct hash key, const struct header_survey *survey)
+static void store_binary(const struct program_job *job, struct hash key, const struct header_survey *survey)
 {
     struct buffer binary = {0};
     if (anycl__driver_binary(job->product.driver_program, job->device->id, &binary) == CL_SUCCESS && binary.size > 0)
@@ -239,7 +242,7 @@ static void store_binary(const struct job *job, struct hash key, const struct he
     anycl__buffer_free(&binary);
 }
 
-static cl_int build_through_cache(struct job *job, struct pool *pool)
+static cl_int build_through_cache(struct program_job *job, struct pool *pool)
 {
     const struct task *task = job->task;
     struct hash key = cache_key(job);
@@ -258,7 +261,7 @@ static cl_int build_through_cache(struct job *job, struct pool *pool)
 
 /* A driver need not keep argument names in its binaries. Source from a bundle stays out of the cache, since some
  * drivers' binaries hold it. */
-static bool may_cache(const struct job *job)
+static bool may_cache(const struct program_job *job)
 {
     const struct task *task = job->task;
     return task->action == REQUEST_BUILD && job->program->origin == ORIGIN_SOURCE && task->options &&
@@ -267,7 +270,7 @@ static bool may_cache(const struct job *job)
 
 /* Intel's CPU runtime takes C++ without saying so, along with extensions that anycl lacks. If that fails too, anycl's
  * messages are the ones worth reading. */
-static cl_int build_cpp(struct job *job)
+static cl_int build_cpp(struct program_job *job)
 {
     cl_int status = build_with_anycl(job);
     if (status != CL_BUILD_PROGRAM_FAILURE)
@@ -281,7 +284,7 @@ static cl_int build_cpp(struct job *job)
     return is_built ? CL_SUCCESS : status;
 }
 
-static cl_int translate(struct job *job)
+static cl_int translate(struct program_job *job)
 {
     const struct task *task = job->task;
     bool is_cpp = task->options && language_is_cpp(task->options->language);

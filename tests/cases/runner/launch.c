@@ -11,7 +11,7 @@
 enum { MISMATCHES_SHOWN = 4 };
 
 struct launch {
-    const struct session *session;
+    const struct opened_device *opened;
     const struct case_file *file;
     const struct case_test *test;
     enum fence fence;
@@ -42,7 +42,7 @@ static cl_mem create_buffer(struct launch *launch, cl_uint index, cl_int *error)
     if (argument->input)
         memcpy(storage.data, argument->input, size);
     cl_mem_flags flags = launch->fence == FENCE_BYTES ? CL_MEM_COPY_HOST_PTR : CL_MEM_USE_HOST_PTR;
-    return clCreateBuffer(launch->session->context, flags, size + storage.guard_size, storage.data, error);
+    return clCreateBuffer(launch->opened->context, flags, size + storage.guard_size, storage.data, error);
 }
 
 static bool set_argument(struct launch *launch, cl_uint index)
@@ -103,7 +103,7 @@ static bool check_buffer(const struct launch *launch, cl_uint index)
     const struct case_argument *argument = &launch->test->arguments[index];
     size_t size = argument_size(argument), guarded_size = size + launch->storages[index].guard_size;
     char *actual = allocate(guarded_size, 1);
-    cl_int error = clEnqueueReadBuffer(launch->session->queue, launch->buffers[index], CL_TRUE, 0, guarded_size, actual,
+    cl_int error = clEnqueueReadBuffer(launch->opened->queue, launch->buffers[index], CL_TRUE, 0, guarded_size, actual,
                                        0, NULL, NULL);
     bool passed = succeeded(launch, error, "clEnqueueReadBuffer") && check_guard(launch, index, actual + size) &&
                   (!argument->expected || check_values(launch, index, actual));
@@ -118,10 +118,10 @@ static bool run_and_check(struct launch *launch)
         if (test->arguments[i].type && !set_argument(launch, i))
             return false;
     cl_int error =
-        clEnqueueNDRangeKernel(launch->session->queue, launch->kernel, test->dimensions, test->global_offset,
+        clEnqueueNDRangeKernel(launch->opened->queue, launch->kernel, test->dimensions, test->global_offset,
                                test->global_size, test->local_size[0] ? test->local_size : NULL, 0, NULL, NULL);
     if (!succeeded(launch, error, "clEnqueueNDRangeKernel") ||
-        !succeeded(launch, clFinish(launch->session->queue), "clFinish"))
+        !succeeded(launch, clFinish(launch->opened->queue), "clFinish"))
         return false;
     bool passed = true;
     for (cl_uint i = 0; i < CASE_MAX_ARGUMENTS; i++)
@@ -139,16 +139,16 @@ static void release_buffers(struct launch *launch)
     }
 }
 
-bool launch_test(const struct session *session, cl_program program, const struct case_file *file,
+bool launch_test(const struct opened_device *opened, cl_program program, const struct case_file *file,
                  const struct case_test *test)
 {
     cl_device_type type = 0;
-    clGetDeviceInfo(session->device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    clGetDeviceInfo(opened->device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
     const enum fence last = type & CL_DEVICE_TYPE_CPU ? FENCE_PAGE_AFTER : FENCE_BYTES;
     bool passed = true;
     for (enum fence fence = FENCE_BYTES; passed && fence <= last; fence++) {
         cl_int error = CL_SUCCESS;
-        struct launch launch = {session, file, test, fence,
+        struct launch launch = {opened, file, test, fence,
                                 .kernel = clCreateKernel(program, test->kernel_name, &error)};
         if (!succeeded(&launch, error, "clCreateKernel"))
             return false;

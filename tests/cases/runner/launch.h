@@ -6,14 +6,14 @@
 
 #include <CL/cl.h>
 
-struct session {
+struct opened_device {
     cl_device_id device;
     cl_context context;
     cl_command_queue queue;
 };
 
 /* Prints a line that starts with "FAIL" for each thing that is wrong, and then returns false. */
-bool launch_test(const struct session *session, cl_program program, const struct case_file *file,
+bool launch_test(const struct opened_device *opened, cl_program program, const struct case_file *file,
                  const struct case_test *test);
 
 #endif

@@ -21,16 +21,16 @@ struct totals {
     unsigned long passed, failed, skipped;
 };
 
-static bool open_session(struct session *session)
+static bool open_device(struct opened_device *opened)
 {
     cl_platform_id platform = NULL;
     cl_int error = clGetPlatformIDs(1, &platform, NULL);
     if (error == CL_SUCCESS)
-        error = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &session->device, NULL);
+        error = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &opened->device, NULL);
     if (error == CL_SUCCESS)
-        session->context = clCreateContext(NULL, 1, &session->device, NULL, NULL, &error);
+        opened->context = clCreateContext(NULL, 1, &opened->device, NULL, NULL, &error);
     if (error == CL_SUCCESS)
-        session->queue = clCreateCommandQueue(session->context, session->device, 0, &error);
+        opened->queue = clCreateCommandQueue(opened->context, opened->device, 0, &error);
     if (error != CL_SUCCESS)
         fprintf(stderr, "cannot open an OpenCL device: error %d\n", error);
     return error == CL_SUCCESS;
@@ -55,7 +55,7 @@ static bool has_extensions(cl_device_id device, const char *names)
     return has_all;
 }
 
-static cl_program load_bundle(const struct session *session, const char *folder, const char *path, cl_int *error)
+static cl_program load_bundle(const struct opened_device *opened, const char *folder, const char *path, cl_int *error)
 {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
     size_t capacity = strlen(folder) + strlen(name) + sizeof "/.clb", size = 0;
@@ -63,44 +63,44 @@ static cl_program load_bundle(const struct session *session, const char *folder,
     snprintf(bundle_path, capacity, "%s/%.*s.clb", folder, (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
     char *bundle = read_whole_file(bundle_path, &size);
     const unsigned char *binary = (const unsigned char *)bundle;
-    cl_program program = clCreateProgramWithBinary(session->context, 1, &session->device, &size, &binary, NULL, error);
+    cl_program program = clCreateProgramWithBinary(opened->context, 1, &opened->device, &size, &binary, NULL, error);
     free(bundle);
     free(bundle_path);
     return program;
 }
 
-static void print_build_log(const struct session *session, cl_program program)
+static void print_build_log(const struct opened_device *opened, cl_program program)
 {
     size_t size = 0;
-    clGetProgramBuildInfo(program, session->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    clGetProgramBuildInfo(program, opened->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = allocate(size + 1, 1);
-    clGetProgramBuildInfo(program, session->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    clGetProgramBuildInfo(program, opened->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     puts(log);
     free(log);
 }
 
-static cl_program build_program(const struct session *session, const struct case_file *file, const char *bundles)
+static cl_program build_program(const struct opened_device *opened, const struct case_file *file, const char *bundles)
 {
     cl_int error = CL_SUCCESS;
     const char *source = file->source;
-    cl_program program = bundles ? load_bundle(session, bundles, file->path, &error)
-                                 : clCreateProgramWithSource(session->context, 1, &source, NULL, &error);
+    cl_program program = bundles ? load_bundle(opened, bundles, file->path, &error)
+                                 : clCreateProgramWithSource(opened->context, 1, &source, NULL, &error);
     if (program)
-        error = clBuildProgram(program, 1, &session->device, file->build_options, NULL, NULL);
+        error = clBuildProgram(program, 1, &opened->device, file->build_options, NULL, NULL);
     if (error == CL_SUCCESS)
         return program;
     printf("FAIL %s: the program did not build: error %d\n", file->path, error);
     if (program) {
-        print_build_log(session, program);
+        print_build_log(opened, program);
         clReleaseProgram(program);
     }
     return NULL;
 }
 
-static void run_tests(const struct session *session, const struct case_file *file, const struct options *options,
+static void run_tests(const struct opened_device *opened, const struct case_file *file, const struct options *options,
                       struct totals *totals)
 {
-    cl_program program = build_program(session, file, options->bundles);
+    cl_program program = build_program(opened, file, options->bundles);
     if (!program) {
         totals->failed += file->test_count;
         return;
@@ -111,19 +111,19 @@ static void run_tests(const struct session *session, const struct case_file *fil
         if (options->verbose)
             printf("run  %s [%s]\n", file->path, test->name);
         fflush(stdout);
-        ++*(launch_test(session, program, file, test) ? &totals->passed : &totals->failed);
+        ++*(launch_test(opened, program, file, test) ? &totals->passed : &totals->failed);
     }
     clReleaseProgram(program);
 }
 
-static void run_file(const struct session *session, const char *path, const struct options *options,
+static void run_file(const struct opened_device *opened, const char *path, const struct options *options,
                      struct totals *totals)
 {
     struct case_file file;
     if (!case_file_read(path, &file)) {
         totals->failed++;
-    } else if (has_extensions(session->device, file.required_extensions)) {
-        run_tests(session, &file, options, totals);
+    } else if (has_extensions(opened->device, file.required_extensions)) {
+        run_tests(opened, &file, options, totals);
     } else {
         printf("skip %s: it needs %s\n", path, file.required_extensions);
         totals->skipped += file.test_count;
@@ -151,20 +151,20 @@ static int parse_options(int argc, char **argv, struct options *options)
 int main(int argc, char **argv)
 {
     struct options options = {0};
-    struct session session = {0};
+    struct opened_device opened = {0};
     struct totals totals = {0};
     int first = parse_options(argc, argv, &options);
     if (!first)
         fputs(usage, stderr);
-    if (!first || !open_session(&session))
+    if (!first || !open_device(&opened))
         return 2;
     for (int i = first; i < argc; i++)
-        run_file(&session, argv[i], &options, &totals);
+        run_file(&opened, argv[i], &options, &totals);
 
-    char *name = device_text(session.device, CL_DEVICE_NAME);
+    char *name = device_text(opened.device, CL_DEVICE_NAME);
     printf("%lu passed, %lu failed, %lu skipped on %s\n", totals.passed, totals.failed, totals.skipped, name);
     free(name);
-    clReleaseCommandQueue(session.queue);
-    clReleaseContext(session.context);
+    clReleaseCommandQueue(opened.queue);
+    clReleaseContext(opened.context);
     return totals.failed || !(totals.passed + totals.skipped);
 }

@@ -151,8 +151,9 @@ LLVMValueRef build_half_product(struct widener *widener, LLVMValueRef truncation
         return NULL;
     LLVMOpcode extension = opcode_of(LLVMGetOperand(product, 0)) == LLVMSExt ? LLVMSExt : LLVMZExt;
     for (unsigned i = 0; i < 2; i++)
-        if (!(factors[i] = narrow_factor(widener, LLVMGetOperand(product, i), extension)))
-            return NULL;
+        factors[i] = narrow_factor(widener, LLVMGetOperand(product, i), extension);
+    if (!factors[0] || !factors[1])
+        return NULL;
     for (unsigned odd = 0; odd < 2; odd++) {
         LLVMValueRef left =
             build_alternate_lanes(widener, vector_of(widener, factors[0], 0, part), odd, extension == LLVMSExt);
