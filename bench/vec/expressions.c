@@ -11,7 +11,8 @@ enum {
     LARGE = 1 << 22,
     ELEMENTS_PER_TURN = 1 << 22,
     MOST_LAUNCHES = 500,
-    LEAST_TURNS = 5,
+    LEAST_TURNS = 21,
+    MOST_TURNS = 1000,
     MILLISECONDS_PER_ITEM = 300
 };
 
@@ -123,20 +124,36 @@ static void compare_results(anycl_ctx *ctx, const struct item *item, cl_kernel k
     anycl_free(expected);
 }
 
-/* Returns the expression's time over the kernel's. */
+struct turns {
+    double expression, by_hand;
+};
+
+static int compare_ratios(const void *first, const void *second)
+{
+    const struct turns *a = first, *b = second;
+    double difference = a->expression / a->by_hand - b->expression / b->by_hand;
+    return (difference > 0) - (difference < 0);
+}
+
+/* Returns the expression's time over the kernel's. The speed of a shared cache drifts, so that is taken from two
+ * adjacent turns: the pair with the median ratio. */
 static double measure(anycl_ctx *ctx, const struct item *item, const struct operands *operands)
 {
     cl_kernel kernel = build_by_hand(ctx, item->source, operands);
     compare_results(ctx, item, kernel, operands);
-    double expression = INFINITY, by_hand = INFINITY, end = milliseconds_now() + MILLISECONDS_PER_ITEM;
-    for (int turn = 0; turn < LEAST_TURNS || milliseconds_now() < end; turn++) {
-        expression = fmin(expression, take_turn(ctx, item, NULL, operands));
-        by_hand = fmin(by_hand, take_turn(ctx, item, kernel, operands));
+    struct turns pairs[MOST_TURNS];
+    size_t count = 0;
+    double end = milliseconds_now() + MILLISECONDS_PER_ITEM;
+    for (; count < LEAST_TURNS || (count < MOST_TURNS && milliseconds_now() < end); count++) {
+        pairs[count].expression = take_turn(ctx, item, NULL, operands);
+        pairs[count].by_hand = take_turn(ctx, item, kernel, operands);
     }
     clReleaseKernel(kernel);
-    printf("%-32s %8zu %11.1f %9.1f %6.2f\n", item->name, anycl_count(operands->y), 1e3 * expression, 1e3 * by_hand,
-           expression / by_hand);
-    return expression / by_hand;
+    qsort(pairs, count, sizeof *pairs, compare_ratios);
+    const struct turns median = pairs[count / 2];
+    printf("%-32s %8zu %11.1f %9.1f %6.2f\n", item->name, anycl_count(operands->y), 1e3 * median.expression,
+           1e3 * median.by_hand, median.expression / median.by_hand);
+    return median.expression / median.by_hand;
 }
 
 int main(int argc, char **argv)

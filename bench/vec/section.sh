@@ -2,6 +2,7 @@
 # shellcheck shell=bash disable=SC2154,SC2034 # the variables are bench/run's
 
 build_boost_side() {
+    [ -z "$builds" ] && [ -x "$boost" ] && return
     [ "$boost" -nt "$bench/vec/with_boost.cpp" ] && [ "$boost" -nt "$bench/vec/algorithms.c" ] && return
     "${CC:-cc}" -O2 -c "$bench/vec/algorithms.c" -o "$scratch/algorithms.o" &&
         "${CXX:-c++}" -O1 -w -DCL_TARGET_OPENCL_VERSION=120 "$bench/vec/with_boost.cpp" "$scratch/algorithms.o" \
@@ -36,6 +37,7 @@ compare_on_cpu() {
         done
     done
     print_algorithms
+    "$build/bin/bench-vec-memory" || status=1
 }
 
 compare_on_gpu() {
@@ -52,5 +54,5 @@ if ! build_boost_side; then
     echo "bench: Boost.Compute cannot be compiled; going on without it"
     boost=''
 fi
-compare_on_cpu
-if "$anycl" devices --json | grep -qiE '"type":\s*"gpu"'; then compare_on_gpu; fi
+[ "$only" = gpu ] || compare_on_cpu
+if [ "$only" != cpu ] && "$anycl" devices --json | grep -qiE '"type":\s*"gpu"'; then compare_on_gpu; fi

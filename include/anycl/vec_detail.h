@@ -74,8 +74,8 @@ ANYCL__VECTOR_TYPES(ANYCL__DECLARE_VECTOR, 0)
 
 union anycl__value {
     unsigned long long integer; /* a signed one is sign-extended */
-    float f32;
-    double f64;
+    float as_float;
+    double as_double;
     const void *handle;
 };
 
@@ -88,8 +88,8 @@ union anycl__value {
     }
 ANYCL__DEFINE_PACK(anycl__pack_signed, long long value, integer, (unsigned long long)value)
 ANYCL__DEFINE_PACK(anycl__pack_unsigned, unsigned long long value, integer, value)
-ANYCL__DEFINE_PACK(anycl__pack_float, float value, f32, value)
-ANYCL__DEFINE_PACK(anycl__pack_double, double value, f64, value)
+ANYCL__DEFINE_PACK(anycl__pack_float, float value, as_float, value)
+ANYCL__DEFINE_PACK(anycl__pack_double, double value, as_double, value)
 ANYCL__DEFINE_PACK(anycl__pack_handle, const void *value, handle, value)
 
 /* ---- Descriptors ---- */
@@ -235,7 +235,7 @@ ANYCL__OPERAND_TYPES(ANYCL__OVERLOAD)
 #define ANYCL__CODE(value) sizeof(*anycl__code(value))
 #define ANYCL__PACK(value) anycl__pack(value)
 
-#define ANYCL__NAME(verb, type) anycl__typed_##verb
+#define ANYCL__NAME(verb, suffix) anycl__typed_##verb
 #define ANYCL__TYPED(verb, vector) anycl__typed_##verb
 
 #else
@@ -250,7 +250,7 @@ ANYCL__OPERAND_TYPES(ANYCL__OVERLOAD)
 #define ANYCL__CODE(value) _Generic((value) ANYCL__OPERAND_TYPES(ANYCL__CODE_CASE))
 #define ANYCL__PACK(value) _Generic((value) ANYCL__OPERAND_TYPES(ANYCL__PACK_CASE))(value)
 
-#define ANYCL__NAME(verb, type) anycl__##verb##_##type
+#define ANYCL__NAME(verb, suffix) anycl__##verb##suffix
 #define ANYCL__TYPED_CASE(type, element, verb) , anycl_##type *: verb##type, const anycl_##type *: verb##type
 #define ANYCL__TYPED(verb, vector) _Generic((vector) ANYCL__VECTOR_TYPES(ANYCL__TYPED_CASE, anycl__##verb##_))
 /* clang-format on */
@@ -258,36 +258,38 @@ ANYCL__OPERAND_TYPES(ANYCL__OVERLOAD)
 #endif
 
 #define ANYCL__DEFINE_TYPED(type, element, unused)                                                                     \
-    static inline const struct anycl__vector *ANYCL__NAME(untyped, type)(const anycl_##type *vector)                   \
+    static inline const struct anycl__vector *ANYCL__NAME(untyped, _##type)(const anycl_##type *vector)                \
     {                                                                                                                  \
         return (const struct anycl__vector *)vector;                                                                   \
     }                                                                                                                  \
-    static inline anycl_##type *ANYCL__NAME(slice, type)(const anycl_##type *vector, size_t first, size_t count,       \
-                                                         const char *file, int line)                                   \
+    static inline anycl_##type *ANYCL__NAME(slice, _##type)(const anycl_##type *vector, size_t first, size_t count,    \
+                                                            const char *file, int line)                                \
     {                                                                                                                  \
         return (anycl_##type *)anycl__slice((const struct anycl__vector *)vector, first, count, file, line);           \
     }                                                                                                                  \
-    static inline void ANYCL__NAME(read, type)(const anycl_##type *vector, element *array, const char *file, int line) \
+    static inline void ANYCL__NAME(read, _##type)(const anycl_##type *vector, element *array, const char *file,        \
+                                                  int line)                                                            \
     {                                                                                                                  \
         anycl__read((const struct anycl__vector *)vector, array, file, line);                                          \
     }                                                                                                                  \
-    static inline void ANYCL__NAME(write, type)(anycl_##type * vector, const element *array, const char *file,         \
-                                                int line)                                                              \
+    static inline void ANYCL__NAME(write, _##type)(anycl_##type * vector, const element *array, const char *file,      \
+                                                   int line)                                                           \
     {                                                                                                                  \
         anycl__write((const struct anycl__vector *)vector, array, file, line);                                         \
     }                                                                                                                  \
-    static inline element ANYCL__NAME(get, type)(const anycl_##type *vector, size_t index, const char *file, int line) \
+    static inline element ANYCL__NAME(get, _##type)(const anycl_##type *vector, size_t index, const char *file,        \
+                                                    int line)                                                          \
     {                                                                                                                  \
         element value = 0;                                                                                             \
         anycl__get((const struct anycl__vector *)vector, index, &value, file, line);                                   \
         return value;                                                                                                  \
     }                                                                                                                  \
-    static inline void ANYCL__NAME(set, type)(anycl_##type * vector, size_t index, element value, const char *file,    \
-                                              int line)                                                                \
+    static inline void ANYCL__NAME(set, _##type)(anycl_##type * vector, size_t index, element value, const char *file, \
+                                                 int line)                                                             \
     {                                                                                                                  \
         anycl__set((const struct anycl__vector *)vector, index, &value, file, line);                                   \
     }                                                                                                                  \
-    static inline element *ANYCL__NAME(map, type)(anycl_##type * vector, const char *file, int line)                   \
+    static inline element *ANYCL__NAME(map, _##type)(anycl_##type * vector, const char *file, int line)                \
     {                                                                                                                  \
         return (element *)anycl__map((const struct anycl__vector *)vector, file, line);                                \
     }

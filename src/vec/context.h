@@ -24,7 +24,7 @@ struct anycl_ctx {
     enum device_family family;
     bool has_doubles;
     cl_uint compute_units;
-    cl_ulong largest_buffer;
+    cl_ulong largest_buffer, cache_size;
 
     struct handle *handles;
     struct vec_program *programs;

@@ -3,6 +3,8 @@
 
 #include "vec/generator/type.h"
 
+enum { GPU_GROUPS_PER_UNIT = 8, GPU_ELEMENTS_PER_ITEM = 4 };
+
 /* A vector that is only ever indexed may have any length. One that the text never mentions is there for its length. */
 static bool sets_count(const struct call *call, size_t operand)
 {
@@ -74,6 +76,16 @@ void anycl__vec_pass_operands(struct launch *launch, size_t count)
     }
 }
 
+/* A GPU takes longer to start a group than a short expression takes to run, so once it is full each work-item takes a
+ * few elements. More would balance uneven work less well. */
+static size_t count_groups(const anycl_ctx *ctx, size_t rows)
+{
+    size_t enough = (size_t)ctx->compute_units * GPU_GROUPS_PER_UNIT;
+    if (ctx->family == FAMILY_CPU || rows <= enough)
+        return rows;
+    return rows < enough * GPU_ELEMENTS_PER_ITEM ? enough : divide_up(rows, GPU_ELEMENTS_PER_ITEM);
+}
+
 void anycl__vec_evaluate(const struct call *call)
 {
     size_t count, group_size = call->program->group_size;
@@ -81,5 +93,5 @@ void anycl__vec_evaluate(const struct call *call)
         return;
     struct launch launch = anycl__vec_begin(call, "anycl_evaluate");
     anycl__vec_pass_operands(&launch, count);
-    anycl__vec_launch(&launch, divide_up(count, group_size), group_size);
+    anycl__vec_launch(&launch, count_groups(call->place.ctx, divide_up(count, group_size)), group_size);
 }

@@ -32,6 +32,8 @@ static bool describe_device(const struct place *place)
         status = clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), &ctx->compute_units, NULL);
     if (status == CL_SUCCESS)
         status = clGetDeviceInfo(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), &ctx->largest_buffer, NULL);
+    if (status == CL_SUCCESS)
+        status = clGetDeviceInfo(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, sizeof(cl_ulong), &ctx->cache_size, NULL);
     ctx->compute_units += ctx->compute_units == 0;
     ctx->family = type & CL_DEVICE_TYPE_CPU ? FAMILY_CPU : FAMILY_GPU;
 

@@ -23,7 +23,7 @@ struct found {
 
 static double real_of(int type, union anycl__value value)
 {
-    return type == ANYCL__TYPE_f32 ? value.f32 : value.f64;
+    return type == ANYCL__TYPE_f32 ? value.as_float : value.as_double;
 }
 
 static double combine_reals(int kind, int type, const char *totals, size_t count)

@@ -58,6 +58,8 @@ static void arguments_are_converted_as_in_c(void **state)
     ANYCL_MAX(&found, sizeof fmod(x, three) + 10 * sizeof fmod(x, 3) + 100 * sizeof exp(1), x, three);
     assert_working(*state);
     assert_true(found == 848);
+    ANYCL_EVAL(x = abs(INDEX - 7) - 5 + abs(-0.25) + abs(n) + abs((short2)(-3, 1)).x, x, n);
+    assert_true(anycl_get(x, 6) == 1 - 5 + 0.25F + 6 + 3);
 }
 
 static void functions_call_each_other_and_hide_built_ins(void **state)

@@ -109,6 +109,7 @@ static void algorithms_for_gpus(void **state)
     assert_working(ctx);
     ctx->family = FAMILY_GPU;
     setenv("ANYCL_PLAN", "scalar", true);
+    try_lengths(ctx, check_assignments_i32);
     try_lengths(ctx, check_reductions_f32);
     try_lengths(ctx, check_scans_u8);
     try_lengths(ctx, check_scans_f32);
@@ -117,10 +118,29 @@ static void algorithms_for_gpus(void **state)
     anycl_close(ctx);
 }
 
+/* Only vectors that are aligned and larger than the cache are written past it. This one takes several waves. */
+static void scans_beyond_the_cache(void **state)
+{
+    enum { COUNT = 400007 };
+    anycl_ctx *ctx = *state;
+    anycl_u32 *steps = anycl_new_u32(ctx, COUNT), *sums = anycl_new_u32(ctx, COUNT);
+    const cl_ulong cache_size = ctx->cache_size;
+    ANYCL_EVAL(steps = INDEX, steps);
+    ctx->cache_size = 0;
+    ANYCL_INCLUSIVE_SCAN(sums, steps);
+    ctx->cache_size = cache_size;
+    const uint32_t *found = anycl_map(sums);
+    assert_working(ctx);
+    for (uint32_t index = 0; index < COUNT; index++)
+        assert_int_equal(found[index], (uint32_t)(index * (index + 1ULL) / 2));
+    anycl_unmap(sums);
+}
+
 #define TEST_OF_TYPE(suffix, element, unused) cmocka_unit_test(properties_##suffix),
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {ANYCL__VECTOR_TYPES(TEST_OF_TYPE, 0) cmocka_unit_test(algorithms_for_gpus)};
+    const struct CMUnitTest tests[] = {ANYCL__VECTOR_TYPES(TEST_OF_TYPE, 0) cmocka_unit_test(scans_beyond_the_cache),
+                                       cmocka_unit_test(algorithms_for_gpus)};
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

@@ -73,6 +73,7 @@ other_compilers() {
     clang-22 -std=c11 -O2 -flto "${flags[@]}" -c app.c -o bitcode.o
     gcc -std=c11 -O2 -flto "${flags[@]}" -c app.c -o slim.o
     gcc -std=c11 -O2 -flto -ffat-lto-objects "${flags[@]}" -c app.c -o fat.o
+    gcc -std=c11 -Df32=float -Du8=uint8_t "${flags[@]}" -fsyntax-only app.c
     g++ -std=c++11 -O2 "${flags[@]}" -x c++ -c app.c -o g++.o
     clang-22 -std=c++11 -O2 "${flags[@]}" -x c++ -c app.c -o clang++.o
     x86_64-w64-mingw32-gcc -std=c11 -O2 "${flags[@]}" -c app.c -o windows.obj

@@ -105,12 +105,12 @@ static bool is_ambiguous(const struct catalog *catalog, const struct anycl__desc
 bool describe_operation(const struct catalog *catalog, const struct anycl__descriptor *site, struct pool *pool,
                         struct operation *operation, struct buffer *log)
 {
-    *operation = (struct operation){.sealed = *site, .program_count = is_expression(site) ? 1 : FAMILY_COUNT};
+    *operation = (struct operation){.sealed = *site};
     const struct anycl__function *functions = functions_of_unit(catalog, site, false, pool);
     struct hash hash = {0};
-    for (size_t family = 0; family < operation->program_count; family++) {
+    for (size_t family = 0; family < FAMILY_COUNT; family++) {
         const char *source = generate(site, functions, family, pool, &operation->sealed, log);
-        if (!source || (is_expression(site) && is_ambiguous(catalog, site, source, pool, log)))
+        if (!source || (family == FAMILY_CPU && is_expression(site) && is_ambiguous(catalog, site, source, pool, log)))
             return false;
         operation->sources[family] = source;
         hash = anycl__hash_extend(hash, source, strlen(source));

@@ -22,7 +22,6 @@ static inline bool is_operation(const struct anycl__descriptor *descriptor)
 
 struct operation {
     struct anycl__descriptor sealed; /* the head that sealing gives it, which has the name of its programs */
-    size_t program_count;            /* 1 for an expression, else one for each enum device_family */
     const char *sources[FAMILY_COUNT];
 };
 

@@ -11,10 +11,9 @@
 
 static struct build_input input_for(const struct wanted_program *program)
 {
-    struct build_input input = {.name = program->name, .text = {program->source, strlen(program->source)}};
-    if (!is_expression(program->site))
-        input.devices = program->family == FAMILY_CPU ? FOR_CPUS : FOR_GPUS;
-    return input;
+    return (struct build_input){.name = program->name,
+                                .text = {program->source, strlen(program->source)},
+                                .devices = program->family == FAMILY_CPU ? FOR_CPUS : FOR_GPUS};
 }
 
 static bool has_program(const struct bundle *bundle, const char *name)
@@ -26,18 +25,21 @@ static bool has_program(const struct bundle *bundle, const char *name)
     return false;
 }
 
-/* The log of a joint build does not say which input each message is about, so this builds one again, alone. */
-static void explain_failure(const struct wanted_program *program, const struct build_settings *settings,
+/* The log of a joint build does not say which input each message is about, so this builds one again, alone.
+ * Returns whether it failed. */
+static bool explain_failure(const struct wanted_program *program, const struct build_settings *settings,
                             struct buffer *log)
 {
     struct build_input input = input_for(program);
     struct build_result result = {0};
-    if (!build_programs(&input, 1, settings, &result)) {
+    bool failed = !build_programs(&input, 1, settings, &result);
+    if (failed) {
         char message[MESSAGE_SIZE];
         anycl__vec_explain_log(program->site, buffer_contents(&result.log), message);
         log_site_error(program->site, message, log);
     }
     build_result_free(&result);
+    return failed;
 }
 
 static bool build_list(const struct program_list *list, const struct build_settings *settings,
@@ -52,9 +54,12 @@ static bool build_list(const struct program_list *list, const struct build_setti
                     anycl__vec_line(program->site), program->source);
     }
     bool succeeded = build_programs(inputs, list->count, settings, result);
+    const struct anycl__descriptor *explained = NULL;
     for (size_t index = 0; index < list->count && !succeeded; index++) {
-        if (!has_program(&result->bundle, list->programs[index].name))
-            explain_failure(&list->programs[index], settings, log);
+        const struct wanted_program *program = &list->programs[index];
+        if (program->site != explained && !has_program(&result->bundle, program->name) &&
+            explain_failure(program, settings, log))
+            explained = program->site;
     }
     if (log->size == 0)
         anycl__buffer_append_text(log, buffer_contents(&result->log));

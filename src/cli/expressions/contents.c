@@ -41,7 +41,7 @@ static bool add_catalog(const char *path, const struct catalog *catalog, struct 
             succeeded = false;
             continue;
         }
-        for (size_t family = 0; family < operation.program_count; family++)
+        for (size_t family = 0; family < FAMILY_COUNT; family++)
             add_program(list, &operation, site, family);
     }
     return succeeded;

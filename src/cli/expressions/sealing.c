@@ -65,7 +65,7 @@ static bool prepare_operation(struct sealer *sealer, size_t index)
     if (!describe_operation(&sealer->catalog, site, &sealer->pool, &operation, sealer->log))
         return false;
     sealer->heads[index] = operation.sealed;
-    for (size_t family = 0; family < operation.program_count; family++) {
+    for (size_t family = 0; family < FAMILY_COUNT; family++) {
         char name[PROGRAM_NAME_SIZE];
         anycl__vec_program_name(&operation.sealed, family, name);
         if (has_image(sealer, name))

@@ -1,11 +1,13 @@
 /* Programs hand memory from malloc to kernels that take float8 pointers, which works on GPUs because it is copied. An
- * unaligned move costs nothing when the address is aligned, so no access to a buffer claims more than it must. */
+ * unaligned move costs nothing when the address is aligned, so no access to a buffer claims more than it must.
+ * A non-temporal one has no unaligned form. */
 #include "compiler/cpu/passes.h"
 
 void relax_alignment(struct backend *backend, LLVMValueRef function)
 {
     FOR_EACH_IN_FUNCTION (access, function) {
-        if (!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access))
+        if ((!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)) ||
+            LLVMGetMetadata(access, metadata_kind(backend, "nontemporal")))
             continue;
         uint64_t element = size_of(backend, component_type(access_type(access), 0));
         if (has_kind(access_type(access), LLVMVectorTypeKind) && LLVMGetAlignment(access) > element &&

@@ -41,8 +41,7 @@ void anycl__vec_program_name(const struct anycl__descriptor *sealed, enum device
     char digits[2 * sizeof sealed->hash + 1];
     for (size_t index = 0; index < sizeof sealed->hash; index++)
         snprintf(digits + 2 * index, 3, "%02x", sealed->hash[index]);
-    const char *suffix = is_expression(sealed) ? "" : family == FAMILY_CPU ? "-cpu" : "-gpu";
-    snprintf(name, PROGRAM_NAME_SIZE, "vec-%s%s", digits, suffix);
+    snprintf(name, PROGRAM_NAME_SIZE, "vec-%s-%s", digits, family == FAMILY_CPU ? "cpu" : "gpu");
 }
 
 const struct anycl__descriptor *anycl__vec_template(const char *name)

@@ -31,7 +31,7 @@ enum operand_use {
     USE_ELSEWHERE = USE_READ_ELSEWHERE | USE_WRITE_ELSEWHERE
 };
 
-/* Scans, sorts and sparse products have a program for each family. An expression's program serves both. */
+/* An operation has a program for each family. */
 enum device_family { FAMILY_CPU, FAMILY_GPU, FAMILY_COUNT };
 
 enum { PROGRAM_NAME_SIZE = 48 };

@@ -16,7 +16,7 @@ struct expression {
     struct token names[ANYCL__MAX_OPERANDS + 1];
     const struct anycl__descriptor *called[MAX_FUNCTIONS]; /* in the order of their first mention */
     size_t called_count;
-    bool uses_indices, uses_conversions, uses_stdint, uses_random;
+    bool uses_indices, uses_conversions, uses_abs, uses_stdint, uses_random;
 };
 
 /* Whether a bracket or a quote comes before the name, and not a comma or the start of the list. */
@@ -98,6 +98,7 @@ static void note_mentions(struct expression *expression, const char *text)
         }
         expression->uses_indices |= anycl__vec_token_is(token, "[");
         expression->uses_conversions |= anycl__vec_converts_arguments(token);
+        expression->uses_abs |= anycl__vec_token_is(token, "abs");
         expression->uses_stdint |=
             anycl__vec_token_among(token, "int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t ");
         expression->uses_random |= anycl__vec_token_among(token, "random_bits random_uniform random_normal "
@@ -146,6 +147,8 @@ static void add_prelude(const struct expression *expression)
         anycl__vec_add_template(source, "index");
     if (expression->uses_conversions)
         anycl__vec_add_template(source, "conversions");
+    if (expression->uses_abs)
+        anycl__vec_add_template(source, "absolute");
     if (expression->uses_stdint)
         anycl__vec_add_template(source, "stdint");
     if (expression->uses_random)

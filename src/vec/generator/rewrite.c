@@ -158,12 +158,17 @@ static struct token rewrite_operand(struct rewriter *rewriter, size_t operand, s
     return name;
 }
 
-/* The names are not spelt out, so that whoever searches a sealed program for their own M_PI finds none. */
+/* Such names are not spelt out, so that whoever searches a sealed program for their own M_PI finds none. */
+static bool is_prefixed_among(struct token name, const char *prefix, const char *endings)
+{
+    int length = (int)strlen(prefix);
+    return strncmp(name.start, prefix, length) == 0 &&
+           anycl__vec_token_among((struct token){TOKEN_NAME, name.start + length, name.length - length}, endings);
+}
+
 static bool is_maths_constant(struct token name)
 {
-    return strncmp(name.start, "M_", 2) == 0 &&
-           anycl__vec_token_among((struct token){TOKEN_NAME, name.start + 2, name.length - 2},
-                                  "E LOG2E LOG10E LN2 LN10 PI PI_2 PI_4 1_PI 2_PI 2_SQRTPI SQRT2 SQRT1_2 ");
+    return is_prefixed_among(name, "M_", "E LOG2E LOG10E LN2 LN10 PI PI_2 PI_4 1_PI 2_PI 2_SQRTPI SQRT2 SQRT1_2 ");
 }
 
 static const char *suffix_of_name(const struct scope *scope, struct token name)
@@ -212,6 +217,13 @@ static struct token rewrite_built_in(struct rewriter *rewriter, struct token nam
     return bracket;
 }
 
+/* How elements are shared among work-items varies with the device and the length. */
+static bool depends_on_launch(struct token name)
+{
+    return anycl__vec_token_is(name, "barrier") ||
+           is_prefixed_among(name, "get_", "global_id global_size local_id local_size group_id num_groups ");
+}
+
 static struct token rewrite_name(struct rewriter *rewriter, struct token name)
 {
     const struct scope *scope = rewriter->scope;
@@ -223,7 +235,11 @@ static struct token rewrite_name(struct rewriter *rewriter, struct token name)
     const char *suffix = suffix_of_name(scope, name);
     if (is_call && !*suffix && anycl__vec_converts_arguments(name))
         return rewrite_built_in(rewriter, name);
-    anycl__vec_print(rewriter->output, "%.*s%s", name.length, name.start, suffix);
+    if (is_call && !*suffix && depends_on_launch(name))
+        anycl__vec_refuse(rewriter->source, "'%.*s' has no meaning in an expression, which has INDEX and COUNT",
+                          name.length, name.start);
+    const char *prefix = is_call && !*suffix && anycl__vec_token_is(name, "abs") ? "anycl_" : "";
+    anycl__vec_print(rewriter->output, "%s%.*s%s", prefix, name.length, name.start, suffix);
     return name;
 }
 

@@ -55,10 +55,11 @@ static void add_reduction(const struct anycl__descriptor *site, struct vec_sourc
     anycl__vec_add_template(source, "reduce");
 }
 
-static void add_expression_kernel(const struct anycl__descriptor *site, struct vec_source *source)
+static void add_expression_kernel(const struct anycl__descriptor *site, enum device_family family,
+                                  struct vec_source *source)
 {
     if (site->kind == ANYCL__EVAL) {
-        anycl__vec_add_template(source, "evaluate");
+        anycl__vec_add_template(source, family == FAMILY_GPU ? "evaluate_gpu" : "evaluate_cpu");
         return;
     }
     define_number(source, "GROUP_LIMIT", GROUP_LIMIT);
@@ -142,7 +143,7 @@ bool anycl__vec_generate(const struct anycl__descriptor *site, const struct anyc
         anycl__vec_refuse(source, "the description of this operation is damaged");
     } else if (is_expression(site)) {
         anycl__vec_add_expression(site, functions, source);
-        add_expression_kernel(site, source);
+        add_expression_kernel(site, family, source);
     } else {
         add_algorithm(site, family, source);
     }
