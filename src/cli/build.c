@@ -158,6 +158,24 @@ static bool write_depfile(const struct build *build)
     return written;
 }
 
+static bool has_kernels(const struct bundle *bundle, const char *name)
+{
+    for (const struct bundle_program *program = bundle->programs; program < bundle->programs + bundle->program_count;
+         program++)
+        for (uint32_t i = 0; i < program->image_count; i++)
+            if (program->images[i].kernel_count && strcmp(program->name, name) == 0)
+                return true;
+    return false;
+}
+
+/* Mostly a header was given for a source, or the macro that selects the kernels was forgotten. */
+static void warn_of_empty_programs(const struct build *build)
+{
+    for (size_t i = 0; i < build->input_count; i += build->arguments->variant_count)
+        if (!has_kernels(&build->result.bundle, build->inputs[i].name))
+            fprintf(stderr, "anycl: warning: %s has no kernels\n", build->inputs[i].path);
+}
+
 static void add_result(struct build *build, const struct build_result *result)
 {
     fputs(buffer_contents(&result->report), stdout);
@@ -179,6 +197,7 @@ static int run_build(struct build *build)
     for (size_t i = 0; i < result->file_count; i++)
         if (!result->files[i].absent && !spares_input(arguments, result->files[i].path))
             return EXIT_FAILURE;
+    warn_of_empty_programs(build);
     if (build->object_count && !build->input_count && arguments->options.size)
         fputs("anycl: warning: OpenCL options do not apply to vector expressions\n", stderr);
     if (!build_expressions(build->objects, build->object_count, &arguments->settings, &build->expressions))

@@ -70,10 +70,25 @@ static bool is_identifier(const char *text)
     return *text && !isdigit((unsigned char)*text);
 }
 
+/* Whoever asks for one of these expects something that is not a bundle. */
+static const struct {
+    const char *extensions[4], *kind, *advice;
+} misleading_names[] = {
+    {{".cl", ".clcpp"}, "a source file", "use .clb or .c"},
+    {{".h", ".hh", ".hpp", ".inc"}, "a header", "use .c, and compile that with the program"},
+    {{".o", ".obj", ".a", ".so"}, "compiled C", "use .c, and compile that with the program"},
+    {{".ptx", ".cubin", ".spv", ".hsaco"}, "a single image", "use .clb, and then `anycl inspect --extract`"},
+};
+
 int check_bundle_names(const char *command, const char *path, const char *symbol)
 {
-    if (has_extension(path, ".cl") || has_extension(path, ".clcpp"))
-        return usage_error(command, "the output %s has the name of a source file; use .clb or .c", path);
+    for (size_t i = 0; i < COUNT_OF(misleading_names); i++) {
+        const char *const *extensions = misleading_names[i].extensions;
+        for (size_t e = 0; e < COUNT_OF(misleading_names[i].extensions) && extensions[e]; e++)
+            if (has_extension(path, extensions[e]))
+                return usage_error(command, "the output %s has the name of %s; %s", path, misleading_names[i].kind,
+                                   misleading_names[i].advice);
+    }
     if (symbol && !is_identifier(symbol))
         return usage_error(command, "--symbol needs a C identifier, which '%s' is not", symbol);
     return 0;

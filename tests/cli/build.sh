@@ -72,11 +72,14 @@ cmp fill.clb kept.clb
 refuses 1 "cannot write nowhere/out.clb" build other.cl -o nowhere/out.clb
 refuses 1 "No space left" build other.cl -o /dev/full
 refuses 2 "has the name of a source file" build other.cl -o fill.cl
-echo '#include "shared.h"' >including.cl
-echo '// kept' >shared.h
-refuses 1 "would overwrite the input" build including.cl -o shared.h
+refuses 2 "has the name of a header" build other.cl -o kernels.h
+refuses 2 "has the name of compiled C" build other.cl -o kernels.o
+refuses 2 "anycl inspect --extract" build other.cl -t ptx -o kernels.ptx
+echo '#include "shared.def"' >including.cl
+echo '// kept' >shared.def
+refuses 1 "would overwrite the input" build including.cl -o shared.def
 refuses 1 "would overwrite the input" build including.cl -o out.clb --depfile including.cl
-grep -q kept shared.h
+grep -q kept shared.def
 refuses 2 "name the output" build other.cl
 refuses 2 "-o needs a value" build other.cl -o
 

@@ -47,7 +47,7 @@ echo '#include "bad.h"' >plain/bad.cl
 refuses 1 'plain/bad.h:3:1: error' build plain/bad.cl -o out.clb
 
 : >empty.cl
-build empty.cl -o empty.clb
+refuses 0 "warning: empty.cl has no kernels" build empty.cl -o empty.clb
 shows empty.clb '.programs[0].kernels' '[]'
 
 # The source image stands without its headers. Each of these includes all before it, and is stored once.

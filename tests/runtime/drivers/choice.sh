@@ -48,6 +48,8 @@ assign ATI 0 0.3
 expect Radeon choose
 assign intel_gpu 0 0.3
 expect Iris choose
+iconv -t UTF-16 init_data.xml >wide.xml && mv wide.xml init_data.xml
+expect Iris choose
 assign NVIDIA -1 0.3
 expect "Second 4090" choose --device 1
 assign NVIDIA 2 0.3
