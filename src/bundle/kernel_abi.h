@@ -61,7 +61,11 @@ typedef int32_t(ABI_CALL *abi_print_function)(const struct abi_launch *launch, c
 
 enum abi_launch_flag {
     /* Each global or constant pointer is NULL or a buffer, and no two of the buffers share a byte. */
-    ABI_LAUNCH_DISTINCT_BUFFERS = 1 << 0
+    ABI_LAUNCH_DISTINCT_BUFFERS = 1 << 0,
+    /* The buffers are too large for the caches, so the kernel may use non-temporal stores. The runtime fences them. */
+    ABI_LAUNCH_STREAMS = 1 << 1,
+    /* No other thread uses the buffers of the kernel's tallies. */
+    ABI_LAUNCH_OWN_TALLIES = 1 << 2
 };
 
 /* One enqueued kernel, shared by its workers. Unused dimensions have sizes of 1 and an offset of 0.
@@ -100,6 +104,24 @@ enum abi_kernel_flag {
     ABI_KERNEL_OPEN_COST = 1 << 3
 };
 
+enum abi_tally_operation {
+    ABI_TALLY_ADD,
+    ABI_TALLY_AND,
+    ABI_TALLY_OR,
+    ABI_TALLY_XOR,
+    ABI_TALLY_SIGNED_MINIMUM,
+    ABI_TALLY_SIGNED_MAXIMUM,
+    ABI_TALLY_UNSIGNED_MINIMUM,
+    ABI_TALLY_UNSIGNED_MAXIMUM,
+    ABI_TALLY_OPERATION_COUNT
+};
+
+/* A global pointer that the kernel uses for nothing but one kind of atomic operation, on integers of 4 or 8 bytes,
+ * whose results it ignores. The runtime may give each thread a copy, and combine the copies afterwards. */
+struct abi_tally {
+    uint32_t argument, operation, element_size;
+};
+
 struct abi_kernel {
     const char *name;
     abi_run_function run;
@@ -115,6 +137,8 @@ struct abi_kernel {
      * same argument block and gives the same results, but has its own run function, vector fields and private memory
      * sizes, and may have an alternative in turn. The first is the compiler's guess; the runtime may time them. */
     const struct abi_kernel *alternative;
+    const struct abi_tally *tallies;
+    uint64_t tally_count;
 };
 
 struct abi_module {

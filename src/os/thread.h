@@ -47,6 +47,14 @@ static inline void anycl__pause(void)
 #endif
 }
 
+/* Orders a kernel's non-temporal stores before those that follow. Only x86 needs it. */
+static inline void anycl__fence_streaming_stores(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_sfence();
+#endif
+}
+
 /* As pthread_atfork; any handler may be NULL. The children that os/process.h starts do not run them. */
 bool anycl__at_fork(void (*prepare)(void), void (*parent)(void), void (*child)(void));
 

@@ -2,6 +2,9 @@
  * the buffers that a kernel's arguments point to. */
 #include "compiler/cpu/aliases.h"
 
+#include "compiler/cpu/item.h"
+#include "compiler/cpu/passes.h"
+
 #include <string.h>
 
 enum { MOST_BUFFERS = 32, MOST_DEPTH = 8 };
@@ -75,6 +78,28 @@ bool may_read_after_writing(LLVMValueRef function)
         }
     }
     return false;
+}
+
+uint64_t argument_bit(LLVMValueRef access)
+{
+    LLVMValueRef origin = memory_of(access) == MEMORY_GLOBAL ? origin_of(access_pointer(access), 0) : NULL;
+    LLVMValueRef function = origin && LLVMIsAArgument(origin) ? LLVMGetParamParent(origin) : NULL;
+    for (unsigned i = 0; function && i < 64 && ITEM_ARGUMENTS + i < LLVMCountParams(function); i++)
+        if (LLVMGetParam(function, ITEM_ARGUMENTS + i) == origin)
+            return UINT64_C(1) << i;
+    return 0;
+}
+
+uint64_t find_outputs(LLVMValueRef function)
+{
+    uint64_t read = 0, written = 0;
+    FOR_EACH_IN_FUNCTION (instruction, function) {
+        if (is_plain_access(instruction))
+            *(LLVMIsALoadInst(instruction) ? &read : &written) |= argument_bit(instruction);
+        else if (LLVMIsAFenceInst(instruction) || (access_pointer(instruction) && !is_unshared(instruction)))
+            return 0;
+    }
+    return written & ~read;
 }
 
 static LLVMMetadataRef scope_named(struct backend *backend, const char *domain, unsigned number)

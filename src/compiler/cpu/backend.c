@@ -213,6 +213,12 @@ LLVMValueRef build_minimum(struct backend *backend, LLVMValueRef a, LLVMValueRef
     return build_intrinsic(backend, "llvm.umin", (LLVMTypeRef[]){LLVMTypeOf(a), NULL}, (LLVMValueRef[]){a, b});
 }
 
+LLVMValueRef build_has_flag(struct backend *backend, LLVMValueRef flags, int64_t wanted)
+{
+    LLVMValueRef found = LLVMBuildAnd(backend->builder, flags, constant_of(LLVMTypeOf(flags), wanted), "");
+    return LLVMBuildIsNotNull(backend->builder, found, "");
+}
+
 void build_likely_branch(struct backend *backend, LLVMValueRef condition, LLVMBasicBlockRef usual,
                          LLVMBasicBlockRef rare)
 {

@@ -82,6 +82,7 @@ LLVMValueRef build_call(struct backend *backend, LLVMValueRef function, LLVMValu
 LLVMValueRef build_intrinsic(struct backend *backend, const char *name, LLVMTypeRef *overloads,
                              LLVMValueRef *arguments);
 LLVMValueRef build_minimum(struct backend *backend, LLVMValueRef a, LLVMValueRef b);
+LLVMValueRef build_has_flag(struct backend *backend, LLVMValueRef flags, int64_t wanted); /* any of them */
 
 /* A branch that nearly always goes to `usual`. */
 void build_likely_branch(struct backend *backend, LLVMValueRef condition, LLVMBasicBlockRef usual,

@@ -107,24 +107,25 @@ struct candidate judge_rows(struct backend *backend, const struct item *item, un
     return candidate;
 }
 
-static void add_variant(struct backend *backend, struct region *region, const struct shapes *shapes, unsigned width)
+static void add_variant(struct backend *backend, const struct item *item, struct region *region,
+                        const struct shapes *shapes, unsigned width)
 {
-    region->variants[region->variant_count++] = widen_region(backend, shapes, width);
+    region->variants[region->variant_count++] = widen_region(backend, item, shapes, width);
 }
 
 static void widen(struct backend *backend, const struct candidate *candidate, const struct region_choice *choice,
                   struct region *region, bool reports)
 {
+    const struct item *item = candidate->build.item;
     unsigned width = choice->width, size = count_instructions(choice->cfg->function);
     const struct shapes *general = analyse(backend, candidate, choice->cfg, width, SPECULATE_LIKELY);
     if (reports)
         report_vector_region(backend, size <= LARGEST_WITH_TWO_VARIANTS ? choice->shapes : general, width);
     if (size <= LARGEST_WITH_TWO_VARIANTS)
-        add_variant(backend, region, choice->shapes, width);
-    if (size <= LARGEST_WITH_THREE_VARIANTS && choice->shapes != choice->single &&
-        !candidate->build.item->is_shape_free)
-        add_variant(backend, region, choice->single, width);
-    add_variant(backend, region, general, width);
+        add_variant(backend, item, region, choice->shapes, width);
+    if (size <= LARGEST_WITH_THREE_VARIANTS && choice->shapes != choice->single && !item->is_shape_free)
+        add_variant(backend, item, region, choice->single, width);
+    add_variant(backend, item, region, general, width);
 }
 
 struct kernel_build build_vector(struct backend *backend, const struct candidate *candidate, double bias, bool reports)

@@ -18,6 +18,18 @@ static LLVMValueRef argument_offsets(struct backend *backend, const struct item 
     return add_constant(backend, LLVMConstArray2(backend->i32, offsets, item->argument_count));
 }
 
+static LLVMValueRef describe_tallies(struct backend *backend, const struct item *item)
+{
+    LLVMValueRef *tallies = pool_allocate(backend->pool, item->tally_count, sizeof *tallies);
+    for (unsigned i = 0; i < item->tally_count; i++) {
+        LLVMValueRef fields[] = {constant_of(backend->i32, item->tallies[i].argument),
+                                 constant_of(backend->i32, item->tallies[i].operation),
+                                 constant_of(backend->i32, item->tallies[i].element_size)};
+        tallies[i] = LLVMConstStructInContext(backend->context, fields, COUNT_OF(fields), false);
+    }
+    return item->tally_count ? LLVMConstArray2(LLVMTypeOf(tallies[0]), tallies, item->tally_count) : NULL;
+}
+
 LLVMValueRef describe_kernel(struct backend *backend, const struct kernel_build *builds, unsigned count,
                              bool may_flush_denormals)
 {
@@ -25,6 +37,7 @@ LLVMValueRef describe_kernel(struct backend *backend, const struct kernel_build 
     LLVMValueRef name =
         add_constant(backend, LLVMConstStringInContext2(backend->context, item->name, strlen(item->name), false));
     LLVMValueRef offsets = argument_offsets(backend, item), kernel = NULL;
+    LLVMValueRef tallies = address_or_null(backend, describe_tallies(backend, item));
     unsigned flags = (item->is_shape_free ? ABI_KERNEL_SHAPE_FREE : 0) | (item->prints ? ABI_KERNEL_PRINTS : 0) |
                      (may_flush_denormals ? ABI_KERNEL_MAY_FLUSH_DENORMALS : 0) |
                      (has_loops(item->function) ? ABI_KERNEL_OPEN_COST : 0);
@@ -44,6 +57,8 @@ LLVMValueRef describe_kernel(struct backend *backend, const struct kernel_build 
             constant_of(backend->i64, build->private_memory_fixed),
             constant_of(backend->i64, build->private_memory_per_item),
             address_or_null(backend, kernel),
+            tallies,
+            constant_of(backend->i64, item->tally_count),
         };
         kernel = LLVMConstStructInContext(backend->context, fields, COUNT_OF(fields), false);
     }

@@ -54,6 +54,7 @@ static void read_launch(struct runner *runner, LLVMValueRef launch)
     const struct item *item = runner->build->item;
     LLVMValueRef *values = runner->values;
     values[ITEM_LAUNCH] = launch;
+    values[ITEM_FLAGS] = build_field(backend, backend->i64, launch, offsetof(struct abi_launch, flags));
     values[ITEM_WORK_DIM] =
         narrow(backend, build_field(backend, backend->i64, launch, offsetof(struct abi_launch, work_dim)));
     for (unsigned d = 0; d < 3; d++) {
@@ -265,8 +266,8 @@ void add_fallback(struct backend *backend, struct kernel_build *build, const str
     LLVMGetParams(function, arguments);
     build_in(backend, LLVMAppendBasicBlockInContext(backend->context, function, ""));
     LLVMValueRef flags = build_field(backend, backend->i64, arguments[RUN_LAUNCH], offsetof(struct abi_launch, flags));
-    flags = LLVMBuildAnd(builder, flags, constant_of(backend->i64, ABI_LAUNCH_DISTINCT_BUFFERS), "");
-    LLVMValueRef run = LLVMBuildSelect(builder, LLVMBuildIsNull(builder, flags, ""), fallback->run, build->run, "");
+    LLVMValueRef run = LLVMBuildSelect(builder, build_has_flag(backend, flags, ABI_LAUNCH_DISTINCT_BUFFERS), build->run,
+                                       fallback->run, "");
     LLVMBuildCall2(builder, type, run, arguments, RUN_PARAMETER_COUNT, "");
     LLVMBuildRetVoid(builder);
     build->run = function;

@@ -198,6 +198,7 @@ static void optimize_item(struct backend *backend, struct item *item)
     lower_calls(backend, item);
     settle_arithmetic(backend, item->function);
     item->is_shape_free = is_shape_free(item);
+    item->outputs = find_outputs(item->function);
 }
 
 void finish_item(struct backend *backend, struct item *item)
@@ -210,6 +211,8 @@ void finish_item(struct backend *backend, struct item *item)
     ignore_local_volatility(function);
     optimize_function(backend, function, SIMPLIFY);
     expand_transfers(backend, function);
+    if (backend->plan)
+        find_tallies(backend, item);
     if (backend->plan && may_read_after_writing(function)) {
         struct item *other = pool_allocate(backend->pool, 1, sizeof *other);
         *other = *item;

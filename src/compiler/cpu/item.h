@@ -27,6 +27,7 @@ enum item_parameter {
     ITEM_LANE_COUNT,
     ITEM_LOCAL_MEMORY_SIZE,
     ITEM_PRIVATE_MEMORY_SIZE, /* of the scratch memory and the context memory after it */
+    ITEM_FLAGS,               /* enum abi_launch_flag */
 
     /* Pointers. */
     ITEM_LAUNCH,
@@ -54,6 +55,9 @@ struct item {
 
     /* Known after finish_item. */
     uint64_t local_memory_size;
+    struct abi_tally *tallies;
+    unsigned tally_count;
+    uint64_t outputs; /* see find_outputs */
     bool has_barriers, prints;
     bool is_shape_free;                       /* as in enum abi_kernel_flag */
     bool has_distinct_buffers;                /* it is only for launches with ABI_LAUNCH_DISTINCT_BUFFERS */
@@ -71,6 +75,9 @@ void lower_primitives(struct backend *backend, struct item *item);
 
 /* ids.c: brings the usual ways of computing an index from ids into the forms that vectorise best. */
 void simplify_ids(struct backend *backend, const struct item *item);
+
+/* tallies.c: lists the item's tallies, and makes their updates single-threaded under ABI_LAUNCH_OWN_TALLIES. */
+void find_tallies(struct backend *backend, struct item *item);
 
 bool is_barrier(LLVMValueRef instruction);
 

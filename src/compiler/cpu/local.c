@@ -136,11 +136,16 @@ static void simplify_update(struct backend *backend, LLVMValueRef atomic)
     }
 }
 
+bool is_unshared(LLVMValueRef access)
+{
+    return address_space_of(access_pointer(access)) == SPACE_LOCAL ||
+           (LLVMIsAAtomicRMWInst(access) && LLVMIsAtomicSingleThread(access));
+}
+
 void simplify_local_atomics(struct backend *backend, LLVMValueRef function)
 {
     FOR_EACH_IN_FUNCTION (instruction, function) {
-        LLVMValueRef pointer = access_pointer(instruction);
-        if (!pointer || address_space_of(pointer) != SPACE_LOCAL)
+        if (!access_pointer(instruction) || !is_unshared(instruction))
             continue;
         if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) {
             LLVMSetOrdering(instruction, LLVMAtomicOrderingNotAtomic);

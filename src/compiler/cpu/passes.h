@@ -30,6 +30,7 @@ uint64_t place_local_variables(struct backend *backend, LLVMValueRef function, L
  * until after widening, which must know that lanes may collide. */
 void ignore_local_volatility(LLVMValueRef function);
 void simplify_local_atomics(struct backend *backend, LLVMValueRef function);
+bool is_unshared(LLVMValueRef access); /* it is to local memory, or to the thread's own copy of a tally */
 /* What an atomicrmw leaves in memory, or NULL for an operation that OpenCL C lacks. */
 LLVMValueRef build_atomic_operation(struct backend *backend, LLVMAtomicRMWBinOp operation, LLVMValueRef old,
                                     LLVMValueRef operand);

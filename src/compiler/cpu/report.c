@@ -3,6 +3,7 @@
 
 #include "compiler/cpu/vector/cost.h"
 #include "compiler/cpu/vector/pattern.h"
+#include "compiler/cpu/vector/window.h"
 
 #include <string.h>
 
@@ -46,7 +47,11 @@ static const char *explain_accesses(struct backend *backend, const struct shapes
         return pool_format(backend->pool, "%s: neighbouring work-items are %lld bytes apart", kind,
                            (long long)address.stride);
     struct lane_pattern pattern;
-    if (guess_pattern(shapes, group->leader, width, &pattern))
+    struct window window;
+    bool has_window = find_window(backend, shapes, records_of(group, width), &window);
+    if (has_window && !window.slides)
+        return NULL;
+    if (has_window || guess_pattern(shapes, group->leader, width, &pattern))
         return pool_format(backend->pool, "%s, unless a test finds that neighbouring work-items' addresses are close",
                            kind);
     return pool_format(backend->pool, "%s: the distance between neighbouring work-items' addresses is not a constant",

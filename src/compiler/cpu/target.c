@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define X86_64 .triple = "x86_64-unknown-linux-gnu", .multiplies_even_lanes = true
+#define X86_64 .triple = "x86_64-unknown-linux-gnu", .multiplies_even_lanes = true, .has_streaming_stores = true
 
 static const struct cpu_target targets[] = {
     {"x86-64-v1", X86_64, .cpu = "x86-64", .tuning = "generic", .features = "", .vector_bits = 128,

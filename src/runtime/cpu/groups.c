@@ -1,4 +1,4 @@
-/* One block of scratch holds slack, local memory, slack, private memory and slack again. */
+/* One block of scratch holds slack, local memory, slack, private memory, slack and the spare bytes. */
 #include "runtime/cpu/groups.h"
 
 #include "runtime/cpu/arithmetic.h"
@@ -6,12 +6,14 @@
 bool anycl__groups_begin(struct group_runner *runner, struct scratch *scratch, const struct group_needs *needs)
 {
     uint64_t private_offset = ABI_MEMORY_SLACK + align_up(needs->local_memory_size, ABI_ALIGNMENT) + ABI_MEMORY_SLACK;
-    char *memory = anycl__scratch_borrow(scratch, private_offset + needs->private_memory_size + ABI_MEMORY_SLACK);
+    uint64_t spare_offset = private_offset + align_up(needs->private_memory_size, ABI_ALIGNMENT) + ABI_MEMORY_SLACK;
+    char *memory = anycl__scratch_borrow(scratch, spare_offset + needs->spare_size);
     if (!memory)
         return false;
     runner->worker = (struct abi_worker){memory + ABI_MEMORY_SLACK, needs->local_memory_size, memory + private_offset};
     runner->scratch = scratch;
     runner->memory = memory;
+    runner->spare = memory + spare_offset;
     runner->callers_mode = anycl__float_mode_enter(needs->flags & ABI_KERNEL_MAY_FLUSH_DENORMALS);
     return true;
 }

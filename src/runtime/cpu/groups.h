@@ -9,12 +9,13 @@
 struct group_needs {
     uint64_t local_memory_size, private_memory_size;
     uint32_t flags; /* enum abi_kernel_flag */
+    uint64_t spare_size;
 };
 
 struct group_runner {
     struct abi_worker worker;
     struct scratch *scratch;
-    char *memory;
+    char *memory, *spare; /* the latter is the caller's to use, and aligned to ABI_ALIGNMENT */
     struct os_float_mode callers_mode;
 };
 

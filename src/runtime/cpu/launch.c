@@ -1,4 +1,5 @@
 /* The commands that run kernels: checking a launch, and capturing its arguments. */
+#include "os/thread.h"
 #include "runtime/cpu/arithmetic.h"
 #include "runtime/cpu/device.h"
 #include "runtime/cpu/entry_points.h"
@@ -7,6 +8,7 @@
 #include "runtime/cpu/memory.h"
 #include "runtime/cpu/print.h"
 #include "runtime/cpu/queue.h"
+#include "runtime/cpu/tallies.h"
 #include "runtime/cpu/tiles.h"
 
 /* As the application gives it. */
@@ -22,6 +24,7 @@ struct launch_command {
     struct schedule schedule;
     cl_kernel kernel; /* retained, as is `memory` */
     uint64_t local_memory_size;
+    struct tally_sizes tallies;
     uint32_t memory_count;
     cl_mem memory[];
 };
@@ -113,11 +116,20 @@ static cl_int work(struct command *command, struct participant *participant)
         .private_memory_size =
             code->private_memory_fixed + code->private_memory_per_item * volume(self->launch.local_size),
         .flags = code->builds[0].flags,
+        .spare_size = self->tallies.total,
     };
     struct group_runner runner;
     if (!anycl__groups_begin(&runner, participant->scratch, &needs))
         return CL_OUT_OF_RESOURCES;
-    anycl__schedule_run(&self->schedule, &self->launch, &runner.worker, participant);
+    if (self->tallies.total) {
+        struct abi_launch own = anycl__tallies_begin(code->builds, &self->tallies, &self->launch, runner.spare);
+        anycl__schedule_run(&self->schedule, &own, &runner.worker, participant);
+        anycl__tallies_end(code->builds, &self->tallies, &self->launch, &own);
+    } else {
+        anycl__schedule_run(&self->schedule, &self->launch, &runner.worker, participant);
+    }
+    if (self->launch.flags & ABI_LAUNCH_STREAMS)
+        anycl__fence_streaming_stores();
     anycl__groups_end(&runner);
     return CL_SUCCESS;
 }
@@ -176,6 +188,33 @@ static void capture_arguments(struct launch_command *self, cl_kernel kernel)
     self->kernel = kernel;
 }
 
+/* A launch of few work-items is likely to touch only a part of its buffers. */
+static bool outgrows_caches(const struct launch_command *self, uint64_t item_count)
+{
+    enum { LEAST_CACHE = 8 * MEBIBYTE, CACHE_PER_CPU = 4 * MEBIBYTE, MOST_BYTES_PER_ITEM = 128 };
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < self->memory_count; i++)
+        size += self->memory[i]->size;
+    size = smaller(size, saturating_multiply(item_count, MOST_BYTES_PER_ITEM));
+    return size >= LEAST_CACHE && size >= anycl__device_description()->last_cache_size &&
+           size >= (uint64_t)CACHE_PER_CPU * anycl__device_cpu_count();
+}
+
+/* For tests, a build with an odd number that is forced streams and copies its tallies however small the launch is. */
+static void choose_ways_to_memory(struct launch_command *self)
+{
+    self->tallies.total = 0;
+    if (!(self->launch.flags & ABI_LAUNCH_DISTINCT_BUFFERS))
+        return;
+    bool is_forced = anycl__device_forced_alternative() % 2 == 1;
+    uint64_t item_count = volume(self->launch.global_size);
+    if (is_forced || outgrows_caches(self, item_count))
+        self->launch.flags |= ABI_LAUNCH_STREAMS;
+    if (self->kernel->code->builds[0].tally_count)
+        anycl__tallies_measure(self->kernel, is_forced ? UINT64_MAX : item_count / anycl__device_thread_count(),
+                               &self->tallies);
+}
+
 static cl_int submit(const struct enqueue *enqueue, cl_kernel kernel, const struct abi_launch *launch)
 {
     const struct abi_kernel *code = &kernel->code->builds[0];
@@ -184,6 +223,7 @@ static cl_int submit(const struct enqueue *enqueue, cl_kernel kernel, const stru
     REQUIRE_MEMORY(kernel->context, self);
     self->launch = *launch;
     capture_arguments(self, kernel);
+    choose_ways_to_memory(self);
     anycl__schedule_start(&self->schedule, kernel->code, launch);
     anycl__schedule_choose_direction(&self->schedule, &enqueue->queue->ended_at_back);
 

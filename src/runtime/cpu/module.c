@@ -29,10 +29,25 @@ static bool is_sound_kernel(const struct elf_image *image, const struct abi_kern
            kernel->private_memory_per_item <= LARGEST_MEMORY_SIZE;
 }
 
+static bool has_sound_tallies(const struct elf_image *image, const struct abi_kernel *kernel)
+{
+    if (kernel->tally_count > kernel->argument_count ||
+        (kernel->tally_count && !anycl__elf_holds(image, kernel->tallies, kernel->tally_count * sizeof *kernel->tallies,
+                                                  _Alignof(struct abi_tally))))
+        return false;
+    for (uint64_t i = 0; i < kernel->tally_count; i++) {
+        const struct abi_tally *tally = &kernel->tallies[i];
+        if (tally->argument >= kernel->argument_count || tally->operation >= ABI_TALLY_OPERATION_COUNT ||
+            (tally->element_size != sizeof(uint32_t) && tally->element_size != sizeof(uint64_t)))
+            return false;
+    }
+    return true;
+}
+
 static bool has_sound_interface(const struct elf_image *image, const struct abi_kernel *kernel)
 {
     uint64_t offsets_size = (uint64_t)kernel->argument_count * sizeof(uint32_t);
-    return anycl__elf_holds_text(image, kernel->name) &&
+    return anycl__elf_holds_text(image, kernel->name) && has_sound_tallies(image, kernel) &&
            (offsets_size == 0 || anycl__elf_holds(image, kernel->argument_offsets, offsets_size, sizeof(uint32_t)));
 }
 
@@ -111,7 +126,7 @@ static void run_one_item(void *argument)
                                 .group_count = {1, 1, 1},
                                 .print = anycl__print};
     struct group_needs needs = {kernel->local_memory_size, abi_private_memory_size(kernel, launch.local_size),
-                                kernel->flags};
+                                kernel->flags, 0};
     struct group_runner runner;
     if (!anycl__groups_begin(&runner, &anycl__common_scratch, &needs))
         return;

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { WORDS = 32768, BYTES = 4 * WORDS, GUARD = 65536, FAR_EDGE = 4096, MOST_KERNELS = 64 };
+enum { WORDS = 32768, BYTES = 4 * WORDS, GUARD = 65536, FAR_EDGE = 4096, MOST_KERNELS = 128 };
 
 static const size_t far_size = (size_t)1 << 32;
 

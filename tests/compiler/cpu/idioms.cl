@@ -199,3 +199,47 @@ KERNEL(private_table)
         table[table[k] % 12] += pairs[table[k] % 4].y + pairs[k % 4].x;
     out[i] = table[x % 12] + table[a];
 }
+
+constant uint primes[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67};
+
+/* Some tables end with the input, and are shorter than their indices could be. */
+KERNEL(tables)
+{
+    IDS;
+    uint r = in[i], few = (r & 63) * (r % 3 == 0) / (b + 1);
+    out[i] = in[r & 7] + in[a + (r >> 24)] + primes[(r >> 1) % (b + 10)] + LAST(uint, 32)[few & 63] + LAST(uchar, 256)[r & 255];
+    if (r % 4)
+        OUT(ulong)[count + i] = LAST(ulong, 32)[r >> 27] + LAST(ushort, 100)[r % 100] + LAST(uint2, 16)[r & 15].y;
+}
+
+KERNEL(local_table)
+{
+    LOCAL_IDS;
+    local uchar4 table[64];
+    for (int k = l; k < 64; k += size)
+        table[k] = as_uchar4(in[k]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[i] = as_uint(table[in[i] % 64].wzyx) + table[16 + (in[i] >> 28)].y;
+}
+
+KERNEL(scaled)
+{
+    IDS;
+    float scale = a / (b + 0.5f);
+    int last = (int)((count - 1) * scale), at = (int)(i * scale);
+    uint2 pair = LAST(uint2, last + 1)[at];
+    out[i] = LAST(uint, last + 1)[at] + LAST(uchar, last + 1)[at] + LAST(ulong, last + 1)[at] + pair.x - pair.y;
+    if (x != b)
+        out[count + i] = LAST(ushort, count * a + 1)[i * a + 1] + LAST(uint, 2 * count + b)[i / b * 2 * b + i % b];
+}
+
+KERNEL(shared_pairs) { IDS; global const uchar *bytes = LAST(uchar, (count + 1) & ~1); out[i] = bytes[i & ~1] - bytes[(i & ~1) + 1]; }
+
+/* Buffers that are only counted in, or only written. */
+#define TALLY(name, type, update) KERNEL(name) { IDS; for (int k = 0; k < b; k++) if (in[i + k] % 8) update(OUT(type) + in[i] % 300, in[k + i] * (type)0x100000001); }
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+TALLY(tally_sum, uint, atomic_sub)
+TALLY(tally_least, int, atomic_min)
+TALLY(tally_greatest, long, atom_max)
+KERNEL(tally_of_two_kinds) { IDS; atomic_or(out + i % 16, in[i] & in[i + 1]); atomic_and(out + 16 + i % 16, in[i] | in[i + 1]); }
+KERNEL(streamed) { IDS; for (int k = 0; k < b; k++) OUT(uint2)[k * count + i + a - 1] = (uint2)(in[i], k); }

@@ -68,3 +68,19 @@ kernel void sample(global float4 *result, read_only image2d_t image, sampler_t s
 {
     *result = read_imagef(image, sampler, place);
 }
+
+/* Each buffer is a tally of another kind. */
+kernel void keep_tallies(global uint *sums, global int *least, global uint *greatest, global uint *both,
+                         global uint *either, global ulong *parities, global uint *unsigned_least,
+                         global int *signed_greatest, uint size)
+{
+    uint value = get_global_id(0) * 2654435761U, at = get_global_id(0) % size;
+    atomic_add(&sums[at], value);
+    atomic_min(&least[at], value);
+    atomic_max(&greatest[at], value);
+    atomic_and(&both[at], value | 0xffff0000);
+    atomic_or(&either[at], value & 0xffff);
+    atom_xor(&parities[at], (ulong)value * value);
+    atomic_min(&unsigned_least[at], value);
+    atomic_max(&signed_greatest[at], value);
+}

@@ -68,6 +68,50 @@ static void groups_at_the_edges_are_smaller(void **state)
     }
 }
 
+enum { TALLY_COUNT = 8, TALLY_SIZE = 1001, PARITIES = 5 };
+
+static void tally_in_plain_c(cl_uint item, cl_ulong tallies[TALLY_COUNT][TALLY_SIZE])
+{
+    cl_uint value = item * 2654435761U, at = item % TALLY_SIZE, *words[TALLY_COUNT];
+    for (int i = 0; i < TALLY_COUNT; i++)
+        words[i] = (cl_uint *)tallies[i] + at;
+    *words[0] += value;
+    *words[1] = (cl_int)value < (cl_int)*words[1] ? value : *words[1];
+    *words[2] = value > *words[2] ? value : *words[2];
+    *words[3] &= value | 0xffff0000;
+    *words[4] |= value & 0xffff;
+    tallies[PARITIES][at] ^= (cl_ulong)value * value;
+    *words[6] = value < *words[6] ? value : *words[6];
+    *words[7] = (cl_int)value > (cl_int)*words[7] ? value : *words[7];
+}
+
+/* In the small launch the threads share the buffers, and in the large one a few of them have copies. */
+static void atomic_tallies_equal_those_of_plain_c(void **state)
+{
+    (void)state;
+    for (cl_uint count = 1500; count <= 150000; count *= 100) {
+        cl_ulong(*expected)[TALLY_SIZE] = (void *)make_noise(TALLY_COUNT * sizeof *expected);
+        cl_kernel kernel = make_kernel("keep_tallies", NULL);
+        cl_mem buffers[TALLY_COUNT];
+        for (cl_uint i = 0; i < TALLY_COUNT; i++) {
+            buffers[i] = make_buffer(TALLY_SIZE * (i == PARITIES ? sizeof(cl_ulong) : sizeof(cl_uint)), expected[i]);
+            assert_success(clSetKernelArg(kernel, i, sizeof(cl_mem), &buffers[i]));
+        }
+        assert_success(clSetKernelArg(kernel, TALLY_COUNT, sizeof(cl_uint), &(cl_uint){TALLY_SIZE}));
+        assert_success(launch(kernel, count, 0));
+        for (cl_uint item = 0; item < count; item++)
+            tally_in_plain_c(item, expected);
+        for (cl_uint i = 0; i < TALLY_COUNT; i++) {
+            void *actual = read_buffer(buffers[i]);
+            assert_memory_equal(actual, expected[i], TALLY_SIZE * (i == PARITIES ? sizeof(cl_ulong) : sizeof(cl_uint)));
+            free(actual);
+            assert_success(clReleaseMemObject(buffers[i]));
+        }
+        assert_success(clReleaseKernel(kernel));
+        free(expected);
+    }
+}
+
 static void uneven_work_gives_the_right_results(void **state)
 {
     (void)state;
@@ -206,6 +250,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_work_item_runs_once_in_each_launch),
         cmocka_unit_test(groups_at_the_edges_are_smaller),
+        cmocka_unit_test(atomic_tallies_equal_those_of_plain_c),
         cmocka_unit_test(uneven_work_gives_the_right_results),
         cmocka_unit_test(a_launch_keeps_the_arguments_and_objects_it_was_given),
         cmocka_unit_test(a_kernel_runs_beside_the_host),

@@ -246,12 +246,13 @@ static void begin_variant(struct control *control)
     LLVMBuildRet(widener->builder, constant_of(backend->i1, 0));
 }
 
-struct variant widen_region(struct backend *backend, const struct shapes *shapes, unsigned width)
+struct variant widen_region(struct backend *backend, const struct item *item, const struct shapes *shapes,
+                            unsigned width)
 {
     struct pool pool = {0};
     const struct schedule *schedule = shapes->schedule;
     struct control control = {
-        {backend, backend->builder, shapes, width, shapes->request.lanes / width, .values = {.pool = &pool},
+        {backend, backend->builder, item, shapes, width, shapes->request.lanes / width, .values = {.pool = &pool},
          .groups = find_access_groups(shapes, &pool)},
         schedule,
         pool_allocate(&pool, schedule->node_count, sizeof *control.starts),

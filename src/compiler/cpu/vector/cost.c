@@ -5,6 +5,7 @@
 #include "compiler/cpu/passes.h"
 #include "compiler/cpu/vector/pattern.h"
 #include "compiler/cpu/vector/widener.h"
+#include "compiler/cpu/vector/window.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -70,7 +71,7 @@ static double operation_cost(LLVMValueRef instruction)
     if (opcode_of(instruction) == LLVMFDiv || calls_intrinsic(instruction, "sqrt"))
         return 8;
     if (access_pointer(instruction) && !is_plain_access(instruction))
-        return address_space_of(access_pointer(instruction)) == SPACE_LOCAL ? 3 : ATOMIC;
+        return is_unshared(instruction) ? 3 : ATOMIC;
     return LLVMIsACallInst(instruction) && !LLVMIsAIntrinsicInst(instruction) && !is_widened_call(instruction) ? CALL
                                                                                                                : 1;
 }
@@ -105,6 +106,7 @@ static double access_cost(const struct backend *backend, const struct shapes *sh
     double moved =
         (accumulates ? MEMORY_RECURRENCE : 1) * accessed_count(group) * registers_for(backend, 8 * group->unit * width);
     unsigned rows = (accessed_count(group) * group->unit + 15) / 16;
+    struct window window;
     struct lane_pattern pattern;
     switch (classify_accesses(shapes, group)) {
     case ACCESS_UNIFORM:
@@ -113,6 +115,8 @@ static double access_cost(const struct backend *backend, const struct shapes *sh
     case ACCESS_SHUFFLED:
         return 4 * moved;
     default:
+        if (find_window(backend, shapes, records_of(group, width), &window) && !window.slides)
+            return moved * (2 + window.vector_count);
         if (record_length(group) == 1 && guess_pattern(shapes, group->leader, width, &pattern))
             return width + 4 * moved; /* a guess may be wrong */
         return (LLVMIsAStoreInst(group->leader) ? 4.0 : 3.0) * rows * width + 2 * (moved - 1);
@@ -232,10 +236,10 @@ unsigned choose_width(const struct backend *backend, const struct shapes *shapes
 
 unsigned choose_parts(const struct backend *backend, const struct shapes *shapes, unsigned width)
 {
-    enum { FEW_BLOCKS = 16, SHORT_REGION = 300, LONG_REGION = 1200, DIVERGENT_LANES = 32 };
+    enum { FEW_BLOCKS = 16, SHORT_REGION = 300, LONG_REGION = 1200, DIVERGENT_LANES = 32, MOST_RECORD_VECTORS = 8 };
     const struct cfg *cfg = shapes->cfg;
     struct map groups = find_access_groups(shapes, backend->pool);
-    double carried = 0;
+    double carried = 0, record = 0;
     unsigned size = 0, block_count = 0, most_lanes = MOST_LANES;
     bool is_scattered = false;
     for (unsigned i = 0; i < cfg->block_count; i++) {
@@ -249,6 +253,8 @@ unsigned choose_parts(const struct backend *backend, const struct shapes *shapes
         FOR_EACH_INSTRUCTION (instruction, block->llvm) {
             const struct access_group *group = map_get(&groups, instruction);
             is_scattered |= group && classify_accesses(shapes, group) == ACCESS_SCATTERED;
+            if (group && classify_accesses(shapes, group) == ACCESS_SHUFFLED)
+                record = fmax(record, registers_for(backend, 8 * group->unit * record_length(group) * width));
             size += shape_of(shapes, instruction).kind == SHAPE_VARYING && !is_free(instruction);
         }
     }
@@ -257,7 +263,7 @@ unsigned choose_parts(const struct backend *backend, const struct shapes *shapes
     if (parts > 2 &&
         (size > SHORT_REGION || block_count > FEW_BLOCKS || is_scattered || 2 * parts * carried > registers))
         parts = 2;
-    while (parts > 1 && parts * width > most_lanes)
+    while (parts > 1 && (parts * width > most_lanes || parts * record > MOST_RECORD_VECTORS))
         parts /= 2;
     return parts;
 }

@@ -3,11 +3,10 @@
 
 #include <stdlib.h>
 
-/* Memory that only this thread uses, with ABI_MEMORY_SLACK around it, so that inactive lanes may touch it. */
+/* Whether inactive lanes may touch the memory. */
 static bool is_forgiving(const struct transfer *transfer)
 {
-    enum address_space space = address_space_of(access_pointer(transfer->access));
-    return !transfer->twist && (space == SPACE_LOCAL || space == SPACE_CONTEXT || space == SPACE_SCRATCH);
+    return !transfer->twist && is_thread_memory(access_pointer(transfer->access));
 }
 
 bool is_contiguous(const struct transfer *transfer)
@@ -47,7 +46,6 @@ static void transfer_contiguous(const struct transfer *transfer, unsigned field)
     LLVMValueRef value = transfer->is_store ? build_in_memory_order(transfer, transfer->vectors[field]) : NULL;
     LLVMValueRef mask =
         transfer->mask ? build_in_memory_order(transfer, unseal_condition(widener, transfer->mask)) : NULL;
-    LLVMTypeRef overloads[] = {type, LLVMTypeOf(pointer), NULL};
     if (mask && is_forgiving(transfer) && !(value && widener->backend->plan->has_mask_registers)) {
         if (value) {
             /* Volatile, or LLVM would make a masked store of it. */
@@ -57,13 +55,7 @@ static void transfer_contiguous(const struct transfer *transfer, unsigned field)
         }
         mask = NULL;
     }
-    if (!mask)
-        value = build_move(transfer, type, value, pointer);
-    else if (value)
-        build_intrinsic(widener->backend, "llvm.masked.store", overloads, (LLVMValueRef[]){value, pointer, mask});
-    else
-        value = build_intrinsic(widener->backend, "llvm.masked.load", overloads,
-                                (LLVMValueRef[]){pointer, mask, LLVMConstNull(type)});
+    value = mask ? build_masked_move(transfer, type, value, pointer, mask) : build_move(transfer, type, value, pointer);
     if (!transfer->is_store)
         transfer->vectors[field] = build_in_memory_order(transfer, value);
 }
@@ -158,12 +150,15 @@ static void transfer_part(const struct transfer *transfer)
 /* `transfer` has the vectors of all parts, one part after another. */
 static void transfer_parts(struct transfer transfer, struct mask mask)
 {
+    LLVMValueRef before = LLVMGetLastInstruction(LLVMGetInsertBlock(transfer.widener->builder));
     FOR_EACH_PART (part, transfer.widener) {
         transfer.part = part;
         transfer.mask = mask.parts[part];
         transfer_part(&transfer);
         transfer.vectors += transfer.length;
     }
+    if (!mask.parts[0] && may_stream(&transfer))
+        add_streaming_form(&transfer, before);
 }
 
 unsigned result_count(const struct transfer *transfer)

@@ -4,6 +4,12 @@
 
 #include <string.h>
 
+bool is_thread_memory(LLVMValueRef pointer)
+{
+    enum address_space space = address_space_of(pointer);
+    return space == SPACE_LOCAL || space == SPACE_CONTEXT || space == SPACE_SCRATCH;
+}
+
 LLVMValueRef build_move(const struct transfer *transfer, LLVMTypeRef type, LLVMValueRef value, LLVMValueRef pointer)
 {
     struct backend *backend = transfer->widener->backend;
@@ -15,8 +21,27 @@ LLVMValueRef build_move(const struct transfer *transfer, LLVMTypeRef type, LLVMV
     return move;
 }
 
-static LLVMValueRef build_indexed_address(struct widener *widener, const struct indexed_address *address,
-                                          LLVMValueRef index)
+/* On AMD's processors a masked move does not train the prefetcher, which makes a stream of them three times slower.
+ * A prefetch of the same address does. */
+LLVMValueRef build_masked_move(const struct transfer *transfer, LLVMTypeRef type, LLVMValueRef value,
+                               LLVMValueRef pointer, LLVMValueRef mask)
+{
+    struct backend *backend = transfer->widener->backend;
+    LLVMValueRef own = access_pointer(transfer->access);
+    if (!is_thread_memory(own) && !is_invariant(transfer->widener, own)) {
+        LLVMValueRef read = constant_of(backend->i32, 0), nearest = constant_of(backend->i32, 3),
+                     data = constant_of(backend->i32, 1);
+        build_intrinsic(backend, "llvm.prefetch", (LLVMTypeRef[]){LLVMTypeOf(pointer), NULL},
+                        (LLVMValueRef[]){pointer, read, nearest, data});
+    }
+    LLVMTypeRef overloads[] = {type, LLVMTypeOf(pointer), NULL};
+    if (value)
+        return build_intrinsic(backend, "llvm.masked.store", overloads, (LLVMValueRef[]){value, pointer, mask});
+    return build_intrinsic(backend, "llvm.masked.load", overloads,
+                           (LLVMValueRef[]){pointer, mask, LLVMConstNull(type)});
+}
+
+LLVMValueRef build_indexed_address(struct widener *widener, const struct indexed_address *address, LLVMValueRef index)
 {
     struct backend *backend = widener->backend;
     index = LLVMBuildIntCast2(widener->builder, index, backend->i64, address->is_signed, "");
@@ -106,10 +131,10 @@ static void transfer_by_shape(struct transfer transfer)
         struct fork fork = begin_usual(widener, holds, transfer.vectors, result_count(&transfer));
         transfer_linear(linear);
         begin_rare(widener, &fork);
-        transfer_under_mask(transfer);
+        (linear.pattern || linear.twist ? transfer_under_mask : transfer_anywhere)(transfer);
         end_fork(widener, &fork);
     } else {
-        transfer_under_mask(transfer);
+        transfer_anywhere(transfer);
     }
 }
 
@@ -121,6 +146,9 @@ static bool transfer_packed(const struct transfer *fields)
     struct shape address = shape_of(widener->shapes, access_pointer(fields->access));
     if (fields->unit >= word || size % word || (fields->is_store && used_count(fields) < fields->length) ||
         (address.kind == SHAPE_LINEAR && address.stride % word))
+        return false;
+    struct window window;
+    if (has_window(fields, &window) && window.address.scale % word)
         return false;
     bool used[MOST_RECORD_BYTES];
     LLVMValueRef vectors[MOST_RECORD_BYTES * MOST_PARTS / 2] = {0};

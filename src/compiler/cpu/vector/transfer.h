@@ -4,6 +4,7 @@
 
 #include "compiler/cpu/vector/pattern.h"
 #include "compiler/cpu/vector/widener.h"
+#include "compiler/cpu/vector/window.h"
 
 struct transfer {
     struct widener *widener;
@@ -25,6 +26,12 @@ struct transfer {
 
 /* memory.c: a load or store with the alias scopes of the transfer's own. */
 LLVMValueRef build_move(const struct transfer *transfer, LLVMTypeRef type, LLVMValueRef value, LLVMValueRef pointer);
+LLVMValueRef build_masked_move(const struct transfer *transfer, LLVMTypeRef type, LLVMValueRef value,
+                               LLVMValueRef pointer, LLVMValueRef mask);
+/* memory.c: whether only this thread uses the memory, which then has ABI_MEMORY_SLACK around it. */
+bool is_thread_memory(LLVMValueRef pointer);
+/* memory.c: the address that an index, a scalar, stands for. */
+LLVMValueRef build_indexed_address(struct widener *widener, const struct indexed_address *address, LLVMValueRef index);
 
 /* linear.c */
 bool is_contiguous(const struct transfer *transfer);
@@ -35,6 +42,15 @@ unsigned used_count(const struct transfer *transfer);
 unsigned result_count(const struct transfer *transfer);
 void transfer_linear(struct transfer transfer);
 void transfer_under_mask(struct transfer transfer);
+
+/* lookup.c: the same for an address that is not linear, through a window if there is one. */
+void transfer_anywhere(struct transfer transfer);
+bool has_window(const struct transfer *transfer, struct window *window);
+
+/* streaming.c: for a transfer without a mask, whose stores for all parts are those that follow `before` in the
+ * builder's block, or are all in that block if `before` is NULL. */
+bool may_stream(const struct transfer *transfer);
+void add_streaming_form(const struct transfer *transfer, LLVMValueRef before);
 
 /* gather.c: for any addresses. */
 void transfer_by_lanes(const struct transfer *transfer);

@@ -137,7 +137,7 @@ LLVMValueRef build_like(struct widener *widener, LLVMValueRef instruction, LLVMV
     return copy;
 }
 
-static bool is_invariant(const struct widener *widener, LLVMValueRef value)
+bool is_invariant(const struct widener *widener, LLVMValueRef value)
 {
     return widener->node->loop && !loop_contains(widener->node->loop, cfg_block_of(widener->shapes->cfg, value));
 }

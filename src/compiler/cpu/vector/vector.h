@@ -19,7 +19,8 @@ bool order_strands(struct backend *backend, const struct shapes *shapes);
 const char *find_obstacle(const struct cfg *cfg, struct pool *pool, LLVMValueRef *instruction);
 
 /* A variant whose vectors have `width` lanes. It is a fast one if the shapes were found with SPECULATE_GIVE_UP. */
-struct variant widen_region(struct backend *backend, const struct shapes *shapes, unsigned width);
+struct variant widen_region(struct backend *backend, const struct item *item, const struct shapes *shapes,
+                            unsigned width);
 
 /* After the last optimisation, replaces the calls that kept parts of the vector code from it. */
 void lower_opaque_calls(struct backend *backend);

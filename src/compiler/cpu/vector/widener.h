@@ -26,6 +26,7 @@ struct wide {
 struct widener {
     struct backend *backend;
     LLVMBuilderRef builder;
+    const struct item *item;
     const struct shapes *shapes;
     unsigned width, parts;
     LLVMValueRef function;
@@ -52,6 +53,7 @@ void set_vector(struct widener *widener, LLVMValueRef value, unsigned component,
 LLVMValueRef lane_of(struct widener *widener, LLVMValueRef value, unsigned lane);
 LLVMValueRef *lane_operands(struct widener *widener, LLVMValueRef instruction, unsigned lane);
 bool has_scalar_lanes(const struct widener *widener, LLVMValueRef value); /* lane_of takes nothing from a new vector */
+bool is_invariant(const struct widener *widener, LLVMValueRef value);     /* it is from outside the current loop */
 LLVMTypeRef wide_type(const struct widener *widener, LLVMTypeRef scalar);
 LLVMValueRef build_splat(struct widener *widener, LLVMValueRef scalar);
 LLVMValueRef build_component(struct widener *widener, LLVMValueRef whole, unsigned component);
@@ -79,6 +81,8 @@ LLVMValueRef build_bit_field(struct widener *widener, const LLVMValueRef *vector
 /* opaque.c: for vectors of integers. A seal changes nothing, and a permutation takes the lanes that `indices` name. */
 LLVMValueRef build_seal(struct widener *widener, LLVMValueRef lanes);
 LLVMValueRef build_permutation(struct widener *widener, LLVMValueRef lanes, LLVMValueRef indices);
+/* From two of the plan's widest vectors, laid end to end. An index wraps around. */
+LLVMValueRef build_pair_permutation(struct widener *widener, const LLVMValueRef pair[2], LLVMValueRef indices);
 
 /* masks.c */
 LLVMTypeRef mask_type(const struct widener *widener);
