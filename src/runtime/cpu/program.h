@@ -13,18 +13,17 @@ struct program_kernel {
     const struct bundle_kernel *signature;
 };
 
-/* Returns CL_SUCCESS, CL_INVALID_PROGRAM (also for NULL or a handle of another kind) or CL_INVALID_PROGRAM_EXECUTABLE.
- */
-cl_int anycl__program_count_kernels(cl_program program, size_t *count);
+/* Fails with CL_INVALID_PROGRAM, also for NULL or a handle of another kind, or CL_INVALID_PROGRAM_EXECUTABLE. */
+cl_int anycl__program_count_kernels(cl_program handle, size_t *count);
 
 /* Finds a kernel by name, or by index if name is NULL, and attaches it: the program is retained and cannot be built
  * again until as many detach calls have followed. Returns the errors of clCreateKernel. */
-cl_int anycl__program_attach_kernel(cl_program program, const char *name, size_t index, struct program_kernel *kernel);
+cl_int anycl__program_attach_kernel(cl_program handle, const char *name, size_t index, struct program_kernel *kernel);
 
 /* Undoes one attachment. The last one may destroy the program and unload its code, so hold no lock. */
-void anycl__program_detach_kernel(cl_program program);
+void anycl__program_detach_kernel(cl_program handle);
 
-cl_context anycl__program_context(cl_program program);
+cl_context anycl__program_context(cl_program handle);
 
 /* The program slots of the built-in device's dispatch table, as designated initialisers. */
 #define CPU_PROGRAM_ENTRY_POINTS                                                          \

@@ -14,19 +14,19 @@ cl_program CL_API_CALL anycl__program_link(cl_context context, cl_uint device_co
                                            const char *options, cl_uint input_count, const cl_program *inputs,
                                            program_callback callback, void *user_data, cl_int *error);
 
-cl_int CL_API_CALL anycl__program_retain(cl_program program);
-cl_int CL_API_CALL anycl__program_release(cl_program program);
-cl_int CL_API_CALL anycl__program_build(cl_program program, cl_uint device_count, const cl_device_id *devices,
+cl_int CL_API_CALL anycl__program_retain(cl_program handle);
+cl_int CL_API_CALL anycl__program_release(cl_program handle);
+cl_int CL_API_CALL anycl__program_build(cl_program handle, cl_uint device_count, const cl_device_id *devices,
                                         const char *options, program_callback callback, void *user_data);
-cl_int CL_API_CALL anycl__program_compile(cl_program program, cl_uint device_count, const cl_device_id *devices,
+cl_int CL_API_CALL anycl__program_compile(cl_program handle, cl_uint device_count, const cl_device_id *devices,
                                           const char *options, cl_uint header_count, const cl_program *headers,
                                           const char **header_names, program_callback callback, void *user_data);
-cl_int CL_API_CALL anycl__program_get_info(cl_program program, cl_program_info name, size_t capacity, void *value,
+cl_int CL_API_CALL anycl__program_get_info(cl_program handle, cl_program_info name, size_t capacity, void *value,
                                            size_t *size);
-cl_int CL_API_CALL anycl__program_get_build_info(cl_program program, cl_device_id device, cl_program_build_info name,
+cl_int CL_API_CALL anycl__program_get_build_info(cl_program handle, cl_device_id id, cl_program_build_info name,
                                                  size_t capacity, void *value, size_t *size);
-cl_int CL_API_CALL anycl__program_set_release_callback(cl_program program, program_callback callback, void *user_data);
-cl_int CL_API_CALL anycl__program_set_specialization_constant(cl_program program, cl_uint id, size_t size,
+cl_int CL_API_CALL anycl__program_set_release_callback(cl_program handle, program_callback callback, void *user_data);
+cl_int CL_API_CALL anycl__program_set_specialization_constant(cl_program handle, cl_uint id, size_t size,
                                                               const void *value);
 
 /* The dispatch slots whose first parameter is a program, but for those that create kernels. */

@@ -77,7 +77,7 @@ struct program *anycl__program_from_handle(cl_program handle);
 
 /* Makes an empty program for the listed devices, or for all those of the context if the list is NULL. */
 cl_int anycl__program_create(cl_context context, cl_uint device_count, const cl_device_id *devices,
-                             enum program_origin origin, struct program **program);
+                             enum program_origin origin, struct program **result);
 
 /* Drops an APPLICATION_REFERENCE or a DEVICE_REFERENCE. */
 void anycl__program_drop(struct program *program, uint64_t reference);
@@ -101,7 +101,7 @@ cl_int anycl__write_one_image(const struct bundle_program *variant, const struct
 
 /* Under the lock: what CL_PROGRAM_BINARY_TYPE and CL_PROGRAM_BINARIES say of a device. */
 cl_program_binary_type anycl__program_binary_type(const struct program_device *device);
-cl_int anycl__program_binary(struct program *program, struct program_device *device, struct bytes *binary);
+cl_int anycl__program_binary(struct program *program, struct program_device *device, struct bytes *result);
 
 void anycl__product_free(const struct program_backend *backend, struct product *product);
 

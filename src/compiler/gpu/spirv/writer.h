@@ -144,6 +144,6 @@ bool split_wide_integers(LLVMModuleRef module, LLVMTargetMachineRef machine, str
 
 /* builtins.c */
 
-spirv_id write_builtin_call(struct writer *writer, LLVMValueRef call);
+spirv_id write_builtin_call(struct writer *writer, LLVMValueRef instruction);
 
 #endif
