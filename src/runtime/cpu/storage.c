@@ -90,7 +90,8 @@ void *anycl__storage_allocate(struct storage_cache *cache, size_t size, struct s
     size = align_up(size, ABI_ALIGNMENT) + ABI_ALIGNMENT;
     if (size < SMALLEST_MAPPED_SIZE) {
         *storage = (struct storage){anycl__aligned_allocate(size, ABI_ALIGNMENT), 0};
-        return storage->block;
+        /* A GPU's new memory is mostly zero, and programs such as ffmpeg keep counters there that they never set. */
+        return storage->block ? memset(storage->block, 0, size) : NULL;
     }
     *storage = map_block(cache, size + STAGGER_PERIOD);
     return storage->block ? (char *)storage->block + ABI_ALIGNMENT + next_stagger() : NULL;

@@ -185,6 +185,21 @@ static void mapping_gives_aligned_data_in_place(void **state)
     }
 }
 
+static void small_buffers_start_as_zeros(void **state)
+{
+    (void)state;
+    enum { LARGEST = 100 << 10 };
+    static const unsigned char zeros[LARGEST];
+    for (size_t size = 25; size <= LARGEST; size *= 4) {
+        unsigned char *noise = make_noise(size);
+        assert_success(clReleaseMemObject(make_buffer(size, noise)));
+        free(noise);
+        cl_mem buffer = clCreateBuffer(context, 0, size, NULL, NULL);
+        assert_buffer_holds(buffer, zeros, size);
+        assert_success(clReleaseMemObject(buffer));
+    }
+}
+
 static void large_buffers_are_staggered_and_never_share_memory(void **state)
 {
     (void)state;
@@ -238,6 +253,7 @@ int main(void)
         cmocka_unit_test(ranges_that_overflow_are_refused),
         cmocka_unit_test(a_sub_buffer_shares_and_keeps_its_parent),
         cmocka_unit_test(mapping_gives_aligned_data_in_place),
+        cmocka_unit_test(small_buffers_start_as_zeros),
         cmocka_unit_test(large_buffers_are_staggered_and_never_share_memory),
         cmocka_unit_test(shared_memory_is_aligned_filled_copied_and_freed),
     };
