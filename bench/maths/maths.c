@@ -9,14 +9,15 @@
 #include <string.h>
 
 /* A work-item makes STEPS calls, so that memory and the launch cost little beside them. */
-enum { ITEMS = 1 << 14, STEPS = 128, GROUP_SIZE = 256, ROUNDS = 5 };
+enum { ITEMS = 1 << 14, STEPS = 128, GROUP_SIZE = 256, ROUNDS = 30 };
 
 /* x lies between 0 and 1, and y between 1 and 9. Some are for floats alone. */
 static const char *const expressions[] = {
-    "exp(y)",      "exp2(y)",       "exp10(y)",      "log(y)",        "log2(y)",         "log10(y)",   "pow(y,x)",
-    "sin(y)",      "cos(y)",        "sin(y)*cos(y)", "tan(y)",        "asin(x)",         "acos(x)",    "atan(y)",
-    "atan2(y,x)",  "erf(y-5)",      "erfc(y-5)",     "tanh(y-5)",     "cbrt(y)",         "hypot(x,y)", "rsqrt(y)",
-    "fmod(y,x+1)", "native_exp(y)", "native_log(y)", "native_sin(y)", "native_rsqrt(y)", NULL};
+    "exp(y)",        "exp2(y)",          "exp10(y)",        "log(y)",     "log2(y)",       "log10(y)",
+    "pow(y,x)",      "pow(y,(real)2.2)", "sin(y)",          "cos(y)",     "sin(y)*cos(y)", "tan(y)",
+    "asin(x)",       "acos(x)",          "atan(y)",         "atan2(y,x)", "erf(y-5)",      "erfc(y-5)",
+    "tanh(y-5)",     "cbrt(y)",          "hypot(x,y)",      "rsqrt(y)",   "fmod(y,x+1)",   "native_exp(y)",
+    "native_log(y)", "native_sin(y)",    "native_rsqrt(y)", NULL};
 
 static void write_source(const char *path, const char *type, const char *expression)
 {

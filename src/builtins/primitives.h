@@ -27,6 +27,7 @@ PRIMITIVE_QUERY int __anycl_is_private(ulong address);
 
 /* Roughly 1 / sqrt(x), where __anycl_estimate_bits() is not 0. With fewer than 14, a subnormal counts as 0. */
 PRIMITIVE_QUERY float __anycl_rsqrt_estimate(float x);
+PRIMITIVE_QUERY double __anycl_rsqrt_estimate_double(double x); /* only with 14 bits */
 
 /* Constants of the target, folded before any optimisation. */
 PRIMITIVE_QUERY int __anycl_has_fma(void);       /* llvm.fma is one instruction */

@@ -35,6 +35,7 @@
 /* The polynomial, or the ratio of two, that has this name in math/coefficients.h. */
 #define POLYNOMIAL(name, x) polynomial(x, TERMS(name), true)
 #define RATIO(name, x) (polynomial(x, TERMS(name##_above), false) / polynomial(x, TERMS(name##_below), false))
+#define POLYNOMIAL_TAIL(name, x) polynomial(x, 1 + TERMS(name) - 1, true) /* (P(x) - P(0)) / x */
 #define TERMS(name) JOIN(name##_, real), sizeof JOIN(name##_, real) / sizeof(real)
 
 #endif
@@ -114,6 +115,13 @@ HELPER realn product_error(realn a, realn b, realn product)
         return FUSED(a, b, -product);
     realn a_high = leading_half(a), a_low = a - a_high, b_high = leading_half(b), b_low = b - b_high;
     return a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low;
+}
+
+/* a * b + c with the accuracy of one rounding, where c nearly cancels the product. */
+HELPER realn residual(realn a, realn b, realn c)
+{
+    realn product = a * b, rough = product + c;
+    return __anycl_has_fma() ? FUSED(a, b, c) : rough + product_error(a, b, product);
 }
 
 /* What rounding took from `sum`, which is large + small. `large` is 0 or has the greater exponent. */

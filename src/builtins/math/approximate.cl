@@ -27,7 +27,7 @@ BUILTIN floatn native_exp10(floatn x)
 
 BUILTIN floatn native_log2(floatn x)
 {
-    floatn k, f = split_for_log(x, &k);
+    floatn k, f = split_for_log(x, false, &k);
     return polynomial(f, TERMS(native_log2), false) * f + k;
 }
 

@@ -17,8 +17,8 @@
 #define SHORT_HALF_PI_PART2 BY_PRECISION(-0x1.777a5cp-25f, 0x1.0b4611a6p-34)
 #define SHORT_HALF_PI_PART3 BY_PRECISION(-0x1.ee59dap-50f, 0x1.3198a2ep-69)
 #define SHORT_HALF_PI_PART4 BY_PRECISION(0x1.98a2ep-77f, 0x1.b839a252049c1p-104)
-#define TWO_THIRDS_PART1 BY_PRECISION(0x1.555556p-1f, 0x1.5555555555555p-1)
-#define TWO_THIRDS_PART2 BY_PRECISION(-0x1.555556p-26f, 0x1.5555555555555p-55)
+#define LOG2_CUBIC_PART1 BY_PRECISION(0x1.ec709ep-1f, 0x1.ec709dc3a03fdp-1)
+#define LOG2_CUBIC_PART2 BY_PRECISION(-0x1.e2fe02p-28f, 0x1.d27f05548af0cp-55)
 
 /* Error 2^-28.2 */
 static constant float exp_float[] = {0x1.fffffcp-2f, 0x1.555492p-3f, 0x1.5558aap-5f, 0x1.123988p-7f, 0x1.6a5414p-10f};
@@ -96,18 +96,18 @@ static constant double cosh_double[] = {0x1.000000000000cp-1, 0x1.555555554fdf9p
 static constant float log_float[] = {-0x1.fffffap-2f, 0x1.5556f4p-2f, -0x1.0004aep-2f, 0x1.98d2a4p-3f,
                                      -0x1.535a94p-3f, 0x1.318462p-3f, -0x1.251288p-3f, 0x1.65e5dp-4f};
 
-/* Error 2^-35.0 */
-static constant float log_ratio_float[] = {0x1.555554p-1f, 0x1.999bd6p-2f, 0x1.23f0f4p-2f, 0x1.ec3a3cp-3f};
-
 /* Error 2^-59.5 */
 static constant double log_ratio_double[] = {0x1.5555555555592p-1, 0x1.999999997ff1ap-2, 0x1.24924941e18e3p-2,
                                              0x1.c71c5213dab25p-3, 0x1.74663d14d801ap-3, 0x1.39a1e355b6e9fp-3,
                                              0x1.2f03ff46884fbp-3};
 
-/* Error 2^-65.3 */
-static constant double log_ratio_rest_double[] = {0x1.9999999999b3p-2, 0x1.2492492457d62p-2, 0x1.c71c722d665e1p-3,
-                                                  0x1.745ce9e331c8p-3, 0x1.3b1eec1a0960dp-3, 0x1.0f7fe7947b36dp-3,
-                                                  0x1.0e42c4dc01035p-3};
+/* Error 2^-35.7 */
+static constant float log2_ratio_float[] = {0x1.ec709ep-1f, 0x1.2776e8p-1f, 0x1.a5cad6p-2f, 0x1.59029ap-2f};
+
+/* Error 2^-64.8 */
+static constant double log2_ratio_rest_double[] = {0x1.2776c50ef9d24p-1, 0x1.a61762a759877p-2, 0x1.484b142195114p-2,
+                                                   0x1.0c9a63d8909ebp-2, 0x1.c69f8b4dfd39ap-3, 0x1.87b0d6a14dc65p-3,
+                                                   0x1.85e8462ca29d3p-3};
 
 /* Error 2^-27.4 */
 static constant float sin_float[] = {-0x1.55554p-3f, 0x1.110524p-7f, -0x1.988e68p-13f};
@@ -122,6 +122,16 @@ static constant float cos_float[] = {-0x1p-1f, 0x1.555546p-5f, -0x1.6c09c8p-10f,
 /* Error 2^-54.1 */
 static constant double cos_double[] = {-0x1.fffffffffffa2p-2, 0x1.555555554f8c1p-5,   -0x1.6c16c164808ecp-10,
                                        0x1.a019f87ab819bp-16, -0x1.27df6820d0a36p-22, 0x1.1b94ceb4f9c68p-29};
+
+/* Error 2^-25.2 */
+static constant float tan_above_float[] = {0x1p0f, -0x1.8893e8p-4f};
+static constant float tan_below_float[] = {0x1p0f, -0x1.b77a7ep-2f, 0x1.3ee2b6p-7f};
+
+/* Error 2^-55.4 */
+static constant double tan_above_double[] = {0x1p0, -0x1.06b9066657e6dp-3, 0x1.6fc3b7de8d112p-9,
+                                             -0x1.f6279d00dd721p-18};
+static constant double tan_below_double[] = {0x1p0, -0x1.d8b1d88881468p-2, 0x1.7e79c6a0a1136p-6,
+                                             -0x1.b51e2ac463356p-13};
 
 /* Error 2^-27.6 */
 static constant float asin_float[] = {0x1.5555cap-3f, 0x1.33016cp-4f, 0x1.7489e4p-5f, 0x1.8bb868p-6f, 0x1.59c9acp-5f};

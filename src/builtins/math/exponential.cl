@@ -14,10 +14,10 @@ BUILTIN realn exp(realn x)
 
 BUILTIN realn exp2(realn x)
 {
-    x = at_least(at_most(x, EXPONENT_BIAS + 2), EXP_LOWEST * (real)M_LOG2E);
+    x = bound_for_exp2(x);
     realn shifted = x + EXPONENT_SHIFT;
     realn r = x - (shifted - EXPONENT_SHIFT);
-    return times_power_of_two(POLYNOMIAL(exp2, r) * r + 1, shifted);
+    return times_power_of_two(reduced_exp2(r), shifted);
 }
 
 BUILTIN realn exp10(realn x)

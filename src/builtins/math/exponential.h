@@ -44,6 +44,16 @@ HELPER realn reduced_exp(realn r)
     return (POLYNOMIAL(exp, r) * r + 1) * r + 1;
 }
 
+HELPER realn bound_for_exp2(realn x)
+{
+    return at_least(at_most(x, EXPONENT_BIAS + 2), EXP_LOWEST * (real)M_LOG2E);
+}
+
+HELPER realn reduced_exp2(realn r)
+{
+    return POLYNOMIAL(exp2, r) * r + 1;
+}
+
 HELPER realn reduced_expm1(realn r)
 {
     return POLYNOMIAL(expm1, r) * (r * r) + r;

@@ -4,10 +4,11 @@
 #include "builtins/math/coefficients.h"
 
 /* Returns f, which is always finite. Where the logarithm is infinite or a NaN, k is that value. */
-HELPER realn split_for_log(realn x, realn *k)
+HELPER realn split_for_log(realn x, bool ignores_sign, realn *k)
 {
     realn offset = FIRST_WHOLE + EXPONENT_BIAS;
     if (RARELY(is_unusual(x))) {
+        x = ignores_sign ? magnitude(x) : x;
         offset = x < SMALLEST_NORMAL ? offset + FRACTION_BITS : offset;
         offset = x == 0 ? INFINITY : offset;
         offset = x == INFINITY ? -INFINITY : offset;

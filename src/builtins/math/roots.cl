@@ -14,8 +14,16 @@ HELPER realn guess_inverse_cube_root(realn a)
 
 BUILTIN realn cbrt(realn x)
 {
-    maskn small = magnitude(x) < 1;
-    realn a = magnitude(x) * (small ? (realn)0x1p60f : 0x1p-60f), y = guess_inverse_cube_root(a);
+    realn a = magnitude(x), scale = with_sign_of((realn)1, x);
+    maskn extreme = BITS(a) - BITS(0x1p-80f) > BITS(0x1p80f) - BITS(0x1p-80f);
+    if (RARELY(extreme)) {
+        maskn small = a < 1;
+        a *= extreme ? (small ? (realn)0x1p60f : 0x1p-60f) : 1;
+        scale *= extreme ? (small ? (realn)0x1p-20f : 0x1p20f) : 1;
+        scale = is_unusual(a) ? x : scale;
+        a = is_unusual(a) ? 1 : a;
+    }
+    realn y = guess_inverse_cube_root(a);
     /* With a y^3 = 1 - error, the root is y (1 - error)^(-1/3). */
     realn error = 1 - a * y * (y * y);
     y += y * error * ((error * (real)(14.0 / 81) + (real)(2.0 / 9)) * error + (real)(1.0 / 3));
@@ -25,8 +33,7 @@ BUILTIN realn cbrt(realn x)
 #endif
     realn root = a * (y * y);
     root += (a - root * root * root) * (y * y * (real)(1.0 / 3));
-    realn result = with_sign_of(root * (small ? (realn)0x1p-20f : 0x1p20f), x);
-    return is_unusual(a) ? x : result;
+    return root * scale;
 }
 
 /* Whether a sum of squares has overflowed, or may have lost digits to underflow. */

@@ -13,9 +13,14 @@ HELPER realn small_power(realn x, realn y)
     bitsn halves = BITS(2 * magnitude(y) + FIRST_WHOLE);
     maskn has_root = (halves & 1) != 0;
     x = has_root & ((x == 0) | (x == -INFINITY)) ? magnitude(x) : x;
-    realn root = square_root(x), inverse_root = 1 / root;
-    realn inverse = has_root ? inverse_root * inverse_root : 1 / x;
-    realn result = has_root ? (y < 0 ? inverse_root : root) : 1, power = y < 0 ? inverse : x;
+    realn result = 1, power = x;
+    if (any_lane(has_root))
+        result = has_root ? square_root(x) : 1;
+    if (any_lane((maskn)(y < 0))) {
+        realn inverse = 1 / (has_root ? result : x);
+        result = has_root & (y < 0) ? inverse : result;
+        power = y < 0 ? inverse * result : x;
+    }
 #pragma unroll
     for (int bit = 2; bit <= 16; bit *= 2, power *= power)
         result *= (halves & bit) != 0 ? power : 1;

@@ -44,9 +44,10 @@ HELPER realn reduce_half_turns(realn a, bitsn *quadrant)
 
 HELPER realn tangent_in_quadrant(realn r, bitsn quadrant)
 {
-    realn sine = reduced_sin(r), cosine = reduced_cos(r);
+    realn square = r * r, below = POLYNOMIAL(tan_below, square);
+    realn above = POLYNOMIAL_TAIL(tan_above, square) * (square * r) + r;
     maskn odd = (quadrant & 1) != 0;
-    return (odd ? -cosine : sine) / (odd ? sine : cosine);
+    return (odd ? -below : above) / (odd ? above : below);
 }
 
 HELPER realn turned_sine(realn a, uint quarter_turns)

@@ -1,5 +1,5 @@
 /* LLVM has no portable form of a processor's estimate of 1 / sqrt(x). It passes through the back end as a call of
- * __anycl_rsqrt_estimate, on a float or on a vector of any length, and becomes instructions here. Each level uses one
+ * __anycl_rsqrt_estimate, on a number or on a vector of any length, and becomes instructions here. Each level uses one
  * instruction for all lengths, so scalar and vector code give the same bits. */
 #include "compiler/cpu/passes.h"
 
@@ -8,7 +8,7 @@
 
 #define ESTIMATE_NAME "__anycl_rsqrt_estimate"
 
-enum { NARROWEST_REGISTER = 4 };
+enum { NARROWEST_REGISTER = 128 };
 
 /* AArch64's has 8 bits, which takes longer to refine than to divide. */
 unsigned estimate_bits(const struct cpu_target *target)
@@ -23,6 +23,11 @@ bool is_estimate(LLVMValueRef value)
     return strncmp(callee_name(value), ESTIMATE_NAME, strlen(ESTIMATE_NAME)) == 0;
 }
 
+static unsigned lane_bits(LLVMValueRef x)
+{
+    return bit_width(component_type(LLVMTypeOf(x), 0));
+}
+
 static LLVMValueRef estimate_register(struct backend *backend, LLVMValueRef x)
 {
     unsigned lanes = component_count(LLVMTypeOf(x));
@@ -31,7 +36,7 @@ static LLVMValueRef estimate_register(struct backend *backend, LLVMValueRef x)
         return build_intrinsic(backend, lanes == 8 ? "llvm.x86.avx.rsqrt.ps.256" : "llvm.x86.sse.rsqrt.ps",
                                no_overloads, &x);
     char name[64];
-    snprintf(name, sizeof name, "llvm.x86.avx512.rsqrt14.ps.%u", 32 * lanes);
+    snprintf(name, sizeof name, "llvm.x86.avx512.rsqrt14.p%c.%u", lane_bits(x) == 32 ? 's' : 'd', lane_bits(x) * lanes);
     LLVMValueRef all_lanes = constant_of(LLVMIntTypeInContext(backend->context, lanes == 16 ? 16 : 8), -1);
     return build_intrinsic(backend, name, no_overloads, (LLVMValueRef[]){x, x, all_lanes});
 }
@@ -50,7 +55,7 @@ static LLVMValueRef take_lanes(struct backend *backend, LLVMValueRef low, LLVMVa
 /* Of `count` lanes from `first` on, where `count` is a power of two. */
 static LLVMValueRef estimate_lanes(struct backend *backend, LLVMValueRef x, unsigned first, unsigned count)
 {
-    if (32 * count <= backend->target->vector_bits)
+    if (lane_bits(x) * count <= backend->target->vector_bits)
         return estimate_register(backend, take_lanes(backend, x, x, first, count));
     LLVMValueRef low = estimate_lanes(backend, x, first, count / 2);
     LLVMValueRef high = estimate_lanes(backend, x, first + count / 2, count / 2);
@@ -64,7 +69,7 @@ void lower_estimates(struct backend *backend, LLVMValueRef function)
             continue;
         build_before(backend, call);
         LLVMTypeRef type = LLVMTypeOf(call);
-        unsigned count = component_count(type), padded = NARROWEST_REGISTER;
+        unsigned count = component_count(type), padded = NARROWEST_REGISTER / lane_bits(call);
         while (padded < count)
             padded *= 2;
         LLVMTypeRef vector = LLVMVectorType(component_type(type, 0), count);
