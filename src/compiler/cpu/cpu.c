@@ -100,9 +100,12 @@ static void clean_up(struct compilation *compilation)
         guard_divisions(backend, function);
         lower_estimates(backend, function);
     }
+    /* Sinking moves a variant's parts past a branch one after another, which undoes their interleaving. */
+    set_llvm_option("-instcombine-code-sinking=false");
     optimize_module(backend, "always-inline,function(sroa,sccp,jump-threading,simplifycfg,early-cse<memssa>," COMBINE
                              ",simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>),loop(loop-deletion),adce,"
                              "early-cse<memssa>," COMBINE ",simplifycfg,div-rem-pairs),globaldce,constmerge");
+    set_llvm_option("-instcombine-code-sinking=true");
     lower_opaque_calls(backend);
     FOR_EACH_FUNCTION (function, backend->module)
         relax_alignment(backend, function);
