@@ -46,7 +46,21 @@ function(anycl_add_bundle_rule output files targets options)
                        DEPENDS ${inputs} "${command}"
                        DEPFILE "${output}.d"
                        WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-                       VERBATIM)
+                       COMMAND_EXPAND_LISTS VERBATIM)
+endfunction()
+
+# A linker takes from a static library only what is referred to, so whatever links it asks for the bundle by name.
+function(anycl_keep_bundle target symbol)
+    get_property(type TARGET ${target} PROPERTY TYPE)
+    if(NOT type STREQUAL STATIC_LIBRARY)
+        return()
+    elseif(MSVC OR CMAKE_C_SIMULATE_ID STREQUAL MSVC OR CMAKE_CXX_SIMULATE_ID STREQUAL MSVC)
+        target_link_options(${target} INTERFACE LINKER:/INCLUDE:${symbol})
+    elseif(APPLE)
+        target_link_options(${target} INTERFACE LINKER:-u,_${symbol})
+    else()
+        target_link_options(${target} INTERFACE LINKER:-u,${symbol})
+    endif()
 endfunction()
 
 function(anycl_add_kernels target)
@@ -69,8 +83,17 @@ function(anycl_add_kernels target)
     # A project that enables C++ alone would skip a .c file without a word.
     set(output "${CMAKE_CURRENT_BINARY_DIR}/${target}.kernels/${name}.c")
     if(NOT CMAKE_C_COMPILER_LOADED)
-        set_source_files_properties("${output}" PROPERTIES LANGUAGE CXX)
+        set_source_files_properties("${output}" TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE CXX)
     endif()
     anycl_add_bundle_rule("${output}" "${files}" "${arg_TARGETS}" "${arg_OPTIONS}")
     target_sources(${target} PRIVATE "${output}")
+    anycl_keep_bundle(${target} anycl_bundle_${name})
+
+    # A rule is seen only by the targets of its own folder.
+    get_property(home TARGET ${target} PROPERTY BINARY_DIR)
+    if(NOT home STREQUAL CMAKE_CURRENT_BINARY_DIR)
+        set_source_files_properties("${output}" TARGET_DIRECTORY ${target} PROPERTIES GENERATED TRUE)
+        add_custom_target(${target}_kernels_${name} DEPENDS "${output}")
+        add_dependencies(${target} ${target}_kernels_${name})
+    endif()
 endfunction()

@@ -23,6 +23,23 @@ echo '#define FACTOR 5' >"my project/factor.h"
 cmake --build build
 expect_output 70 build/scale
 
+# The kernels may come from a subfolder, for its parent's target or in a static library that nothing refers to.
+mkdir "my project/kernels"
+sed -i 's/^anycl_add_kernels.*/add_subdirectory(kernels)/' "my project/CMakeLists.txt"
+cat >"my project/kernels/CMakeLists.txt" <<'END'
+anycl_add_kernels(scale ../scale.cl OPTIONS $<$<CONFIG:Other>:-DUNUSED>)
+
+add_library(kernels STATIC)
+target_link_libraries(kernels PUBLIC AnyCL::static)
+anycl_add_kernels(kernels ../scale.cl)
+add_executable(from_library ../scale.c)
+target_link_libraries(from_library PRIVATE kernels)
+END
+cmake --build build
+test -f build/kernels/scale.kernels/scale.c
+expect_output 70 build/scale
+expect_output 70 build/kernels/from_library
+
 # pkg-config escapes the space for a shell to read.
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
 "$prefix/bin/anycl" build "my project/scale.cl" -t host -o kernels.c
