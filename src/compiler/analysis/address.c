@@ -24,6 +24,11 @@ struct gep_step gep_step(LLVMValueRef gep, unsigned operand)
     return (struct gep_step){.index = LLVMGetOperand(gep, operand), .scale = (int64_t)size};
 }
 
+bool is_within_local_memory(LLVMValueRef gep)
+{
+    return LLVMIsInBounds(gep) && address_space_of(gep) == SPACE_LOCAL;
+}
+
 bool is_exact_sum(LLVMValueRef value, bool is_signed)
 {
     if (opcode_of(value) == LLVMOr)

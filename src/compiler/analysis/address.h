@@ -13,6 +13,9 @@ struct gep_step {
 /* `operand` counts from 1. */
 struct gep_step gep_step(LLVMValueRef gep, unsigned operand);
 
+/* Whether a getelementptr is poison unless it stays within a group's local memory. */
+bool is_within_local_memory(LLVMValueRef gep);
+
 /* Whether an instruction is a sum that cannot overflow in the given sense, as a disjoint `or` is in both. */
 bool is_exact_sum(LLVMValueRef value, bool is_signed);
 

@@ -31,6 +31,7 @@ struct shape {
     int64_t stride; /* in bytes for a pointer */
     bool likely;    /* linear only while its guard, and those of the values that it derives from, hold */
     bool unwrapped; /* known to wrap neither as a signed nor as an unsigned number */
+    bool is_brief;  /* of a parameter: it starts again after a few vectors */
     enum guard guard;
 };
 

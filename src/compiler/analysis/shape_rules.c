@@ -105,12 +105,22 @@ static struct shape division_shape(const struct operands *operands, bool is_rema
     return guarded(operands, is_remainder ? operands->linear.stride : 0, GUARD_SAME_QUOTIENT);
 }
 
+static bool is_brief(const struct shapes *shapes, LLVMValueRef value)
+{
+    while (LLVMIsACastInst(value) || (LLVMIsABinaryOperator(value) && LLVMIsConstant(LLVMGetOperand(value, 1))))
+        value = LLVMGetOperand(value, 0);
+    return LLVMIsAArgument(value) && shape_of(shapes, value).is_brief;
+}
+
 /* A bound that moves in a loop, as in `j < i`, sooner or later falls among the lanes, and by then much work is lost.
- * Bounds that are merely reloaded or recomputed there are rare, since invariant code has been hoisted. */
+ * Bounds that are merely reloaded or recomputed there are rare, since invariant code has been hoisted. The bound of a
+ * brief value falls among the lanes in every group, so that masks cost less than giving up. */
 static struct shape comparison_shape(const struct operands *operands)
 {
     const struct block *bound = cfg_block_of(operands->shapes->cfg, operands->other);
-    return bound && bound->loop ? varying : guarded(operands, 0, GUARD_SAME_RESULT);
+    bool often_divides = (bound && bound->loop) ||
+                         is_brief(operands->shapes, LLVMGetOperand(operands->instruction, operands->linear_index));
+    return often_divides ? varying : guarded(operands, 0, GUARD_SAME_RESULT);
 }
 
 static struct shape product_shape(const struct operands *operands)
@@ -184,6 +194,13 @@ static struct shape mixed_shape(const struct shapes *shapes, LLVMValueRef instru
     return one_linear_operand_shape(&operands);
 }
 
+/* Local memory is small, so a 32-bit index that stays within it is far from wrapping around, in inactive lanes too. */
+static bool is_local_index(LLVMValueRef gep, LLVMValueRef index, int64_t stride)
+{
+    return is_within_local_memory(gep) && bit_width(LLVMTypeOf(index)) == 32 && stride > INT16_MIN &&
+           stride < INT16_MAX;
+}
+
 static struct shape gep_shape(const struct shapes *shapes, LLVMValueRef gep)
 {
     struct shape shape = shape_of(shapes, LLVMGetOperand(gep, 0));
@@ -191,7 +208,7 @@ static struct shape gep_shape(const struct shapes *shapes, LLVMValueRef gep)
     for (unsigned i = 1; i < data_operand_count(gep); i++) {
         struct gep_step step = gep_step(gep, i);
         struct shape index = step.index ? shape_of(shapes, step.index) : uniform;
-        if (index.stride && bit_width(LLVMTypeOf(step.index)) != 64)
+        if (index.stride && bit_width(LLVMTypeOf(step.index)) != 64 && !is_local_index(gep, step.index, index.stride))
             return varying;
         stride += (uint64_t)index.stride * step.scale;
         shape.likely |= index.likely;

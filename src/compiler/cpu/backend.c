@@ -75,6 +75,14 @@ LLVMValueRef add_function(struct backend *backend, const char *name, LLVMTypeRef
     return function;
 }
 
+LLVMValueRef add_function_like(struct backend *backend, const char *name, LLVMValueRef model, LLVMTypeRef result)
+{
+    unsigned count = LLVMCountParams(model);
+    LLVMTypeRef *types = pool_allocate(backend->pool, count, sizeof *types);
+    LLVMGetParamTypes(LLVMGlobalGetValueType(model), types);
+    return add_function(backend, name, LLVMFunctionType(result, types, count, false));
+}
+
 LLVMValueRef build_pure_call(struct backend *backend, const char *name, LLVMValueRef *arguments, unsigned count)
 {
     static const char *const attributes[] = {"memory", "nounwind", "speculatable", "willreturn"};

@@ -40,6 +40,7 @@ uint64_t size_of(const struct backend *backend, LLVMTypeRef type);
 
 /* An internal function with the target's attributes. */
 LLVMValueRef add_function(struct backend *backend, const char *name, LLVMTypeRef type);
+LLVMValueRef add_function_like(struct backend *backend, const char *name, LLVMValueRef model, LLVMTypeRef result);
 /* Calls a function that the back end later replaces, and that LLVM may move and merge. It returns a value like its
  * first argument. */
 LLVMValueRef build_pure_call(struct backend *backend, const char *name, LLVMValueRef *arguments, unsigned count);

@@ -56,6 +56,14 @@ LLVMValueRef build_context_address(struct backend *backend, LLVMValueRef functio
 /* regions.c: makes the regions from a copy of the item function. */
 void split_at_barriers(struct backend *backend, struct kernel_build *build);
 
+/* lockstep.c: gives a scalar region a variant in which a few work-items run in step, if its loops work on OpenCL
+ * vectors and leave registers for that. */
+bool add_lockstep_variant(struct backend *backend, struct region *region, unsigned dimension);
+
+/* busy.c: NULL, or a function with the region's parameters whose result, an i64, says how many work-items from the
+ * start of a row can have anything to do. At least one of the group must run the region even so. */
+LLVMValueRef add_busy_count(struct backend *backend, LLVMValueRef region, unsigned dimension);
+
 /* rows.c: a function that runs a region for a group, given the parameters of the group's first work-item. */
 LLVMValueRef add_row_loops(struct backend *backend, const struct kernel_build *build, const struct region *region);
 

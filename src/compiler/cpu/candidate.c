@@ -1,6 +1,7 @@
 /* Each region is judged on its own, and runs as vector code if that looks cheaper. */
 #include "compiler/cpu/candidate.h"
 
+#include "compiler/cpu/passes.h"
 #include "compiler/cpu/report.h"
 #include "compiler/cpu/vector/cost.h"
 
@@ -146,18 +147,31 @@ struct kernel_build build_vector(struct backend *backend, const struct candidate
     return build;
 }
 
-/* A kernel that was tuned for CPUs has long loops within each work-item, which LLVM's own vectorisers can widen. */
 struct kernel_build build_scalar(struct backend *backend, const struct item *item, unsigned dimension)
 {
     struct kernel_build build = {.item = item, .dimension = dimension};
     split_at_barriers(backend, &build);
     bool vectorizes = backend->plan && count_instructions(item->function) <= LARGEST_WITH_CHOICES;
     for (unsigned i = 0; vectorizes && i < build.region_count; i++)
-        optimize_function(backend, build.regions[i].function,
-                          "loop-mssa(loop-rotate,licm<allowspeculation>),loop(indvars)," COMBINE
-                          ",loop-vectorize," COMBINE ",simplifycfg,slp-vectorizer");
+        vectorize_inner_loops(backend, build.regions[i].function);
     add_group_loops(backend, &build);
     return build;
+}
+
+bool build_lockstep(struct backend *backend, const struct item *item, struct kernel_build *build)
+{
+    bool has_vectors = false, has_variant = false;
+    FOR_EACH_IN_FUNCTION (instruction, item->function)
+        has_vectors |= has_kind(LLVMTypeOf(instruction), LLVMVectorTypeKind);
+    if (!has_vectors || !has_loops(item->function))
+        return false;
+    *build = (struct kernel_build){.item = item};
+    split_at_barriers(backend, build);
+    for (unsigned i = 0; i < build->region_count; i++)
+        has_variant |= add_lockstep_variant(backend, &build->regions[i], 0);
+    if (has_variant)
+        add_group_loops(backend, build);
+    return has_variant;
 }
 
 unsigned count_widened(const struct candidate *candidate, double bias)

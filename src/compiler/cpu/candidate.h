@@ -25,7 +25,10 @@ struct kernel_build build_vector(struct backend *backend, const struct candidate
 
 struct kernel_build build_scalar(struct backend *backend, const struct item *item, unsigned dimension);
 
-/* Whichever of those two looks better. */
+/* Scalar code with a few work-items in step. Returns false if no region lends itself to that. */
+bool build_lockstep(struct backend *backend, const struct item *item, struct kernel_build *build);
+
+/* Vector or scalar code, whichever looks better. */
 struct kernel_build build_likeliest(struct backend *backend, const struct candidate *best, bool reports);
 
 /* Gives regions with loops twice as many vectors in flight. Returns false if none can have more. */

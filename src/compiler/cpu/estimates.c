@@ -28,6 +28,12 @@ static unsigned lane_bits(LLVMValueRef x)
     return bit_width(component_type(LLVMTypeOf(x), 0));
 }
 
+LLVMValueRef build_wide_estimate(struct backend *backend, LLVMValueRef call, LLVMValueRef vector)
+{
+    const char *name = pool_format(backend->pool, "%s.v%u", callee_name(call), component_count(LLVMTypeOf(vector)));
+    return build_pure_call(backend, name, &vector, 1);
+}
+
 static LLVMValueRef estimate_register(struct backend *backend, LLVMValueRef x)
 {
     unsigned lanes = component_count(LLVMTypeOf(x));

@@ -238,6 +238,7 @@ const struct shape *parameter_shapes(struct backend *backend, LLVMValueRef funct
             continue;
         shapes[ITEM_LOCAL_ID + d] = shapes[ITEM_NARROW_GLOBAL_ID + d] = shapes[ITEM_GLOBAL_ID + d] = counting;
         shapes[ITEM_GLOBAL_ID + d].unwrapped = false;
+        shapes[ITEM_LOCAL_ID + d].is_brief = true;
     }
     return shapes;
 }

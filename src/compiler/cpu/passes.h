@@ -19,7 +19,11 @@ void guard_divisions(struct backend *backend, LLVMValueRef function);
 /* estimates.c: turns the calls of __anycl_rsqrt_estimate, which may have been widened, into instructions. */
 void lower_estimates(struct backend *backend, LLVMValueRef function);
 bool is_estimate(LLVMValueRef value);
+LLVMValueRef build_wide_estimate(struct backend *backend, LLVMValueRef call, LLVMValueRef vector);
 unsigned estimate_bits(const struct cpu_target *target);
+
+/* inner_loops.c: widens the loops within one work-item. */
+void vectorize_inner_loops(struct backend *backend, LLVMValueRef function);
 
 /* print.c: turns a call of printf into one of the launch's print function. */
 void lower_printf(struct backend *backend, LLVMValueRef call, LLVMValueRef launch);

@@ -39,7 +39,7 @@ static void remark(struct backend *backend, size_t region_start, LLVMValueRef in
 static const char *explain_accesses(struct backend *backend, const struct shapes *shapes,
                                     const struct access_group *group, unsigned width)
 {
-    if (classify_accesses(shapes, group) != ACCESS_SCATTERED)
+    if (classify_accesses(backend, shapes, group) != ACCESS_SCATTERED)
         return NULL;
     const char *kind = LLVMIsAStoreInst(group->leader) ? "scatter" : "gather";
     struct shape address = shape_of(shapes, access_pointer(group->leader));

@@ -10,6 +10,7 @@ struct runner {
     LLVMValueRef row_length;     /* as an i64 */
     LLVMValueRef row_start;      /* the ITEM_INDEX of the row's first work-item */
     LLVMValueRef row_is_regular; /* the narrow global id wraps nowhere in it */
+    LLVMValueRef busy_count;     /* see add_busy_count */
 };
 
 static LLVMValueRef local_size(const struct runner *runner, unsigned dimension)
@@ -23,7 +24,12 @@ static void set_ids(struct runner *runner, unsigned dimension, LLVMValueRef loca
     struct backend *backend = runner->backend;
     LLVMValueRef global_id =
         LLVMBuildAdd(backend->builder, LLVMGetParam(runner->function, ITEM_GLOBAL_ID + dimension), local_id, "");
-    runner->values[ITEM_LOCAL_ID + dimension] = LLVMBuildTrunc(backend->builder, local_id, backend->i32, "");
+    LLVMValueRef narrow_id = LLVMBuildTrunc(backend->builder, local_id, backend->i32, "");
+    if (LLVMIsATruncInst(narrow_id)) {
+        LLVMSetNUW(narrow_id, true);
+        LLVMSetNSW(narrow_id, true);
+    }
+    runner->values[ITEM_LOCAL_ID + dimension] = narrow_id;
     runner->values[ITEM_GLOBAL_ID + dimension] = global_id;
     runner->values[ITEM_NARROW_GLOBAL_ID + dimension] = LLVMBuildTrunc(backend->builder, global_id, backend->i32, "");
 }
@@ -104,13 +110,24 @@ static LLVMValueRef build_position(struct backend *backend, LLVMValueRef start)
     return position;
 }
 
+static LLVMValueRef build_row_end(const struct runner *runner)
+{
+    struct backend *backend = runner->backend;
+    if (!runner->busy_count)
+        return runner->row_length;
+    LLVMValueRef operands[] = {build_call(backend, runner->busy_count, runner->values), constant_of(backend->i64, 1)};
+    LLVMValueRef count = build_intrinsic(backend, "llvm.umax", (LLVMTypeRef[]){backend->i64, NULL}, operands);
+    return build_minimum(backend, count, runner->row_length);
+}
+
 static void run_row(struct runner *runner, const struct region *region)
 {
     struct backend *backend = runner->backend;
+    LLVMValueRef end = build_row_end(runner);
     if (region->variant_count) {
-        cover_row(runner, region, 0, build_position(backend, constant_of(backend->i64, 0)), runner->row_length);
+        cover_row(runner, region, 0, build_position(backend, constant_of(backend->i64, 0)), end);
     } else {
-        struct counted_loop loop = begin_loop(backend, runner->row_length);
+        struct counted_loop loop = begin_loop(backend, end);
         call_variant(runner, (struct variant){region->function, 1}, loop.index, constant_of(backend->i64, 1));
         end_loop(backend, loop);
     }
@@ -154,6 +171,25 @@ static void run_columns(struct runner *runner, const struct region *region, unsi
     end_loop(backend, columns);
 }
 
+/* A kernel that asks for no id in the other dimensions is hardly ever launched with more than one row. */
+static void run_lone_row(struct runner *runner, const struct region *region)
+{
+    struct backend *backend = runner->backend;
+    LLVMBuilderRef builder = backend->builder;
+    LLVMValueRef items = LLVMBuildMul(builder, local_size(runner, 1), local_size(runner, 2), "");
+    items = LLVMBuildMul(builder, items, runner->row_length, "");
+    LLVMValueRef start = build_position(backend, constant_of(backend->i64, 0));
+    LLVMBasicBlockRef row = add_block(backend, "row"), done = add_block(backend, "");
+    LLVMBuildBr(builder, row);
+    build_in(backend, row);
+    runner->row_start = build_read(backend, start);
+    run_row(runner, region);
+    LLVMValueRef next = LLVMBuildAdd(builder, runner->row_start, runner->row_length, "");
+    LLVMBuildStore(builder, next, start);
+    build_likely_branch(backend, LLVMBuildICmp(builder, LLVMIntUGE, next, items, ""), done, row);
+    build_in(backend, done);
+}
+
 static void run_rows(struct runner *runner, const struct region *region)
 {
     struct backend *backend = runner->backend;
@@ -189,10 +225,14 @@ LLVMValueRef add_row_loops(struct backend *backend, const struct kernel_build *b
     struct runner runner = {backend, build, function,
                             .values = pool_allocate(backend->pool, LLVMCountParams(function), sizeof *runner.values)};
     LLVMGetParams(function, runner.values);
+    if (backend->plan)
+        runner.busy_count = add_busy_count(backend, region->function, build->dimension);
     build_in(backend, LLVMAppendBasicBlockInContext(backend->context, function, ""));
     runner.row_length = local_size(&runner, build->dimension);
     runner.row_is_regular = build_regularity(&runner);
-    run_rows(&runner, region);
+    bool has_rows =
+        build->dimension != 0 || uses_dimension(build->item->function, 1) || uses_dimension(build->item->function, 2);
+    (has_rows ? run_rows : run_lone_row)(&runner, region);
     LLVMBuildRetVoid(backend->builder);
     return function;
 }

@@ -69,10 +69,13 @@ static unsigned build_choices(struct backend *backend, const struct judgement *j
     bool may_be_long = has_loops(item->function) && !item->has_barriers;
     if (widened && (may_be_narrow || may_be_long || best->scalar_cost < doubt * best->best_cost))
         builds[count++] = build_scalar(backend, item, 0);
+    if (best->scalar_cost < doubt * best->best_cost && count < MOST_BUILDS &&
+        build_lockstep(backend, item, &builds[count]))
+        count++;
     /* Neighbours along the other dimension may share more of what a long loop reads. */
-    if (!widened && other->regions && has_loops(item->function) && item->is_shape_free)
+    if (count < MOST_BUILDS && !widened && other->regions && has_loops(item->function) && item->is_shape_free)
         builds[count++] = build_scalar(backend, item, 1);
-    if (count_widened(best, doubt) > widened)
+    if (count < MOST_BUILDS && count_widened(best, doubt) > widened)
         builds[count++] = build_vector(backend, best, doubt, false);
     if (count < MOST_BUILDS && other->regions && count_widened(other, 1) &&
         (best->build.dimension || other->best_cost < best->best_cost))

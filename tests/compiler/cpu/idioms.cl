@@ -243,3 +243,50 @@ TALLY(tally_least, int, atomic_min)
 TALLY(tally_greatest, long, atom_max)
 KERNEL(tally_of_two_kinds) { IDS; atomic_or(out + i % 16, in[i] & in[i + 1]); atomic_and(out + 16 + i % 16, in[i] | in[i + 1]); }
 KERNEL(streamed) { IDS; for (int k = 0; k < b; k++) OUT(uint2)[k * count + i + a - 1] = (uint2)(in[i], k); }
+
+KERNEL(swapped_pairs) { IDS; if (out[2 * i + a] > out[2 * i + a + 1]) { uint first = out[2 * i + a]; out[2 * i + a] = out[2 * i + a + 1]; out[2 * i + a + 1] = first; } }
+KERNEL(some_fields) { IDS; OUT(ushort)[3 * i] = i; if (in[i] % 2) out[WORDS - 4 * count + 4 * i + 3] = LAST(uint3, count)[i].x + LAST(uint, 2 * count - 1)[2 * i]; }
+
+/* Only the start of a row has anything to do. */
+KERNEL(row_starts)
+{
+    LOCAL_IDS;
+    local uint shared[256];
+    ID id = get_local_id(0);
+    shared[l] = in[i];
+    for (int bound = 70 * a - 3 * b - 60; bound > -30; bound -= 19) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if ((int)id < bound)
+            shared[l] += bound;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (bound >= id && shared[l] % 2)
+            shared[l] *= 3;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (id == bound + 1)
+            shared[l] ^= 0x55;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (id >= b)
+        out[i] = shared[l] - shared[(uint)l - b];
+}
+
+KERNEL(wide_sums)
+{
+    IDS;
+    if (x == a)
+        return;
+    uint16 sum = 0;
+    for (int k = 0; k < 4 * b; k++)
+        sum = sum * in[y + k] + vload16(x % 50, in + 64 * k);
+    vstore16(sum, i, out);
+}
+
+/* A few arguments take the slow path. */
+KERNEL(long_loop_of_maths)
+{
+    IDS;
+    for (int k = 0; k < 8 * b; k++) {
+        float angle = in[72 * i + k] % 64 ? in[72 * i + k] * 1e-9f : in[72 * i + k];
+        OUT(float)[72 * i + k] = sin(angle) + rsqrt(angle);
+    }
+}

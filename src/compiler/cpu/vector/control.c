@@ -218,12 +218,8 @@ static void begin_variant(struct control *control)
     struct widener *widener = &control->widener;
     struct backend *backend = widener->backend;
     const struct cfg *cfg = control->schedule->cfg;
-    unsigned count = LLVMCountParams(cfg->function);
-    LLVMTypeRef *types = pool_allocate(backend->pool, count, sizeof *types);
-    LLVMGetParamTypes(LLVMGlobalGetValueType(cfg->function), types);
-    widener->function =
-        add_function(backend, value_name(cfg->function), LLVMFunctionType(backend->i1, types, count, false));
-    for (unsigned i = 0; i < count; i++)
+    widener->function = add_function_like(backend, value_name(cfg->function), cfg->function, backend->i1);
+    for (unsigned i = 0; i < LLVMCountParams(cfg->function); i++)
         wide_of(widener, LLVMGetParam(cfg->function, i))->first = LLVMGetParam(widener->function, i);
     build_in(backend, LLVMAppendBasicBlockInContext(backend->context, widener->function, ""));
     for (unsigned i = 0; i < cfg->block_count; i++) {

@@ -81,7 +81,8 @@ static double registers_for(const struct backend *backend, unsigned bits)
     return bits > backend->plan->vector_bits ? (double)bits / backend->plan->vector_bits : 1;
 }
 
-enum access_class classify_accesses(const struct shapes *shapes, const struct access_group *group)
+enum access_class classify_accesses(const struct backend *backend, const struct shapes *shapes,
+                                    const struct access_group *group)
 {
     struct shape address = shape_of(shapes, access_pointer(group->leader));
     struct indexed_address butterfly;
@@ -93,7 +94,8 @@ enum access_class classify_accesses(const struct shapes *shapes, const struct ac
         return ACCESS_UNIFORM;
     if (labs(address.stride) == group->unit)
         return ACCESS_CONTIGUOUS;
-    bool is_short = address.stride > 0 && address.stride <= 4 * group->unit && LLVMIsALoadInst(group->leader);
+    bool is_short = address.stride > 0 && address.stride <= SPARSEST_ACCESS * group->unit &&
+                    (LLVMIsALoadInst(group->leader) || backend->plan->has_mask_registers);
     return is_short || accessed_count(group) * group->unit == address.stride ? ACCESS_SHUFFLED : ACCESS_SCATTERED;
 }
 
@@ -108,7 +110,7 @@ static double access_cost(const struct backend *backend, const struct shapes *sh
     unsigned rows = (accessed_count(group) * group->unit + 15) / 16;
     struct window window;
     struct lane_pattern pattern;
-    switch (classify_accesses(shapes, group)) {
+    switch (classify_accesses(backend, shapes, group)) {
     case ACCESS_UNIFORM:
     case ACCESS_CONTIGUOUS:
         return moved;
@@ -252,8 +254,8 @@ unsigned choose_parts(const struct backend *backend, const struct shapes *shapes
             most_lanes = DIVERGENT_LANES;
         FOR_EACH_INSTRUCTION (instruction, block->llvm) {
             const struct access_group *group = map_get(&groups, instruction);
-            is_scattered |= group && classify_accesses(shapes, group) == ACCESS_SCATTERED;
-            if (group && classify_accesses(shapes, group) == ACCESS_SHUFFLED)
+            is_scattered |= group && classify_accesses(backend, shapes, group) == ACCESS_SCATTERED;
+            if (group && classify_accesses(backend, shapes, group) == ACCESS_SHUFFLED)
                 record = fmax(record, registers_for(backend, 8 * group->unit * record_length(group) * width));
             size += shape_of(shapes, instruction).kind == SHAPE_VARYING && !is_free(instruction);
         }

@@ -7,7 +7,8 @@
 
 enum access_class { ACCESS_UNIFORM, ACCESS_CONTIGUOUS, ACCESS_SHUFFLED, ACCESS_SCATTERED };
 
-enum access_class classify_accesses(const struct shapes *shapes, const struct access_group *group);
+enum access_class classify_accesses(const struct backend *backend, const struct shapes *shapes,
+                                    const struct access_group *group);
 
 /* Whether the instruction runs once for each lane. */
 bool runs_by_lanes(const struct shapes *shapes, const struct map *groups, LLVMValueRef instruction);

@@ -6,7 +6,10 @@
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/shape.h"
 
-enum { MOST_RECORD_BYTES = 128 };
+enum {
+    MOST_RECORD_BYTES = 128,
+    SPARSEST_ACCESS = 4 /* whole vectors serve to access one element in this many; to store, with mask registers */
+};
 
 struct group_member {
     LLVMValueRef access;

@@ -68,6 +68,11 @@ unsigned used_count(const struct transfer *transfer)
     return count;
 }
 
+bool is_gapless(const struct transfer *transfer)
+{
+    return transfer->stride == transfer->length * transfer->unit && used_count(transfer) == transfer->length;
+}
+
 /* Whether the lanes' records lie so close that shuffling whole vectors beats moving each record on its own. */
 bool is_dense(const struct transfer *transfer)
 {
@@ -76,20 +81,42 @@ bool is_dense(const struct transfer *transfer)
     int64_t longest = permutes_freely ? 8 : transfer->unit < sizeof(float) || transfer->length == 1 ? 4 : 3;
     if (!transfer->is_linear || transfer->stride % transfer->unit || step < 2 || step > longest)
         return false;
-    return !transfer->is_store || (step == transfer->length && step == used_count(transfer));
+    return !transfer->is_store || is_gapless(transfer) ||
+           (permutes_freely && step >= transfer->length && step <= SPARSEST_ACCESS * used_count(transfer));
 }
 
-/* The last vector is moved back to end with the last record, so that nothing beyond it is read. */
+static bool is_used(const struct transfer *transfer, unsigned field)
+{
+    return field < transfer->length && transfer->used[field];
+}
+
+/* Of the elements in one vector of dense records, those that active lanes access. */
+static LLVMValueRef build_piece_mask(const struct transfer *transfer, unsigned piece)
+{
+    struct widener *widener = transfer->widener;
+    unsigned width = widener->width, step = transfer->stride / transfer->unit;
+    LLVMTypeRef type = wide_type(widener, widener->backend->i1);
+    int lanes[MOST_LANES];
+    for (unsigned i = 0; i < width; i++)
+        lanes[i] = (int)(is_used(transfer, (piece * width + i) % step) ? (piece * width + i) / step : width);
+    return build_shuffle(widener, transfer->mask ? transfer->mask : LLVMConstAllOnes(type), LLVMConstNull(type), lanes,
+                         width);
+}
+
+/* Without a mask, the last vector is moved back to end with the last record, so that nothing beyond it is read. */
 static void load_dense(const struct transfer *transfer)
 {
     struct widener *widener = transfer->widener;
     unsigned width = widener->width, step = transfer->stride / transfer->unit;
     unsigned total = (width - 1) * step + transfer->length, count = (total + width - 1) / width;
-    unsigned overlap = count * width - total;
+    unsigned overlap = transfer->mask ? 0 : count * width - total;
+    LLVMTypeRef type = wide_type(widener, transfer->type);
     LLVMValueRef pieces[count];
-    for (unsigned i = 0; i < count; i++)
-        pieces[i] = build_move(transfer, wide_type(widener, transfer->type), NULL,
-                               build_linear_address(transfer, 0, i * width - (i + 1 == count ? overlap : 0)));
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef pointer = build_linear_address(transfer, 0, i * width - (i + 1 == count ? overlap : 0));
+        pieces[i] = transfer->mask ? build_masked_move(transfer, type, NULL, pointer, build_piece_mask(transfer, i))
+                                   : build_move(transfer, type, NULL, pointer);
+    }
     LLVMValueRef all = build_concatenation(widener, pieces, count);
     for (unsigned field = 0; field < transfer->length; field++) {
         int indices[MOST_LANES];
@@ -102,14 +129,22 @@ static void load_dense(const struct transfer *transfer)
 static void store_dense(const struct transfer *transfer)
 {
     struct widener *widener = transfer->widener;
-    unsigned width = widener->width, length = transfer->length;
-    LLVMValueRef all = build_concatenation(widener, transfer->vectors, length);
-    for (unsigned piece = 0; piece < length; piece++) {
+    unsigned width = widener->width, step = transfer->stride / transfer->unit;
+    LLVMTypeRef type = wide_type(widener, transfer->type);
+    LLVMValueRef fields[step];
+    for (unsigned field = 0; field < step; field++)
+        fields[field] = is_used(transfer, field) ? transfer->vectors[field] : LLVMGetPoison(type);
+    LLVMValueRef all = build_concatenation(widener, fields, step);
+    for (unsigned piece = 0; piece < step; piece++) {
         int indices[MOST_LANES];
         for (unsigned i = 0; i < width; i++)
-            indices[i] = (int)((piece * width + i) % length * width + (piece * width + i) / length);
-        build_move(transfer, NULL, build_shuffle(widener, all, NULL, indices, width),
-                   build_linear_address(transfer, 0, piece * width));
+            indices[i] = (int)((piece * width + i) % step * width + (piece * width + i) / step);
+        LLVMValueRef value = build_shuffle(widener, all, NULL, indices, width),
+                     pointer = build_linear_address(transfer, 0, piece * width);
+        if (!transfer->mask && is_gapless(transfer))
+            build_move(transfer, NULL, value, pointer);
+        else
+            build_masked_move(transfer, type, value, pointer, build_piece_mask(transfer, piece));
     }
 }
 
@@ -130,6 +165,12 @@ static void load_pattern(const struct transfer *transfer)
     transfer->vectors[0] = build_shuffle(transfer->widener, low, high, indices, transfer->widener->width);
 }
 
+static bool can_mask_records(const struct transfer *transfer)
+{
+    return transfer->widener->backend->plan->has_mask_registers &&
+           transfer->stride >= transfer->length * transfer->unit;
+}
+
 static void transfer_part(const struct transfer *transfer)
 {
     if (is_contiguous(transfer) && (!transfer->mask || can_mask(transfer) || is_forgiving(transfer))) {
@@ -138,7 +179,7 @@ static void transfer_part(const struct transfer *transfer)
                 transfer_contiguous(transfer, field);
     } else if (transfer->pattern && !transfer->mask) {
         load_pattern(transfer);
-    } else if (is_dense(transfer) && !transfer->mask) {
+    } else if (is_dense(transfer) && (!transfer->mask || can_mask_records(transfer))) {
         (transfer->is_store ? store_dense : load_dense)(transfer);
     } else {
         struct transfer anywhere = *transfer;

@@ -80,10 +80,8 @@ static LLVMValueRef build_wide_call(struct widener *widener, LLVMValueRef call, 
     enum { MOST_OPERANDS = 3 };
     struct backend *backend = widener->backend;
     LLVMValueRef operands[MOST_OPERANDS] = {operand_vector(widener, call, 0, 0, part)};
-    if (is_estimate(call)) {
-        const char *name = pool_format(backend->pool, "%s.v%u", callee_name(call), widener->width);
-        return build_pure_call(backend, name, operands, 1);
-    }
+    if (is_estimate(call))
+        return build_wide_estimate(backend, call, operands[0]);
     for (unsigned i = 1; i < data_operand_count(call); i++) {
         bool is_constant = calls_intrinsic(call, "is.fpclass") || calls_intrinsic(call, "abs") ||
                            calls_intrinsic(call, "ctlz") || calls_intrinsic(call, "cttz");

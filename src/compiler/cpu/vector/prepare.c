@@ -1,11 +1,27 @@
 /* What a region must be like before it can be widened. */
+#include "compiler/analysis/address.h"
 #include "compiler/cpu/copy.h"
 #include "compiler/cpu/passes.h"
 #include "compiler/cpu/vector/vector.h"
 
+/* An index into local memory is small, so that either extension of it gives the same, and needs no guard. */
+static void narrow_local_indices(struct backend *backend, LLVMValueRef function)
+{
+    FOR_EACH_IN_FUNCTION (gep, function) {
+        for (unsigned i = 1;
+             LLVMIsAGetElementPtrInst(gep) && is_within_local_memory(gep) && i < data_operand_count(gep); i++) {
+            LLVMValueRef index = LLVMGetOperand(gep, i);
+            if ((LLVMIsAZExtInst(index) || LLVMIsASExtInst(index)) &&
+                LLVMTypeOf(LLVMGetOperand(index, 0)) == backend->i32)
+                LLVMSetOperand(gep, i, LLVMGetOperand(index, 0));
+        }
+    }
+}
+
 const struct cfg *prepare_region(struct backend *backend, LLVMValueRef function)
 {
     LLVMValueRef copy = copy_function(backend, function);
+    narrow_local_indices(backend, copy);
     optimize_function(backend, copy, "scalarizer,early-cse,adce,simplifycfg");
     normalize_control_flow(backend, copy);
     return cfg_build(copy, backend->pool);

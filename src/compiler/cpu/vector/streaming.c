@@ -13,11 +13,10 @@ bool may_stream(const struct transfer *transfer)
         widener->shapes->request.speculation != SPECULATE_GIVE_UP)
         return false;
     LLVMValueRef pointer = access_pointer(transfer->access);
-    bool is_gapless = (is_contiguous(transfer) || is_dense(transfer)) &&
-                      transfer->stride == transfer->length * transfer->unit &&
-                      shape_of(widener->shapes, pointer).kind == SHAPE_LINEAR;
+    bool is_whole = (is_contiguous(transfer) || is_dense(transfer)) && is_gapless(transfer) &&
+                    shape_of(widener->shapes, pointer).kind == SHAPE_LINEAR;
     bool repeats = is_invariant(widener, pointer);
-    return is_gapless && !repeats && transfer->stride * lane_count(widener) % CACHE_LINE == 0 &&
+    return is_whole && !repeats && transfer->stride * lane_count(widener) % CACHE_LINE == 0 &&
            transfer->unit * widener->width >= SMALLEST_STREAMED &&
            (argument_bit(transfer->access) & widener->item->outputs);
 }

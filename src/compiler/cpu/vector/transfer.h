@@ -35,6 +35,7 @@ LLVMValueRef build_indexed_address(struct widener *widener, const struct indexed
 
 /* linear.c */
 bool is_contiguous(const struct transfer *transfer);
+bool is_gapless(const struct transfer *transfer); /* every byte from the first record to the last is accessed */
 bool is_dense(const struct transfer *transfer);
 unsigned used_count(const struct transfer *transfer);
 

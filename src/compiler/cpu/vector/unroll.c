@@ -62,7 +62,8 @@ static bool find_step(const struct walk *walk, LLVMValueRef value, unsigned dept
     return is_known;
 }
 
-static unsigned choose_turns(const struct shapes *shapes, const struct map *groups, const struct loop *loop)
+static unsigned choose_turns(const struct backend *backend, const struct shapes *shapes, const struct map *groups,
+                             const struct loop *loop)
 {
     struct walk walk = {shapes->cfg, loop};
     unsigned turns = 1, size = 0;
@@ -72,7 +73,7 @@ static unsigned choose_turns(const struct shapes *shapes, const struct map *grou
         const struct access_group *group = map_get(groups, access);
         int64_t step = 0;
         size++;
-        if (group && classify_accesses(shapes, group) == ACCESS_SCATTERED &&
+        if (group && classify_accesses(backend, shapes, group) == ACCESS_SCATTERED &&
             find_step(&walk, access_pointer(access), 0, &step) && step == group->end - group->begin &&
             step * turns < PIECE_BYTES)
             turns = step * MOST_TURNS > PIECE_BYTES && PIECE_BYTES % step == 0 ? PIECE_BYTES / step : MOST_TURNS;
@@ -99,7 +100,7 @@ unsigned unroll_row_walks(struct backend *backend, const struct shapes *shapes, 
     struct map groups = find_access_groups(shapes, backend->pool);
     unsigned most = 1;
     for (unsigned i = 0; i < cfg->loop_count; i++) {
-        unsigned turns = choose_turns(shapes, &groups, cfg->loops[i]);
+        unsigned turns = choose_turns(backend, shapes, &groups, cfg->loops[i]);
         if (turns > 1)
             ask_to_unroll(backend, cfg->loops[i], turns);
         most = turns > most ? turns : most;
