@@ -94,9 +94,11 @@ static void *build_in_thread(void *status)
 {
     cl_context context = clCreateContextFromType(NULL, CL_DEVICE_TYPE_CPU, NULL, NULL, NULL);
     cl_program program = clCreateProgramWithSource(context, 1, (const char *[]){source}, NULL, NULL);
-    *(cl_int *)status = build_program(program, NULL) | build_program(program, NULL) |
-                        anycl_choose_device(0, NULL, NULL, NULL, NULL, NULL, 0) | clReleaseProgram(program) |
-                        clReleaseContext(context);
+    cl_int failures = build_program(program, NULL);
+    failures |= build_program(program, NULL); /* from the cache */
+    failures |= anycl_choose_device(0, NULL, NULL, NULL, NULL, NULL, 0);
+    failures |= clReleaseProgram(program);
+    *(cl_int *)status = failures | clReleaseContext(context);
     return NULL;
 }
 
