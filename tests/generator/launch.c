@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { INPUT_LENGTH = 4096, WORDS_PER_ITEM = 4, TOTAL_COUNT = 40, RECORD_WORDS = 8 };
-enum { CELLS_PER_ITEM = 4, MOST_COMPONENTS = 16 };
+enum { BIN_COUNT = 20, CELLS_PER_ITEM = 4, MOST_COMPONENTS = 16 };
 
 const struct parameter parameters[PARAMETERS] = {
     [OUT] = {"global uint *", "out", "uint", 4, ROLE_RESULT},
@@ -14,6 +14,7 @@ const struct parameter parameters[PARAMETERS] = {
     [TRIPLES] = {"global ushort *", "triples", "ushort", 2, ROLE_RESULT},
     [LONGS] = {"global ulong *restrict ", "longs", "ulong", 8, ROLE_RESULT},
     [TOTALS] = {"global uint *", "totals", "uint", 4, ROLE_RESULT},
+    [BINS] = {"global ulong *", "bins", "ulong", 8, ROLE_RESULT},
     [CELLS] = {"global ulong *", "cells", "ulong", 8, ROLE_RESULT},
     [PACKS] = {"global ulong *", "packs", "ulong", 8, ROLE_RESULT},
     [POOL] = {"global const ulong *", "pool", "ulong", 8, ROLE_INPUT},
@@ -142,6 +143,7 @@ static uint64_t choose_element(const struct launch *launch, enum parameter_numbe
     case CELLS:
     case PACKS:
         return 0;
+    case BINS:
     case POOL:
         return one_in(random, 3) ? random_word(random) : random_between(random, 1, UINT64_MAX);
     case STRIDE:
@@ -169,6 +171,8 @@ static struct argument argument_shape(const struct launch *launch, enum paramete
         return (struct argument){NULL, volume(launch->extent), 1};
     case TOTALS:
         return (struct argument){NULL, TOTAL_COUNT, 1};
+    case BINS:
+        return (struct argument){NULL, BIN_COUNT, BIN_COUNT};
     case CELLS:
         return (struct argument){NULL, CELLS_PER_ITEM * volume(launch->extent), 1};
     case PACKS:

@@ -37,6 +37,7 @@ enum parameter_number {
     TRIPLES,
     LONGS,
     TOTALS,
+    BINS,
     CELLS,
     PACKS,
     POOL,
