@@ -57,7 +57,7 @@ static double small_random(int binades)
 static long double random_operand(enum type type)
 {
     double exponent_range = -log((double)smallest_normal(type)) * 1.25;
-    switch (random_bits() % 9) {
+    switch (random_bits() % 10) {
     case 0:
         return random_value(type);
     case 1:
@@ -74,6 +74,8 @@ static long double random_operand(enum type type)
         return 0x1p60 * small_random(60);
     case 7:
         return M_PIl / 2 * rint(0x1p24 * small_random(24));
+    case 8:
+        return M_SQRT2 * (1 + small_random(8) / 16) / (random_bits() % 2 ? 1 : 2);
     default:
         return rint(400 * small_random(8)) / 2;
     }
