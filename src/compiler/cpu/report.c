@@ -62,9 +62,9 @@ static const char *explain_lanes(LLVMValueRef instruction)
 {
     if (access_pointer(instruction))
         return "one work-item at a time: the access is atomic or volatile";
-    return LLVMIsACallInst(instruction)
-               ? "one work-item at a time, for those that need it: a built-in function's slow path"
-               : "one work-item at a time: 64-bit division has no vector form";
+    return has_side_effects(instruction)
+               ? "one work-item at a time: a loop that retries an atomic exchange"
+               : "one work-item at a time, for those that need it: a built-in function's slow path";
 }
 
 void report_vector_region(struct backend *backend, const struct shapes *shapes, unsigned width)

@@ -290,3 +290,28 @@ KERNEL(long_loop_of_maths)
         OUT(float)[72 * i + k] = sin(angle) + rsqrt(angle);
     }
 }
+
+/* Operands of every magnitude, and dividends next to a multiple of the divisor. */
+KERNEL(long_quotients)
+{
+    IDS;
+    ulong top = upsample(in[i], in[i + 999]) >> in[i + 1] % 64 * (x % 2), bottom = upsample(in[i + 2], in[i + 777]) >> in[i + 3] % 64;
+    ulong near = top / (bottom | 1) * (bottom | 1) - x % 2, common = upsample(in[a], in[b]) >> 6 * b;
+    OUT(ulong4)[2 * i] = (ulong4)(top / bottom, near % (bottom | 1), (long)top / (long)-bottom, (long)near % (long)common);
+    OUT(ulong4)[2 * i + 1] = (ulong4)(ULONG_MAX / (i + 1), top % 1000000007, LONG_MIN / ((long)x - a), (ulong)i / b + (long)i % (a + 1));
+}
+
+KERNEL(retried_exchanges)
+{
+    IDS;
+    volatile global uint *sum = out + in[i] % a, *greatest = out + 16 + i % b;
+    uint expected, found = *sum;
+    do {
+        expected = found;
+        found = atomic_cmpxchg(sum, expected, expected + in[i]);
+    } while (found != expected);
+    do
+        expected = *greatest;
+    while (atomic_cmpxchg(greatest, expected, max(expected, in[i])) != expected);
+    out[32 + i] = in[i] * 3;
+}

@@ -1,48 +1,6 @@
 /* Integer operations that vector units lack, made of those that they have. */
 #include "compiler/cpu/vector/widener.h"
 
-/* For ratios that are not near an integer. A sum with 1.5 * 2^52 has the nearest integer in its low bits, which is much
- * cheaper than a conversion to unsigned. */
-static LLVMValueRef build_floor(struct widener *widener, LLVMValueRef ratio, LLVMTypeRef type)
-{
-    LLVMTypeRef real = LLVMGetElementType(LLVMTypeOf(ratio));
-    ratio = LLVMBuildFSub(widener->builder, ratio, build_splat(widener, LLVMConstReal(real, 0.5)), "");
-    ratio = LLVMBuildFAdd(widener->builder, ratio, build_splat(widener, LLVMConstReal(real, 0x1.8p52)), "");
-    return LLVMBuildTrunc(widener->builder, build_reinterpretation(widener, ratio, widener->backend->i64), type, "");
-}
-
-/* No vector unit divides integers, but a quotient of 32-bit ones is exact in double. With half added to the dividend
- * it is far enough from any integer that a rounded reciprocal serves too. */
-LLVMValueRef build_division(struct widener *widener, LLVMValueRef division, LLVMValueRef dividend, LLVMValueRef divisor)
-{
-    LLVMBuilderRef builder = widener->builder;
-    LLVMOpcode opcode = opcode_of(division);
-    bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
-    LLVMTypeRef real = LLVMDoubleTypeInContext(widener->backend->context), reals = wide_type(widener, real);
-    LLVMOpcode conversion = is_signed ? LLVMSIToFP : LLVMUIToFP;
-    LLVMValueRef numerator = LLVMBuildCast(builder, conversion, dividend, reals, ""), ratio;
-    LLVMValueRef half = build_splat(widener, LLVMConstReal(real, 0.5));
-    if (is_signed)
-        half = build_intrinsic(widener->backend, "llvm.copysign", (LLVMTypeRef[]){reals, NULL},
-                               (LLVMValueRef[]){half, numerator});
-    numerator = LLVMBuildFAdd(builder, numerator, half, "");
-    if (is_uniform(shape_of(widener->shapes, LLVMGetOperand(division, 1)))) {
-        LLVMValueRef denominator =
-            LLVMBuildCast(builder, conversion, first_of(widener, LLVMGetOperand(division, 1)), real, "");
-        ratio =
-            LLVMBuildFMul(builder, numerator,
-                          build_splat(widener, LLVMBuildFDiv(builder, LLVMConstReal(real, 1), denominator, "")), "");
-    } else {
-        ratio = LLVMBuildFDiv(builder, numerator, LLVMBuildCast(builder, conversion, divisor, reals, ""), "");
-    }
-    LLVMValueRef quotient =
-        is_signed ? LLVMBuildFreeze(builder, LLVMBuildFPToSI(builder, ratio, LLVMTypeOf(dividend), ""), "")
-                  : build_floor(widener, ratio, LLVMTypeOf(dividend));
-    if (opcode == LLVMSDiv || opcode == LLVMUDiv)
-        return quotient;
-    return LLVMBuildSub(builder, dividend, LLVMBuildMul(builder, quotient, divisor, ""), "");
-}
-
 /* Only AVX-512 converts 64-bit lanes, and ids nearly always fit in 32 bits. */
 bool widen_long_conversion(struct widener *widener, LLVMValueRef conversion)
 {

@@ -131,9 +131,7 @@ bool runs_by_lanes(const struct shapes *shapes, const struct map *groups, LLVMVa
         return false;
     if (access_pointer(instruction))
         return !map_get(groups, instruction) && !is_combined_atomic(shapes, instruction);
-    if (LLVMIsACallInst(instruction))
-        return !is_widened_call(instruction);
-    return is_division(instruction) && working_bits(instruction) > 32;
+    return LLVMIsACallInst(instruction) && !is_widened_call(instruction);
 }
 
 /* The registers that each part needs for what a loop carries from turn to turn. */

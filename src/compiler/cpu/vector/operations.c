@@ -170,8 +170,7 @@ static LLVMValueRef build_operation(struct widener *widener, LLVMValueRef instru
 #undef OPERAND
     if (opcode == LLVMFCmp)
         return LLVMBuildFCmp(builder, LLVMGetFCmpPredicate(instruction), first, second, "");
-    if (is_division(instruction) && !LLVMIsConstant(second) && has_kind(LLVMTypeOf(instruction), LLVMIntegerTypeKind) &&
-        bit_width(LLVMTypeOf(instruction)) <= 32)
+    if (is_division(instruction) && has_kind(LLVMTypeOf(instruction), LLVMIntegerTypeKind))
         return build_division(widener, instruction, first, second);
     return build_like(widener, instruction, (LLVMValueRef[]){first, second}, false);
 }

@@ -24,6 +24,8 @@ const struct cfg *prepare_region(struct backend *backend, LLVMValueRef function)
     narrow_local_indices(backend, copy);
     optimize_function(backend, copy, "scalarizer,early-cse,adce,simplifycfg");
     normalize_control_flow(backend, copy);
+    if (outline_retry_loops(backend, copy))
+        normalize_control_flow(backend, copy);
     return cfg_build(copy, backend->pool);
 }
 

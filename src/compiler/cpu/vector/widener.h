@@ -118,9 +118,11 @@ void widen_instruction(struct widener *widener, LLVMValueRef instruction);
 void widen_operation(struct widener *widener, LLVMValueRef instruction);
 bool is_widened_call(LLVMValueRef call);
 
-/* arithmetic.c: operations that vector units lack. All but the first return false or NULL for any other instruction. */
+/* quotients.c: a division or a remainder of integers. */
 LLVMValueRef build_division(struct widener *widener, LLVMValueRef division, LLVMValueRef dividend,
                             LLVMValueRef divisor);
+
+/* arithmetic.c: other operations that vector units lack. These return false or NULL for any other instruction. */
 bool widen_long_conversion(struct widener *widener, LLVMValueRef conversion);
 bool widen_long_comparison(struct widener *widener, LLVMValueRef comparison);
 LLVMValueRef build_half_product(struct widener *widener, LLVMValueRef truncation, unsigned part);
