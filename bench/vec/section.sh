@@ -55,4 +55,9 @@ if ! build_boost_side; then
     boost=''
 fi
 [ "$only" = gpu ] || compare_on_cpu
-if [ "$only" != cpu ] && "$anycl" devices --json | grep -qiE '"type":\s*"gpu"'; then compare_on_gpu; fi
+if [ "$only" != cpu ] && "$anycl" devices --json | grep -qiE '"type":\s*"gpu"'; then
+    compare_on_gpu
+elif [ "$only" = gpu ]; then
+    echo "bench: no GPU was found" >&2
+    status=1
+fi
