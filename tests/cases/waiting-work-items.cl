@@ -12,6 +12,15 @@ arg_in: 1 buffer int[1] 0
 arg_out: 1 buffer int[1] 4560
 
 [test]
+name: a lock made of a retried exchange
+kernel_name: sum_under_bit
+global_size: 96 0 0
+local_size: 48 0 0
+arg_in: 0 buffer int[1] 0
+arg_in: 1 buffer int[1] 0
+arg_out: 1 buffer int[1] 4560
+
+[test]
 name: a chain of groups
 kernel_name: chained_scan
 global_size: 80 0 0
@@ -53,6 +62,32 @@ kernel void locked_sum(volatile global int *lock, volatile global int *sum)
         if (atomic_cmpxchg(lock, 0, 1) == 0) {
             mem_fence(CLK_GLOBAL_MEM_FENCE);
             *sum += get_global_id(0);
+            mem_fence(CLK_GLOBAL_MEM_FENCE);
+            atomic_xchg(lock, 0);
+            is_done = true;
+        }
+    }
+}
+
+int set_bits(volatile global int *word, int bits)
+{
+    int old;
+    do
+        old = *word;
+    while (atomic_cmpxchg(word, old, old | bits) != old);
+    return old;
+}
+
+/* The inner loop waits for nobody, but the outer one does. The maths, which adds 0, makes vectors look worthwhile. */
+kernel void sum_under_bit(volatile global int *lock, volatile global int *sum)
+{
+    float id = get_global_id(0);
+    int term = id + (int)exp(-id - 1);
+    bool is_done = false;
+    while (!is_done) {
+        if ((set_bits(lock, 1) & 1) == 0) {
+            mem_fence(CLK_GLOBAL_MEM_FENCE);
+            *sum += term;
             mem_fence(CLK_GLOBAL_MEM_FENCE);
             atomic_xchg(lock, 0);
             is_done = true;

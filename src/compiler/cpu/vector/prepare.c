@@ -77,13 +77,14 @@ static bool decides_branch(const struct cfg *cfg, const struct loop *loop, LLVMV
     return false;
 }
 
-/* A lane that spins on a lock would keep the lane that holds it from ever reaching the release. */
+/* A lane that spins on a lock would keep the lane that holds it from ever reaching the release. It may watch the lock
+ * through an atomic or volatile access, or through the call that a retried exchange has become. */
 static bool may_wait(const struct cfg *cfg, LLVMValueRef instruction, struct map *seen)
 {
     const struct loop *loop = cfg_block_of(cfg, instruction)->loop;
     while (loop && loop->parent)
         loop = loop->parent;
-    return loop && access_pointer(instruction) && !is_plain_access(instruction) &&
+    return loop && has_side_effects(instruction) && !is_plain_access(instruction) &&
            decides_branch(cfg, loop, instruction, seen);
 }
 

@@ -40,15 +40,29 @@ static bool leaves_on_success(LLVMBasicBlockRef loop, LLVMValueRef exchange)
            without_casts(LLVMGetOperand(condition, !found)) == without_casts(LLVMGetOperand(exchange, 1));
 }
 
+/* NULL unless the block has one, and writes in no other way: what it finds must leave the loop as a value, where
+ * find_obstacle can follow it. */
+static LLVMValueRef find_exchange(LLVMBasicBlockRef block)
+{
+    LLVMValueRef exchange = NULL;
+    FOR_EACH_INSTRUCTION (instruction, block) {
+        if (!has_side_effects(instruction) || LLVMIsALoadInst(instruction) || LLVMIsAFenceInst(instruction))
+            continue;
+        if (exchange || !LLVMIsAAtomicCmpXchgInst(instruction))
+            return NULL;
+        exchange = instruction;
+    }
+    return exchange;
+}
+
 /* NULL unless the block is such a loop. */
 static LLVMBasicBlockRef find_exit(LLVMBasicBlockRef block)
 {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block), exchange = NULL;
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
     if (LLVMGetNumSuccessors(branch) != 2 ||
         (LLVMGetSuccessor(branch, 0) == block) == (LLVMGetSuccessor(branch, 1) == block))
         return NULL;
-    FOR_EACH_INSTRUCTION (instruction, block)
-        exchange = LLVMIsAAtomicCmpXchgInst(instruction) ? instruction : exchange;
+    LLVMValueRef exchange = find_exchange(block);
     if (!exchange || !expects_latest(block, exchange) || !leaves_on_success(block, exchange))
         return NULL;
     return LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == block);
