@@ -45,6 +45,19 @@ static bool find_indices(const struct backend *backend, const struct indexed_add
     return *count > 0 && *count <= ABI_MEMORY_SLACK;
 }
 
+/* A table is read beyond its end, and LLVM concludes that a load which is wider than a variable does not touch it. It
+ * would then move the load past the variable's stores. The sizes of buffers it never learns. */
+static bool may_be_program_variable(const struct backend *backend, LLVMValueRef pointer)
+{
+    enum address_space space = address_space_of(pointer);
+    if (LLVMIsAArgument(underlying_object(pointer)) || (space != SPACE_GLOBAL && space != SPACE_GENERIC))
+        return false;
+    FOR_EACH_GLOBAL (global, backend->module)
+        if (address_space_of(global) == SPACE_GLOBAL && !LLVMIsGlobalConstant(global))
+            return true;
+    return false;
+}
+
 struct slice {
     const struct shapes *shapes;
     unsigned budget;
@@ -108,7 +121,7 @@ bool find_window(const struct backend *backend, const struct shapes *shapes, str
         return false;
     uint64_t count = 0;
     window->slides = false;
-    if (shape_of(shapes, pointer).kind == SHAPE_VARYING &&
+    if (shape_of(shapes, pointer).kind == SHAPE_VARYING && !may_be_program_variable(backend, address->base) &&
         find_indices(backend, address, records.begin, &window->first_index, &count)) {
         window->vector_count = count_vectors(backend->plan, (count - 1) * address->scale + size);
         if (window->vector_count <= affordable)
