@@ -301,6 +301,18 @@ KERNEL(long_quotients)
     OUT(ulong4)[2 * i + 1] = (ulong4)(ULONG_MAX / (i + 1), top % 1000000007, LONG_MIN / ((long)x - a), (ulong)i / b + (long)i % (a + 1));
 }
 
+/* Each remainder is likely linear, and so is widened only where the next one asks for it. */
+KERNEL(chained_remainders)
+{
+    IDS;
+    out[i] = 0;
+    ID at = i;
+#pragma unroll
+    for (int k = 0; k < 8; k++)
+        at = (at + b) % (40 * a + k);
+    out[count + i] = in[at] + at;
+}
+
 KERNEL(retried_exchanges)
 {
     IDS;

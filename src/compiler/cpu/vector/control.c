@@ -249,7 +249,7 @@ struct variant widen_region(struct backend *backend, const struct item *item, co
     const struct schedule *schedule = shapes->schedule;
     struct control control = {
         {backend, backend->builder, item, shapes, width, shapes->request.lanes / width, .values = {.pool = &pool},
-         .groups = find_access_groups(shapes, &pool)},
+         .groups = find_access_groups(shapes, &pool), .stretches = {.pool = &pool}},
         schedule,
         pool_allocate(&pool, schedule->node_count, sizeof *control.starts),
         pool_allocate(&pool, shapes->cfg->block_count, sizeof *control.waiting),

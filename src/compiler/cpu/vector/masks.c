@@ -117,11 +117,18 @@ LLVMValueRef build_mask_bits(struct widener *widener, struct mask mask)
     return bits;
 }
 
+LLVMBasicBlockRef current_stretch(const struct widener *widener)
+{
+    LLVMBasicBlockRef block = LLVMGetInsertBlock(widener->builder), stretch = map_get(&widener->stretches, block);
+    return stretch ? stretch : block;
+}
+
 struct fork begin_usual(struct widener *widener, LLVMValueRef condition, LLVMValueRef *values, unsigned count)
 {
     struct backend *backend = widener->backend;
     LLVMBasicBlockRef usual = add_block(backend, "");
-    struct fork fork = {add_block(backend, "rare"), add_block(backend, ""), .values = values, .count = count};
+    struct fork fork = {current_stretch(widener), add_block(backend, "rare"), add_block(backend, ""), .values = values,
+                        .count = count};
     build_likely_branch(backend, condition, usual, fork.rare);
     build_in(backend, usual);
     return fork;
@@ -141,6 +148,7 @@ void end_fork(struct widener *widener, struct fork *fork)
     LLVMBasicBlockRef ends[] = {fork->usual_end, LLVMGetInsertBlock(widener->builder)};
     LLVMBuildBr(widener->builder, fork->join);
     build_in(widener->backend, fork->join);
+    map_put(&widener->stretches, fork->join, fork->stretch);
     for (unsigned i = 0; i < fork->count; i++) {
         LLVMValueRef values[] = {fork->usual_values[i], fork->values[i]};
         fork->values[i] = values[0] && values[1] ? LLVMBuildPhi(widener->builder, LLVMTypeOf(values[0]), "") : NULL;

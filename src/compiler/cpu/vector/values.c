@@ -82,7 +82,7 @@ LLVMValueRef vector_of(struct widener *widener, LLVMValueRef value, unsigned com
         bool is_condition = component_type(LLVMTypeOf(value), component) == widener->backend->i1;
         return is_condition ? unseal_condition(widener, *vector) : *vector;
     }
-    if (wide->vectors_block == LLVMGetInsertBlock(widener->builder))
+    if (wide->vectors_block == current_stretch(widener))
         return *vector;
     if (shape.likely)
         widen_operation(widener, value);
@@ -94,7 +94,7 @@ LLVMValueRef vector_of(struct widener *widener, LLVMValueRef value, unsigned com
                         ? wide->vectors[c * widener->parts]
                         : build_linear_vector(widener, build_component(widener, first_of(widener, value), c),
                                               shape.stride, p);
-    wide->vectors_block = LLVMGetInsertBlock(widener->builder);
+    wide->vectors_block = current_stretch(widener);
     return *vector;
 }
 

@@ -20,7 +20,7 @@ struct wide {
     LLVMValueRef first;              /* lane 0 of a linear value, whether or not that lane is active */
     LLVMValueRef holds;              /* for a value that is only likely linear: whether it is */
     LLVMValueRef *vectors;           /* by component and then part */
-    LLVMBasicBlockRef vectors_block; /* NULL, or the one block in which vectors made on demand may be used */
+    LLVMBasicBlockRef vectors_block; /* NULL, or the current_stretch in which vectors made on demand may be used */
 };
 
 struct widener {
@@ -32,6 +32,7 @@ struct widener {
     LLVMValueRef function;
     struct map values; /* struct wide */
     struct map groups;
+    struct map stretches;    /* see current_stretch */
     const struct node *node; /* the one being widened */
     struct mask mask;
     LLVMBasicBlockRef give_up;
@@ -99,7 +100,7 @@ LLVMValueRef build_mask_bits(struct widener *widener, struct mask mask); /* an i
 
 /* masks.c: two ways of making the same values, of which the first is taken nearly always. */
 struct fork {
-    LLVMBasicBlockRef rare, join, usual_end;
+    LLVMBasicBlockRef stretch, rare, join, usual_end;
     LLVMValueRef *values, *usual_values;
     unsigned count;
 };
@@ -107,6 +108,8 @@ struct fork {
 struct fork begin_usual(struct widener *widener, LLVMValueRef condition, LLVMValueRef *values, unsigned count);
 void begin_rare(struct widener *widener, struct fork *fork);
 void end_fork(struct widener *widener, struct fork *fork);
+/* The builder's block, or if that is where a fork ends, the stretch that the fork began in. */
+LLVMBasicBlockRef current_stretch(const struct widener *widener);
 
 /* guards.c */
 LLVMValueRef build_guard(struct widener *widener, LLVMValueRef instruction, enum guard guard);
