@@ -4,16 +4,41 @@
 #include "os/process.h"
 #include "os/thread.h"
 
-enum { UNLOCKED, LOCKED, CONTENDED };
+/* A mutex that is held has its state in the low bits, and above them the generation of the process that took it. */
+enum { UNLOCKED, LOCKED, CONTENDED, GENERATION_STEP = 4 };
 enum { SPINS_BEFORE_SLEEP = 64 };
 
 /* While its function runs, a once holds ONCE_RUNNING plus the id of the process. */
 enum { ONCE_NEW, ONCE_DONE, ONCE_RUNNING };
 
+/* It changes only in the child of a fork, while that has one thread. */
+static uint32_t generation;
+
+static void begin_generation(void)
+{
+    generation += GENERATION_STEP;
+}
+
+static void watch_forks(void)
+{
+    anycl__at_fork(NULL, NULL, begin_generation);
+}
+
+void anycl__free_mutexes_after_fork(void)
+{
+    static struct os_once once;
+    anycl__once(&once, watch_forks);
+}
+
+static bool is_held(uint32_t state)
+{
+    return state == generation + LOCKED || state == generation + CONTENDED;
+}
+
 bool anycl__mutex_try_lock(struct os_mutex *mutex)
 {
     uint32_t expected = UNLOCKED;
-    return atomic_compare_exchange_strong_explicit(&mutex->state, &expected, LOCKED, memory_order_acquire,
+    return atomic_compare_exchange_strong_explicit(&mutex->state, &expected, generation + LOCKED, memory_order_acquire,
                                                    memory_order_relaxed);
 }
 
@@ -26,13 +51,13 @@ void anycl__mutex_lock(struct os_mutex *mutex)
         if (atomic_load_explicit(&mutex->state, memory_order_relaxed) == UNLOCKED && anycl__mutex_try_lock(mutex))
             return;
     }
-    while (atomic_exchange_explicit(&mutex->state, CONTENDED, memory_order_acquire) != UNLOCKED)
-        anycl__wait(&mutex->state, CONTENDED);
+    while (is_held(atomic_exchange_explicit(&mutex->state, generation + CONTENDED, memory_order_acquire)))
+        anycl__wait(&mutex->state, generation + CONTENDED);
 }
 
 void anycl__mutex_unlock(struct os_mutex *mutex)
 {
-    if (atomic_exchange_explicit(&mutex->state, UNLOCKED, memory_order_release) == CONTENDED)
+    if (atomic_exchange_explicit(&mutex->state, UNLOCKED, memory_order_release) == generation + CONTENDED)
         anycl__wake_one(&mutex->state);
 }
 

@@ -24,6 +24,10 @@ void anycl__mutex_lock(struct os_mutex *mutex);
 bool anycl__mutex_try_lock(struct os_mutex *mutex);
 void anycl__mutex_unlock(struct os_mutex *mutex);
 
+/* From now on, anycl__mutex_lock in the child of a fork does not wait for a thread of the parent. What such a mutex
+ * guards must be sound at every moment. */
+void anycl__free_mutexes_after_fork(void);
+
 /* May return early, so call it in a loop. */
 void anycl__condition_wait(struct os_condition *condition, struct os_mutex *mutex);
 

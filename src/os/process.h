@@ -46,4 +46,8 @@ void anycl__process_describe_end(const struct os_process_result *result, char *t
 
 uint32_t anycl__process_id(void);
 
+/* Whether this process is ending, and its other threads have been killed with whatever locks they held. Windows does
+ * that before it runs the destructors of DLLs. */
+bool anycl__process_has_killed_threads(void);
+
 #endif

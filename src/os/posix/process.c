@@ -60,3 +60,8 @@ uint32_t anycl__process_id(void)
 {
     return (uint32_t)getpid();
 }
+
+bool anycl__process_has_killed_threads(void)
+{
+    return false;
+}

@@ -189,3 +189,10 @@ uint32_t anycl__process_id(void)
 {
     return GetCurrentProcessId();
 }
+
+bool anycl__process_has_killed_threads(void)
+{
+    typedef BOOLEAN(NTAPI * query)(void);
+    query is_ending = (query)(void (*)(void))GetProcAddress(GetModuleHandleW(L"ntdll"), "RtlDllShutdownInProgress");
+    return is_ending && is_ending();
+}

@@ -96,6 +96,7 @@ cl_int anycl__program_create(cl_context context, cl_uint device_count, const cl_
                              enum program_origin origin, struct program **result)
 {
     REQUIRE(NULL, context, CL_INVALID_CONTEXT, "the context is NULL");
+    anycl__free_mutexes_after_fork();
     struct program *program = malloc(sizeof *program);
     REQUIRE_MEMORY(NULL, program);
     bool is_built_in = anycl__dispatch_of(context) == anycl__cpu_backend.dispatch;

@@ -46,8 +46,9 @@ struct program {
     cl_uint device_count;
     struct program_device *devices;
 
-    struct os_mutex lock; /* guards what follows, and each device from its status on */
-    bool is_building;     /* the builder may then read the products without the lock */
+    /* Guards what follows, and each device from its status on. The child of a fork finds it free. */
+    struct os_mutex lock;
+    bool is_building; /* the builder may then read the products without the lock */
     size_t kernel_count;
     struct product joined; /* see anycl__driver_executable */
 };

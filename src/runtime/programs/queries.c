@@ -28,17 +28,28 @@ cl_int anycl__write_one_image(const struct bundle_program *variant, const struct
     return anycl__bundle_write(&(struct bundle){1, &single}, binary) == BUNDLE_OK ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
 }
 
+/* The size is set last, so that the child of a fork never takes half a binary for a whole one. */
+static cl_int keep_binary(const struct program *program, struct program_device *device)
+{
+    struct buffer binary = {0};
+    cl_int status = CL_SUCCESS;
+    if (device->product.type != CL_PROGRAM_BINARY_TYPE_NONE)
+        status = program->backend->write_binary(device, &binary);
+    else if (device->given_binary.program_count > 0)
+        status = anycl__bundle_write(&device->given_binary, &binary) == BUNDLE_OK ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    if (status != CL_SUCCESS || binary.size == 0)
+        anycl__buffer_free(&binary);
+    device->product.binary = (struct buffer){.data = binary.data, .capacity = binary.capacity};
+    atomic_signal_fence(memory_order_release);
+    device->product.binary.size = binary.size;
+    return status;
+}
+
 /* The bytes are kept, because their size is asked for in another call and a driver's binary can grow meanwhile. */
 cl_int anycl__program_binary(struct program *program, struct program_device *device, struct bytes *result)
 {
-    struct buffer *binary = &device->product.binary;
-    cl_int status = CL_SUCCESS;
-    if (binary->size == 0 && device->product.type != CL_PROGRAM_BINARY_TYPE_NONE)
-        status = program->backend->write_binary(device, binary);
-    else if (binary->size == 0 && device->given_binary.program_count > 0)
-        status = anycl__bundle_write(&device->given_binary, binary) == BUNDLE_OK ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
-    if (status != CL_SUCCESS)
-        anycl__buffer_free(binary);
+    const struct buffer *binary = &device->product.binary;
+    cl_int status = binary->size == 0 ? keep_binary(program, device) : CL_SUCCESS;
     *result = (struct bytes){binary->data, binary->size};
     return status;
 }

@@ -5,7 +5,7 @@
 #include "bundle/encoding.h"
 #include "bundle/limits.h"
 #include "os/lock.h"
-#include "os/thread.h"
+#include "os/process.h"
 #include "runtime/log.h"
 #include "runtime/programs/bundle_paths.h"
 
@@ -31,20 +31,9 @@ static struct registry registry;
 static bool has_read_files;
 
 /* Each change to the list is one store, so a child finds it sound whatever other threads were doing. */
-static void reset_lock(void)
-{
-    lock = (struct os_mutex){0};
-}
-
-static void watch_forks(void)
-{
-    anycl__at_fork(NULL, NULL, reset_lock);
-}
-
 static void take_lock(void)
 {
-    static struct os_once once;
-    anycl__once(&once, watch_forks);
+    anycl__free_mutexes_after_fork();
     anycl__mutex_lock(&lock);
 }
 
@@ -226,6 +215,8 @@ cl_int anycl_register_bundle(const void *data, size_t size)
 
 cl_int anycl_unregister_bundle(const void *data)
 {
+    if (anycl__process_has_killed_threads())
+        return CL_SUCCESS;
     take_lock();
     struct registered_bundle **link = find_data(data);
     bool is_registered = *link != NULL;

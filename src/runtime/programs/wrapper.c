@@ -16,6 +16,7 @@ struct known_kernel {
     size_t references;
 };
 
+/* Each change to a bucket is one store, so the child of a fork, which finds the lock free, finds them sound. */
 static struct os_mutex table_lock;
 static struct known_kernel *buckets[1 << BUCKET_BITS];
 

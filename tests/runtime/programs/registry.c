@@ -1,13 +1,15 @@
 /* Which of several bundles serves a name, and how they come and go. The mock driver shows which image it was given. */
+#include "runtime/programs/registry.h"
 #include "mock_bundle.h"
 #include "mock_driver.h"
 #include "os/thread.h"
+#include "runtime/programs/program.h"
 #include "support/faults.h"
 #include "workplace.h"
 
 #include <sys/wait.h>
 
-enum { NO_STEP_FAILED = 3, THREAD_ROUNDS = 300 };
+enum { NO_STEP_FAILED = 3, THREAD_ROUNDS = 300, CHILD_TIME_LIMIT = 120 };
 
 /* The program's source is its image's text, so each text makes another program of the one name. */
 static struct buffer bundle_of(const char *text, const char *options)
@@ -160,6 +162,37 @@ static void a_twin_may_come_and_go_during_builds(void **state)
     anycl__buffer_free(&bundle);
 }
 
+static cl_program inherited;
+
+static int use_inherited_program(unsigned unused)
+{
+    (void)unused;
+    alarm(CHILD_TIME_LIMIT);
+    assert_success(build_program(inherited, NULL));
+    assert_string_equal(mock.built, "held");
+    assert_success(
+        clReleaseProgram(anycl_create_program(anycl__program_from_handle(inherited)->context, "mocked", NULL)));
+    return EXIT_SUCCESS;
+}
+
+/* A mutex does not know who holds it, so this thread can stand for others that are in the middle of their calls. */
+static void the_child_of_a_fork_waits_for_no_lock_of_the_parent(void **state)
+{
+    (void)state;
+    struct buffer bundle = bundle_of("held", "");
+    assert_success(anycl_register_bundle(bundle.data, bundle.size));
+    inherited = anycl_create_program(mock_open(&mock_nvidia), "mocked", NULL);
+    struct program *program = anycl__program_from_handle(inherited);
+    assert_non_null(anycl__registry_open());
+    anycl__mutex_lock(&program->lock);
+    int status = run_in_child(use_inherited_program, 0, "");
+    anycl__mutex_unlock(&program->lock);
+    anycl__registry_close();
+    assert_int_equal(status, EXIT_SUCCESS);
+    assert_success(clReleaseProgram(inherited) | anycl_unregister_bundle(bundle.data));
+    anycl__buffer_free(&bundle);
+}
+
 int main(void)
 {
     /* Those with children come first, while this process has not read the variable. */
@@ -169,6 +202,7 @@ int main(void)
         cmocka_unit_test(the_latest_bundle_serves_a_name_until_it_is_unregistered),
         cmocka_unit_test(a_bundle_replaces_another_at_its_address),
         cmocka_unit_test(a_twin_may_come_and_go_during_builds),
+        cmocka_unit_test(the_child_of_a_fork_waits_for_no_lock_of_the_parent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
