@@ -104,6 +104,13 @@ unsigned metadata_kind(const struct backend *backend, const char *name)
     return LLVMGetMDKindIDInContext(backend->context, name, strlen(name));
 }
 
+void set_mark(struct backend *backend, LLVMValueRef instruction, const char *kind, LLVMValueRef constant)
+{
+    LLVMMetadataRef content = constant ? LLVMValueAsMetadata(constant) : NULL;
+    LLVMMetadataRef node = LLVMMDNodeInContext2(backend->context, &content, constant != NULL);
+    LLVMSetMetadata(instruction, metadata_kind(backend, kind), LLVMMetadataAsValue(backend->context, node));
+}
+
 LLVMValueRef *list_operands(struct backend *backend, LLVMValueRef instruction)
 {
     LLVMValueRef *operands = pool_allocate(backend->pool, data_operand_count(instruction), sizeof *operands);

@@ -52,6 +52,8 @@ void remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const cha
 LLVMAttributeRef find_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 
 unsigned metadata_kind(const struct backend *backend, const char *name);
+/* Gives the instruction metadata that holds the constant, or nothing if that is NULL. */
+void set_mark(struct backend *backend, LLVMValueRef instruction, const char *kind, LLVMValueRef constant);
 /* The instruction's data operands, in an array that the caller may change. */
 LLVMValueRef *list_operands(struct backend *backend, LLVMValueRef instruction);
 

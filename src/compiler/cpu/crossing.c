@@ -255,9 +255,7 @@ static LLVMValueRef build_shared_address(struct backend *backend, const struct c
 
 static void mark_stride(struct backend *backend, LLVMValueRef load, int64_t stride)
 {
-    LLVMMetadataRef number = LLVMValueAsMetadata(constant_of(backend->i64, stride));
-    LLVMSetMetadata(load, metadata_kind(backend, STRIDE_METADATA),
-                    LLVMMetadataAsValue(backend->context, LLVMMDNodeInContext2(backend->context, &number, 1)));
+    set_mark(backend, load, STRIDE_METADATA, constant_of(backend->i64, stride));
 }
 
 LLVMValueRef build_restore(struct backend *backend, const struct kernel_build *build, const struct crossing *crossing)

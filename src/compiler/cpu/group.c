@@ -78,6 +78,7 @@ static void read_arguments(struct runner *runner)
     const struct item *item = runner->build->item;
     LLVMValueRef block =
         build_field(backend, backend->pointer, runner->values[ITEM_LAUNCH], offsetof(struct abi_launch, arguments));
+    set_mark(backend, block, "dereferenceable", constant_of(backend->i64, item->argument_block_size));
     for (unsigned i = 0; i < item->argument_count; i++) {
         LLVMTypeRef type = type_of_parameter(runner, ITEM_ARGUMENTS + i);
         LLVMValueRef value = build_constant_offset(backend, block, item->arguments[i].offset);

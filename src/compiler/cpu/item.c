@@ -60,6 +60,7 @@ static void place_argument(struct backend *backend, LLVMValueRef kernel, struct 
         add_attribute(item->function, ITEM_ARGUMENTS + index + 1, "noalias", 0);
         add_attribute(item->function, ITEM_ARGUMENTS + index + 1, "readonly", 0);
         add_attribute(item->function, ITEM_ARGUMENTS + index + 1, "align", alignment);
+        add_attribute(item->function, ITEM_ARGUMENTS + index + 1, "dereferenceable", size_of(backend, type));
     }
 }
 
@@ -191,10 +192,22 @@ bool is_tiled(const struct item *item)
            (uses(item->function, ITEM_LOCAL_ID + 1) || !item->has_barriers);
 }
 
+/* A field of a struct argument is then read once for all groups, like any other argument. */
+static void mark_constant_fields(struct backend *backend, const struct item *item)
+{
+    FOR_EACH_IN_FUNCTION (load, item->function) {
+        LLVMValueRef object = LLVMIsALoadInst(load) ? underlying_object(access_pointer(load)) : NULL;
+        for (unsigned i = 0; object && i < item->argument_count; i++)
+            if (item->arguments[i].is_in_place && object == LLVMGetParam(item->function, ITEM_ARGUMENTS + i))
+                set_mark(backend, load, "invariant.load", NULL);
+    }
+}
+
 static void optimize_item(struct backend *backend, struct item *item)
 {
     mark_aliases(backend, item->function, item->has_distinct_buffers, false);
     optimize_function(backend, item->function, OPTIMIZE_LOOPS);
+    mark_constant_fields(backend, item);
     lower_calls(backend, item);
     settle_arithmetic(backend, item->function);
     item->is_shape_free = is_shape_free(item);

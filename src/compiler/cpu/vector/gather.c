@@ -27,8 +27,7 @@ static void find_lane_pointers(const struct transfer *transfer, LLVMValueRef *po
             pointer = LLVMBuildSelect(builder, active, pointer,
                                       LLVMBuildPointerCast(builder, widener->sink, LLVMTypeOf(pointer), ""), "");
             /* Keeps the choice a conditional move. */
-            LLVMSetMetadata(pointer, metadata_kind(backend, "unpredictable"),
-                            LLVMMetadataAsValue(backend->context, LLVMMDNodeInContext2(backend->context, NULL, 0)));
+            set_mark(backend, pointer, "unpredictable", NULL);
         }
         pointers[i] = pointer;
     }

@@ -14,7 +14,7 @@ LLVMValueRef build_move(const struct transfer *transfer, LLVMTypeRef type, LLVMV
 {
     struct backend *backend = transfer->widener->backend;
     LLVMValueRef move = value ? build_store(backend, value, pointer, 1) : build_load(backend, type, pointer, 1);
-    static const char *const kinds[] = {"alias.scope", "noalias"};
+    static const char *const kinds[] = {"alias.scope", "noalias", "invariant.load"};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         LLVMSetMetadata(move, metadata_kind(backend, kinds[i]),
                         LLVMGetMetadata(transfer->access, metadata_kind(backend, kinds[i])));

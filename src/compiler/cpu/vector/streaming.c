@@ -28,9 +28,7 @@ static void build_streaming_copy(struct widener *widener, LLVMValueRef store)
     LLVMInsertIntoBuilder(widener->builder, copy);
     uint64_t size = size_of(backend, access_type(store));
     LLVMSetAlignment(copy, size < CACHE_LINE ? size : CACHE_LINE);
-    LLVMMetadataRef one = LLVMValueAsMetadata(constant_of(backend->i32, 1));
-    LLVMSetMetadata(copy, metadata_kind(backend, "nontemporal"),
-                    LLVMMetadataAsValue(backend->context, LLVMMDNodeInContext2(backend->context, &one, 1)));
+    set_mark(backend, copy, "nontemporal", constant_of(backend->i32, 1));
 }
 
 void add_streaming_form(const struct transfer *transfer, LLVMValueRef before)

@@ -24,7 +24,7 @@ struct transfer {
     LLVMValueRef mask; /* sealed, or NULL */
 };
 
-/* memory.c: a load or store with the alias scopes of the transfer's own. */
+/* memory.c: a load or store with what LLVM knows of the aliases of the transfer's own. */
 LLVMValueRef build_move(const struct transfer *transfer, LLVMTypeRef type, LLVMValueRef value, LLVMValueRef pointer);
 LLVMValueRef build_masked_move(const struct transfer *transfer, LLVMTypeRef type, LLVMValueRef value,
                                LLVMValueRef pointer, LLVMValueRef mask);
