@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     LARGE = 1 << 22,
@@ -88,7 +89,9 @@ static cl_kernel build_by_hand(anycl_ctx *ctx, const char *source, const struct 
     require(ctx, clBuildProgram(program, 0, NULL, "", NULL, NULL) == CL_SUCCESS, "a kernel does not compile");
     cl_kernel kernel = clCreateKernel(program, "by_hand", NULL);
     clReleaseProgram(program);
-    cl_mem buffers[] = {anycl_mem(operands->y), anycl_mem(operands->x), anycl_mem(operands->picks)};
+    /* A driver takes time for each buffer of a launch, so a kernel gets none that it does not read. */
+    cl_mem picks = strstr(source, "picks[") ? anycl_mem(operands->picks) : NULL;
+    cl_mem buffers[] = {anycl_mem(operands->y), anycl_mem(operands->x), picks};
     for (cl_uint i = 0; i < 3; i++)
         clSetKernelArg(kernel, i, sizeof(cl_mem), &buffers[i]);
     clSetKernelArg(kernel, 3, sizeof gain, &gain);

@@ -6,13 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-const struct view *anycl__vec_view(const struct call *call, size_t operand)
-{
-    const void *handle = call->operands[operand].handle;
-    return is_vector(call, operand) ? &((const struct anycl__vector *)handle)->view
-                                    : &((const anycl_csr *)handle)->values;
-}
-
 struct operand_name anycl__vec_name(const struct call *call, size_t operand)
 {
     struct operand_name name;
@@ -26,7 +19,7 @@ struct operand_name anycl__vec_name(const struct call *call, size_t operand)
 
 bool anycl__vec_require_equal_lengths(const struct call *call, size_t first, size_t second)
 {
-    size_t first_count = anycl__vec_view(call, first)->count, second_count = anycl__vec_view(call, second)->count;
+    size_t first_count = view_of(call, first)->count, second_count = view_of(call, second)->count;
     if (first_count == second_count)
         return true;
     return anycl__vec_fail(&call->place, "unequal lengths: %s has %zu elements and %s has %zu",
@@ -36,7 +29,7 @@ bool anycl__vec_require_equal_lengths(const struct call *call, size_t first, siz
 
 bool anycl__vec_require_apart(const struct call *call, size_t written, size_t other)
 {
-    if (!anycl__vec_overlap(anycl__vec_view(call, written), anycl__vec_view(call, other)))
+    if (!anycl__vec_overlap(view_of(call, written), view_of(call, other)))
         return true;
     return anycl__vec_fail(&call->place,
                            "%s is written and overlaps %s, so the result would depend on the order of "

@@ -22,7 +22,12 @@ static inline bool is_vector(const struct call *call, size_t operand)
 }
 
 /* A vector's elements, or a matrix's values. */
-const struct view *anycl__vec_view(const struct call *call, size_t operand);
+static inline const struct view *view_of(const struct call *call, size_t operand)
+{
+    const void *handle = call->operands[operand].handle;
+    return is_vector(call, operand) ? &((const struct anycl__vector *)handle)->view
+                                    : &((const anycl_csr *)handle)->values;
+}
 
 /* For messages: an operand as it was written, or its number if the program is sealed. */
 struct operand_name {

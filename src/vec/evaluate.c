@@ -38,7 +38,7 @@ static bool check_writes(const struct call *call, size_t written)
         if (other == written || !is_vector(call, other) || !(call->uses[other] & (USE_PLAIN | USE_INDEXED)))
             continue;
         bool in_step = !((use | call->uses[other]) & USE_ELSEWHERE) &&
-                       anycl__vec_coincide(anycl__vec_view(call, written), anycl__vec_view(call, other));
+                       anycl__vec_coincide(view_of(call, written), view_of(call, other));
         if (!in_step && !anycl__vec_require_apart(call, written, other))
             return false;
     }
@@ -48,11 +48,11 @@ static bool check_writes(const struct call *call, size_t written)
 bool anycl__vec_measure(const struct call *call, size_t *count)
 {
     size_t leader = leading_vector(call);
-    *count = anycl__vec_view(call, leader)->count;
+    *count = view_of(call, leader)->count;
     for (size_t operand = 0; operand < call->operand_count; operand++) {
         if (sets_count(call, operand) && !anycl__vec_require_equal_lengths(call, leader, operand))
             return false;
-        if (call->uses[operand] & USE_INDEXED && *count > 0 && anycl__vec_view(call, operand)->count == 0)
+        if (call->uses[operand] & USE_INDEXED && *count > 0 && view_of(call, operand)->count == 0)
             return anycl__vec_fail(&call->place, "%s is indexed but empty", anycl__vec_name(call, operand).text);
         if (call->uses[operand] & USE_WRITE && !check_writes(call, operand))
             return false;
@@ -60,19 +60,33 @@ bool anycl__vec_measure(const struct call *call, size_t *count)
     return true;
 }
 
+/* The kernel's anycl_extents. */
+static void pass_extents(struct launch *launch, size_t count)
+{
+    const struct call *call = launch->call;
+    cl_ulong extents[1 + 2 * ANYCL__MAX_OPERANDS], *next = extents;
+    *next++ = count;
+    for (size_t operand = 0; operand < call->operand_count; operand++) {
+        if (call->uses[operand] & USE_REPEATED || !is_vector(call, operand))
+            continue;
+        *next++ = view_of(call, operand)->offset;
+        if (call->uses[operand] & USE_INDEXED)
+            *next++ = view_of(call, operand)->count;
+    }
+    anycl__vec_pass(launch, extents, (size_t)(next - extents) * sizeof *extents);
+}
+
 void anycl__vec_pass_operands(struct launch *launch, size_t count)
 {
     const struct call *call = launch->call;
-    anycl__vec_pass_long(launch, count);
+    pass_extents(launch, count);
     for (size_t operand = 0; operand < call->operand_count; operand++) {
         if (call->uses[operand] & USE_REPEATED)
             continue;
         if (is_vector(call, operand))
-            anycl__vec_pass_view(launch, anycl__vec_view(call, operand));
+            anycl__vec_pass_buffer(launch, view_of(call, operand)->storage->memory);
         else
             anycl__vec_pass(launch, &call->operands[operand], anycl__vec_type(call->site->types[operand])->size);
-        if (call->uses[operand] & USE_INDEXED)
-            anycl__vec_pass_long(launch, anycl__vec_view(call, operand)->count);
     }
 }
 

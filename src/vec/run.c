@@ -28,7 +28,7 @@ static bool check_handle(const struct call *call, size_t operand)
         anycl__vec_fail(&other, "the operands belong to different contexts");
         return anycl__vec_fail(&call->place, "the operands belong to different contexts");
     }
-    if (anycl__vec_view(call, operand)->storage->mappings)
+    if (view_of(call, operand)->storage->mappings)
         return anycl__vec_fail(&call->place, "the storage of %s is mapped: call anycl_unmap first",
                                anycl__vec_name(call, operand).text);
     return true;

@@ -21,7 +21,7 @@ struct scan {
 
 static struct launch begin_pass(const struct scan *scan, const char *kernel_name, size_t first_chunk)
 {
-    const struct view *input = anycl__vec_view(scan->call, INPUT);
+    const struct view *input = view_of(scan->call, INPUT);
     struct launch launch = anycl__vec_begin(scan->call, kernel_name);
     launch.first_group = first_chunk;
     anycl__vec_pass_buffer(&launch, scan->totals);
@@ -39,7 +39,7 @@ static bool scan_wave(const struct scan *scan, size_t first, size_t chunks)
             return false;
     }
     struct launch launch = begin_pass(scan, "anycl_scan_chunks", first);
-    anycl__vec_pass_view(&launch, anycl__vec_view(scan->call, OUTPUT));
+    anycl__vec_pass_view(&launch, view_of(scan->call, OUTPUT));
     if (scan->call->place.ctx->family == FAMILY_CPU) {
         anycl__vec_pass_long(&launch, scan->wave);
         anycl__vec_pass_long(&launch, scan->call->place.ctx->cache_size);
@@ -49,7 +49,7 @@ static bool scan_wave(const struct scan *scan, size_t first, size_t chunks)
 
 void anycl__vec_scan(const struct call *call)
 {
-    const struct view *output = anycl__vec_view(call, OUTPUT), *input = anycl__vec_view(call, INPUT);
+    const struct view *output = view_of(call, OUTPUT), *input = view_of(call, INPUT);
     if (!anycl__vec_require_equal_lengths(call, OUTPUT, INPUT) || input->count == 0 ||
         (!anycl__vec_coincide(output, input) && !anycl__vec_require_apart(call, OUTPUT, INPUT)))
         return;

@@ -41,7 +41,7 @@ static bool allocate(struct sort *sort)
 {
     const struct place *place = &sort->call->place;
     for (size_t operand = 0; operand <= sort->last_operand; operand++) {
-        const struct view *view = anycl__vec_view(sort->call, operand);
+        const struct view *view = view_of(sort->call, operand);
         enum scratch_slot slot = operand == KEYS ? SCRATCH_KEYS : SCRATCH_VALUES;
         sort->spare[operand].memory = anycl__vec_scratch(place, slot, view->count * view->element_size);
         if (!sort->spare[operand].memory)
@@ -118,7 +118,7 @@ static bool can_sort(const struct call *call, size_t count)
 
 void anycl__vec_sort(const struct call *call)
 {
-    const struct view *keys = anycl__vec_view(call, KEYS);
+    const struct view *keys = view_of(call, KEYS);
     if (!can_sort(call, keys->count) || keys->count < 2)
         return;
     struct sort sort = {.call = call, .last_operand = call->operand_count > VALUES ? VALUES : KEYS};

@@ -103,7 +103,7 @@ void anycl_free_csr(anycl_csr *matrix)
 
 static bool check_product(const struct call *call, const anycl_csr *matrix)
 {
-    size_t y_count = anycl__vec_view(call, Y)->count, x_count = anycl__vec_view(call, X)->count;
+    size_t y_count = view_of(call, Y)->count, x_count = view_of(call, X)->count;
     if (matrix->type != (call->site->types[Y] & ANYCL__ELEMENT))
         return anycl__vec_fail(&call->place, "the matrix has %s values, but the vectors have %s ones",
                                anycl__vec_type(matrix->type)->name, anycl__vec_type(call->site->types[Y])->name);
@@ -146,7 +146,7 @@ void anycl__vec_multiply(const struct call *call)
     anycl__vec_pass_buffer(&launch, matrix->row_offsets);
     anycl__vec_pass_buffer(&launch, matrix->column_indices);
     anycl__vec_pass_view(&launch, &matrix->values);
-    anycl__vec_pass_view(&launch, anycl__vec_view(call, X));
-    anycl__vec_pass_view(&launch, anycl__vec_view(call, Y));
+    anycl__vec_pass_view(&launch, view_of(call, X));
+    anycl__vec_pass_view(&launch, view_of(call, Y));
     anycl__vec_launch(&launch, sharing.groups, sharing.group_size);
 }

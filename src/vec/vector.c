@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+enum { LARGEST_FILL = 128 << 20 };
+
 void anycl__vec_release_storage(struct storage *storage)
 {
     if (--storage->users > 0)
@@ -81,6 +83,20 @@ static bool can_create(const struct place *place, int type)
     return true;
 }
 
+/* NVIDIA's driver hangs on a fill of 2 GiB, and misplaces one that starts beyond 4 GiB. So one piece is filled, and
+ * the others are copies of it. */
+static cl_int clear(cl_command_queue queue, cl_mem memory, size_t element_size, size_t size)
+{
+    static const cl_ulong zero = 0;
+    size_t first = size < LARGEST_FILL ? size : LARGEST_FILL;
+    cl_int status =
+        size ? clEnqueueFillBuffer(queue, memory, &zero, element_size, 0, first, 0, NULL, NULL) : CL_SUCCESS;
+    for (size_t done = first; done < size && status == CL_SUCCESS; done += first)
+        status = clEnqueueCopyBuffer(queue, memory, memory, 0, done, size - done < first ? size - done : first, 0, NULL,
+                                     NULL);
+    return status;
+}
+
 /* The filling also makes a driver that allocates on first use run out of memory here, and not at some later line. */
 void *anycl__new(anycl_ctx *ctx, int type, size_t count, const char *file, int line)
 {
@@ -89,9 +105,7 @@ void *anycl__new(anycl_ctx *ctx, int type, size_t count, const char *file, int l
     cl_mem memory = can_create(&place, type) ? anycl__vec_create_buffer(&place, count, size, NULL) : NULL;
     if (!memory)
         return NULL;
-    static const cl_ulong zero = 0;
-    cl_int status = count ? clEnqueueFillBuffer(ctx->queue, memory, &zero, size, 0, count * size, 0, NULL, NULL) : 0;
-    if (anycl__vec_check(&place, status, "allocate a vector"))
+    if (anycl__vec_check(&place, clear(ctx->queue, memory, size, count * size), "allocate a vector"))
         return create_owner(&place, type, memory, count);
     clReleaseMemObject(memory);
     return NULL;

@@ -18,6 +18,19 @@ static void a_slice_outlives_its_vector(void **state)
     assert_memory_equal(found, ((const int32_t[]){2, 0, 1, 5, 6, 7}), sizeof found);
 }
 
+/* The built-in device hands the first vector's memory to the second. */
+static void a_long_vector_starts_as_zeros(void **state)
+{
+    for (int round = 0; round < 2; round++) {
+        anycl_u16 *x = anycl_new_u16(*state, (70 << 20) + 1);
+        uint16_t greatest = 1;
+        ANYCL_MAX(&greatest, ushort old = x; x = 1; old, x);
+        assert_working(*state);
+        assert_int_equal(greatest, 0);
+        anycl_free(x);
+    }
+}
+
 static void a_kernel_of_ones_own_runs_between_expressions(void **state)
 {
     anycl_ctx *ctx = *state;
@@ -76,6 +89,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slice_outlives_its_vector),
+        cmocka_unit_test(a_long_vector_starts_as_zeros),
         cmocka_unit_test(a_kernel_of_ones_own_runs_between_expressions),
         cmocka_unit_test(a_queue_and_a_buffer_of_ones_own_are_retained),
         cmocka_unit_test(devices_are_filtered),

@@ -181,11 +181,28 @@ static void add_operands(const struct expression *expression, enum operand_list 
         else if (list != ARGUMENTS)
             anycl__vec_print(text, "const %s ", anycl__vec_type(type)->name);
         anycl__vec_print(text, "%.*s_", name.length, name.start);
-        if (list != ELEMENT_PARAMETERS && type & ANYCL__VECTOR)
-            anycl__vec_print(text, "%s%.*s_offset", list == ARGUMENTS ? " + " : ", long ", name.length, name.start);
-        if (use & USE_INDEXED)
-            anycl__vec_print(text, ", %s%.*s_count", list == ARGUMENTS ? "" : "long ", name.length, name.start);
+        if (list == ARGUMENTS && type & ANYCL__VECTOR)
+            anycl__vec_print(text, " + extents.%.*s_offset", name.length, name.start);
+        if (list != KERNEL_PARAMETERS && use & USE_INDEXED)
+            anycl__vec_print(text, ", %s%.*s_count", list == ARGUMENTS ? "extents." : "long ", name.length, name.start);
     }
+}
+
+/* All offsets and lengths share one argument, since a driver takes time for each. */
+static void add_extents(const struct expression *expression)
+{
+    struct vec_text *text = &expression->source->text;
+    anycl__vec_print(text, "typedef struct { long count");
+    for (size_t index = 0; index < expression->scope.operand_count; index++) {
+        struct token name = expression->names[index];
+        int use = expression->source->uses[index];
+        if (use & USE_REPEATED || !(expression->scope.site->types[index] & ANYCL__VECTOR))
+            continue;
+        anycl__vec_print(text, ", %.*s_offset", name.length, name.start);
+        if (use & USE_INDEXED)
+            anycl__vec_print(text, ", %.*s_count", name.length, name.start);
+    }
+    anycl__vec_print(text, "; } anycl_extents;\n");
 }
 
 /* Whether INDEX is used for more than finding an element's neighbours. */
@@ -268,7 +285,8 @@ void anycl__vec_add_expression(const struct anycl__descriptor *site, const struc
     find_needs(&expression);
     add_prelude(&expression);
     add_element(&expression);
-    anycl__vec_print(&source->text, "#define PARAMETERS ");
+    add_extents(&expression);
+    anycl__vec_print(&source->text, "#define PARAMETERS anycl_extents extents");
     add_operands(&expression, KERNEL_PARAMETERS);
     anycl__vec_print(&source->text, "\n#define ARGUMENTS ");
     add_operands(&expression, ARGUMENTS);

@@ -1,8 +1,9 @@
 /* The least rank that anycl_element gives in each group's chunk, and the first index that has it. The chunk is read
  * as in a reduction. */
 
-kernel void anycl_reduce(global long *totals, long chunk, long tile, long count PARAMETERS)
+kernel void anycl_reduce(global long *totals, long chunk, long tile, PARAMETERS)
 {
+    const long count = extents.count;
     local long ranks[GROUP_LIMIT], indices[GROUP_LIMIT];
     long item = get_local_id(0), size = get_local_size(0);
     long begin = get_group_id(0) * chunk, end = min(begin + chunk, count);

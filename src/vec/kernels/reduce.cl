@@ -10,8 +10,9 @@
 #define COMBINE(total, value) ((total) + (value))
 #endif
 
-kernel void anycl_reduce(global TOTAL *totals, long chunk, long tile, long count PARAMETERS)
+kernel void anycl_reduce(global TOTAL *totals, long chunk, long tile, PARAMETERS)
 {
+    const long count = extents.count;
     local TOTAL shared[GROUP_LIMIT];
     long item = get_local_id(0), size = get_local_size(0);
     long begin = get_group_id(0) * chunk, end = min(begin + chunk, count);
