@@ -84,3 +84,22 @@ kernel void keep_tallies(global uint *sums, global int *least, global uint *grea
     atomic_min(&unsigned_least[at], value);
     atomic_max(&signed_greatest[at], value);
 }
+
+struct fields {
+    uint a, b, c, d;
+} __attribute__((aligned(16)));
+
+kernel void set_fields(global struct fields *record)
+{
+    if (get_global_id(0) == 0)
+        record->a = record->b = record->c = record->d = 0;
+}
+
+#define FOUR_BARRIERS(fence) barrier(fence), barrier(fence), barrier(fence), barrier(fence)
+
+/* It has too many regions for them to be inlined. */
+kernel void add_after_barriers(global uint4 *vectors)
+{
+    FOUR_BARRIERS(CLK_GLOBAL_MEM_FENCE), FOUR_BARRIERS(CLK_GLOBAL_MEM_FENCE), FOUR_BARRIERS(CLK_GLOBAL_MEM_FENCE);
+    vectors[0] += vectors[1];
+}

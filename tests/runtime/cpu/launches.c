@@ -219,6 +219,25 @@ static void a_required_group_size_is_the_default_and_the_only_one(void **state)
     release(kernel, buffer);
 }
 
+static void run_on_host_memory(const char *name, cl_uint *words, size_t size)
+{
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, size, words, NULL);
+    cl_kernel kernel = make_kernel(name, buffer);
+    assert_success(launch(kernel, 1, 1));
+    assert_success(clFinish(queue));
+    release(kernel, buffer);
+}
+
+static void host_memory_need_only_be_aligned_for_its_elements(void **state)
+{
+    (void)state;
+    _Alignas(cl_uint4) cl_uint words[] = {9, 9, 9, 9, 9, 1, 2, 3, 4};
+    const cl_uint expected[] = {9, 1, 2, 3, 4, 1, 2, 3, 4};
+    run_on_host_memory("set_fields", words + 1, sizeof(cl_uint4));
+    run_on_host_memory("add_after_barriers", words + 1, 2 * sizeof(cl_uint4));
+    assert_memory_equal(words, expected, sizeof expected);
+}
+
 static void bad_launches_are_refused(void **state)
 {
     (void)state;
@@ -257,6 +276,7 @@ int main(void)
         cmocka_unit_test(a_private_array_of_16_megabytes_works),
         cmocka_unit_test(images_and_samplers_reach_the_kernel),
         cmocka_unit_test(a_required_group_size_is_the_default_and_the_only_one),
+        cmocka_unit_test(host_memory_need_only_be_aligned_for_its_elements),
         cmocka_unit_test(bad_launches_are_refused),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
