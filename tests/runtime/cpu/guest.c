@@ -242,9 +242,11 @@ static bool exits_in_the_middle_of_a_kernel(void)
     exit(start_counting(5) ? 0 : 1);
 }
 
+/* A thread that is still freeing a command when the process forks would leave the child's leak checker a finding. */
 static void exit_does_not_wait_for_work_in_flight(void **state)
 {
     (void)state;
+    assert_true(eventually(threads_exist_and_sleep, NULL));
     assert_child_passes(exits_in_the_middle_of_a_kernel);
 }
 
