@@ -97,6 +97,8 @@ ANYCL__DEFINE_PACK(anycl__pack_handle, const void *value, handle, value)
 /* In two arrays, so that it is whole only in the finished data, and not in what a compiler keeps for -flto. */
 #define ANYCL__MAGIC_START 0x8a, 'A', 'n', 'y', 'C', 'L', 0x1a, 'v'
 #define ANYCL__MAGIC_END 'e', 'c', 0xe3, 0x5d, 0xb1, 0x07, 0xc4, 0x96
+/* One release's command may build the kernels that another's library launches. So this rises with any change to their
+ * parameters too. */
 #define ANYCL__VERSION 1
 #define ANYCL__MAX_OPERANDS 32
 

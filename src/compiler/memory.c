@@ -26,7 +26,7 @@ void *allocate(size_t count, size_t item_size)
     return checked(calloc(count ? count : 1, item_size ? item_size : 1));
 }
 
-void *reallocate(void *memory, size_t count, size_t item_size)
+static void *reallocate(void *memory, size_t count, size_t item_size)
 {
     if (item_size && count > SIZE_MAX / item_size)
         out_of_memory();

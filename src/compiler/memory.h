@@ -9,7 +9,6 @@ _Noreturn void out_of_memory(void);
 
 /* Zeroed room for count items. Never NULL, even for none. */
 void *allocate(size_t count, size_t item_size) __attribute__((returns_nonnull));
-void *reallocate(void *memory, size_t count, size_t item_size) __attribute__((returns_nonnull));
 
 char *copy_text(const char *text) __attribute__((returns_nonnull));
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));

@@ -27,7 +27,8 @@ bool is_loop_header(const struct block *block)
     return block->loop && block->loop->header == block;
 }
 
-struct loop *loop_left_for(const struct block *block)
+/* The outermost loop that holds the block's dominator but not the block, or NULL. */
+static struct loop *loop_left_for(const struct block *block)
 {
     struct loop *left = NULL;
     if (block->dominator)

@@ -46,9 +46,6 @@ bool loop_contains(const struct loop *loop, const struct block *block);
 
 bool is_loop_header(const struct block *block);
 
-/* The outermost loop that holds the block's dominator but not the block, or NULL. */
-struct loop *loop_left_for(const struct block *block);
-
 /* The blocks at whose start the instruction's value is still to be used. */
 struct bitset live_in_blocks(const struct cfg *cfg, LLVMValueRef instruction, struct pool *pool);
 

@@ -15,7 +15,4 @@ enum builtin_target { BUILTINS_CPU, BUILTINS_PTX, BUILTINS_AMDGPU };
  * Functions marked `noinline` are large and rarely run; all others are meant to be inlined. */
 bool link_builtins(LLVMModuleRef module, enum builtin_target target, struct buffer *log);
 
-/* Whether link_builtins() would define the function with this (mangled) name. */
-bool is_builtin(const char *name, enum builtin_target target);
-
 #endif

@@ -100,8 +100,7 @@ cl_program_binary_type anycl__binary_type_of(const struct bundle_image *image);
 cl_int anycl__write_one_image(const struct bundle_program *variant, const struct bundle_image *image,
                               struct buffer *binary);
 
-/* Under the lock: what CL_PROGRAM_BINARY_TYPE and CL_PROGRAM_BINARIES say of a device. */
-cl_program_binary_type anycl__program_binary_type(const struct program_device *device);
+/* Under the lock: what CL_PROGRAM_BINARIES says of a device. */
 cl_int anycl__program_binary(struct program *program, struct program_device *device, struct bytes *result);
 
 void anycl__product_free(const struct program_backend *backend, struct product *product);

@@ -9,7 +9,7 @@ cl_program_binary_type anycl__binary_type_of(const struct bundle_image *image)
                                           : CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
 }
 
-cl_program_binary_type anycl__program_binary_type(const struct program_device *device)
+static cl_program_binary_type binary_type(const struct program_device *device)
 {
     if (device->product.type != CL_PROGRAM_BINARY_TYPE_NONE || device->given_binary.program_count == 0)
         return device->product.type;
@@ -153,7 +153,7 @@ static cl_int get_build_info(const struct program *program, const struct program
     case CL_PROGRAM_BUILD_LOG:
         return reply_text(reply, anycl__buffer_text(&device->log));
     case CL_PROGRAM_BINARY_TYPE:
-        return REPLY_VALUE(reply, cl_program_binary_type, anycl__program_binary_type(device));
+        return REPLY_VALUE(reply, cl_program_binary_type, binary_type(device));
     }
     if (device->product.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
         return program->backend->get_build_info(device, name, reply);

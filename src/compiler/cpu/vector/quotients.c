@@ -19,8 +19,8 @@ static LLVMValueRef build_floor(struct widener *widener, LLVMValueRef ratio, LLV
     return LLVMBuildTrunc(widener->builder, build_reinterpretation(widener, ratio, widener->backend->i64), type, "");
 }
 
-/* A quotient of 32-bit ones is exact in double. With half added to the dividend
- * it is far enough from any integer that a rounded reciprocal serves too. */
+/* A double has room for a quotient of 32-bit integers. With a half added to the dividend, the ratio is far enough from
+ * any integer that a rounded reciprocal serves too. */
 static LLVMValueRef build_short_division(struct widener *widener, LLVMValueRef division, LLVMValueRef dividend,
                                          LLVMValueRef divisor)
 {

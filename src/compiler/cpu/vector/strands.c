@@ -45,7 +45,6 @@ static void add_to_run(struct run *run, const struct shapes *shapes, LLVMValueRe
 /* Returns whether the run has enough long strands to keep the processor busy. */
 static bool reorder_run(struct backend *backend, const struct run *run, LLVMValueRef end)
 {
-
     unsigned long_count = 0;
     for (unsigned i = 0; i < run->count; i++) {
         struct strand *strand = strand_of(run, run->instructions[i]);
