@@ -10,6 +10,9 @@
 /* A region's limits in instructions, which bound the time that compiling takes. */
 enum { LARGEST_WIDENED = 8000, LARGEST_WITH_TWO_VARIANTS = 1500, LARGEST_WITH_THREE_VARIANTS = 300 };
 
+/* A variant is swollen if each part has this many times the region's instructions. */
+enum { SWELLING = 3, LARGEST_SWOLLEN = 1500 };
+
 /* Beyond this many bytes for each work-item, a vector's worth leaves the caches. */
 enum { LARGEST_PRIVATE = 32 * 1024 };
 
@@ -114,17 +117,31 @@ static void add_variant(struct backend *backend, const struct item *item, struct
     region->variants[region->variant_count++] = widen_region(backend, item, shapes, width);
 }
 
+/* Code that widening has made long consists of moves and shuffles, which have no latency for further parts to hide. */
+static const struct shapes *add_widest(struct backend *backend, const struct item *item, struct region *region,
+                                       const struct region_choice *choice)
+{
+    add_variant(backend, item, region, choice->shapes, choice->width);
+    struct variant widest = region->variants[0];
+    unsigned size = count_instructions(widest.function), parts = widest.lanes / choice->width;
+    if (parts == 1 || size <= LARGEST_SWOLLEN || size <= SWELLING * parts * count_instructions(choice->cfg->function))
+        return choice->shapes;
+    LLVMDeleteFunction(region->variants[--region->variant_count].function);
+    add_variant(backend, item, region, choice->single, choice->width);
+    return choice->single;
+}
+
 static void widen(struct backend *backend, const struct candidate *candidate, const struct region_choice *choice,
                   struct region *region, bool reports)
 {
     const struct item *item = candidate->build.item;
     unsigned width = choice->width, size = count_instructions(choice->cfg->function);
     const struct shapes *general = analyse(backend, candidate, choice->cfg, width, SPECULATE_LIKELY);
+    const struct shapes *widest =
+        size <= LARGEST_WITH_TWO_VARIANTS ? add_widest(backend, item, region, choice) : general;
     if (reports)
-        report_vector_region(backend, size <= LARGEST_WITH_TWO_VARIANTS ? choice->shapes : general, width);
-    if (size <= LARGEST_WITH_TWO_VARIANTS)
-        add_variant(backend, item, region, choice->shapes, width);
-    if (size <= LARGEST_WITH_THREE_VARIANTS && choice->shapes != choice->single && !item->is_shape_free)
+        report_vector_region(backend, widest, width);
+    if (size <= LARGEST_WITH_THREE_VARIANTS && widest != choice->single && !item->is_shape_free)
         add_variant(backend, item, region, choice->single, width);
     add_variant(backend, item, region, general, width);
 }

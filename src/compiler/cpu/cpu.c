@@ -10,6 +10,7 @@
 #include "compiler/linker/pieces.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -90,7 +91,7 @@ static void build_kernels(struct compilation *compilation)
     LLVMStripModuleDebugInfo(backend->module);
 }
 
-static void clean_up(struct compilation *compilation)
+static void join_regions(struct compilation *compilation)
 {
     struct backend *backend = &compilation->backend;
     optimize_module(backend, "globaldce");
@@ -100,23 +101,42 @@ static void clean_up(struct compilation *compilation)
         guard_divisions(backend, function);
         lower_estimates(backend, function);
     }
+    optimize_module(backend, "always-inline,globaldce,constmerge");
+}
+
+/* In one write, since several pieces may be at it. */
+static void dump_if_asked(const struct backend *backend, const char *stage)
+{
+    const char *asked = getenv("ANYCL_DEBUG_IR");
+    if (!asked || strcmp(asked, stage) != 0)
+        return;
+    char *text = LLVMPrintModuleToString(backend->module);
+    fputs(text, stderr);
+    LLVMDisposeMessage(text);
+}
+
+/* The stage "final", for each piece of the module. */
+static bool clean_up(void *argument)
+{
+    struct backend *backend = argument;
     /* Sinking moves a variant's parts past a branch one after another, which undoes their interleaving. */
     set_llvm_option("-instcombine-code-sinking=false");
-    optimize_module(backend, "always-inline,function(sroa,sccp,jump-threading,simplifycfg,early-cse<memssa>," COMBINE
+    optimize_module(backend, "function(sroa,sccp,jump-threading,simplifycfg,early-cse<memssa>," COMBINE
                              ",simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>),loop(loop-deletion),adce,"
-                             "early-cse<memssa>," COMBINE ",simplifycfg,div-rem-pairs),globaldce,constmerge");
+                             "early-cse<memssa>," COMBINE ",simplifycfg,div-rem-pairs),globaldce");
     set_llvm_option("-instcombine-code-sinking=true");
     lower_opaque_calls(backend);
     FOR_EACH_FUNCTION (function, backend->module)
         relax_alignment(backend, function);
+    dump_if_asked(backend, "final");
+    return !backend->failed && verify_module(backend->module, "the CPU back end", backend->log);
 }
 
 static void emit_image(struct compilation *compilation)
 {
     struct backend *backend = &compilation->backend;
-    backend->failed =
-        !verify_module(backend->module, "the CPU back end", backend->log) ||
-        !generate_image(backend->module, backend->machine, MODULE_SYMBOL, compilation->image, backend->log);
+    struct generation generation = {backend->module, backend->machine, backend->log, clean_up, backend};
+    backend->failed = !generate_image(&generation, MODULE_SYMBOL, compilation->image);
 }
 
 static const struct stage {
@@ -124,18 +144,16 @@ static const struct stage {
     void (*run)(struct compilation *compilation);
 } stages[] = {
     {"builtins", add_builtins}, {"inline", inline_kernels}, {"scalar", optimize_items},
-    {"vector", build_kernels},  {"final", clean_up},        {"image", emit_image},
+    {"vector", build_kernels},  {"joined", join_regions},   {"image", emit_image},
 };
 
 static void run_stages(struct compilation *compilation)
 {
     struct backend *backend = &compilation->backend;
-    const char *dumped = getenv("ANYCL_DEBUG_IR");
     for (size_t i = 0; i < COUNT_OF(stages) && !backend->failed; i++) {
         stages[i].run(compilation);
-        if (dumped && strcmp(dumped, stages[i].name) == 0)
-            LLVMDumpModule(backend->module);
-        if (dumped && !backend->failed)
+        dump_if_asked(backend, stages[i].name);
+        if (getenv("ANYCL_DEBUG_IR") && !backend->failed)
             backend->failed = !verify_module(backend->module, stages[i].name, backend->log);
     }
 }

@@ -5,8 +5,10 @@
 #include "compiler/cpu/candidate.h"
 
 enum {
-    LARGEST_DOUBLED = 2500, /* instructions of vector code */
-    USUAL_TILE = 16         /* work-items in a row of a group that has several */
+    /* In instructions of the first build's vector code: */
+    LARGEST_DOUBLED = 2500,
+    LARGEST_WIDENED_TWICE = 6000,
+    USUAL_TILE = 16 /* work-items in a row of a group that has several */
 };
 
 /* Estimates within this factor of one another are not trusted. */
@@ -28,6 +30,13 @@ struct judgement {
     bool has_choices;
 };
 
+/* A kernel that tells its group's work-items apart by dimension 1 alone is launched with groups of one column. */
+static bool is_written_for_columns(const struct item *item)
+{
+    return !item->required_size[0] && !LLVMGetFirstUse(LLVMGetParam(item->function, ITEM_LOCAL_ID)) &&
+           LLVMGetFirstUse(LLVMGetParam(item->function, ITEM_LOCAL_ID + 1));
+}
+
 static struct judgement judge_item(struct backend *backend, const struct item *item)
 {
     struct judgement judgement = {judge_rows(backend, item, 0, usual_row(item, 0)),
@@ -36,7 +45,8 @@ static struct judgement judge_item(struct backend *backend, const struct item *i
         return judgement;
     judgement.other = judge_rows(backend, item, 1, usual_row(item, 1));
     /* Groups are mostly at least as long in dimension 0 as in any other. */
-    if (judgement.other.best_cost * (item->is_shape_free ? CLEAR_GAIN : 2) < judgement.best.best_cost)
+    if (is_written_for_columns(item) ||
+        judgement.other.best_cost * (item->is_shape_free ? CLEAR_GAIN : 2) < judgement.best.best_cost)
         return (struct judgement){judgement.other, judgement.best, true};
     return judgement;
 }
@@ -60,7 +70,8 @@ static unsigned build_choices(struct backend *backend, const struct judgement *j
         return count;
     /* Only a launch shows whether the groups are wide enough to fill a vector. */
     bool may_be_narrow = !item->is_shape_free && !item->required_size[0];
-    if (widened && may_be_narrow && is_tiled(item)) {
+    bool is_small = widened_size(builds) <= LARGEST_WIDENED_TWICE;
+    if (is_small && widened && may_be_narrow && is_tiled(item)) {
         struct candidate narrow = judge_rows(backend, item, best->build.dimension, USUAL_TILE / 2);
         builds[count++] = build_vector(backend, &narrow, 1, false);
         may_be_narrow = !item->has_barriers;
@@ -75,6 +86,8 @@ static unsigned build_choices(struct backend *backend, const struct judgement *j
     /* Neighbours along the other dimension may share more of what a long loop reads. */
     if (count < MOST_BUILDS && !widened && other->regions && has_loops(item->function) && item->is_shape_free)
         builds[count++] = build_scalar(backend, item, 1);
+    if (!is_small)
+        return count;
     if (count < MOST_BUILDS && count_widened(best, doubt) > widened)
         builds[count++] = build_vector(backend, best, doubt, false);
     if (count < MOST_BUILDS && other->regions && count_widened(other, 1) &&

@@ -10,12 +10,10 @@
 #include <string.h>
 
 /* A piece costs about as much to start as 300 instructions do to compile. */
-enum { PIECE_INSTRUCTIONS = 3000, MOST_PIECES = 32 };
+enum { PIECE_INSTRUCTIONS = 4000, MOST_PIECES = 32 };
 
 struct cutting {
-    LLVMModuleRef module;
-    LLVMTargetMachineRef machine;
-    struct buffer *log;
+    struct generation work;
     size_t instruction_count, piece_count;
 };
 
@@ -39,25 +37,30 @@ static void keep_piece(const struct piece *piece)
 {
     const struct cutting *cutting = piece->cutting;
     size_t start = 0;
-    FOR_EACH_FUNCTION (function, cutting->module) {
+    FOR_EACH_FUNCTION (function, cutting->work.module) {
         size_t size = count_instructions(function);
         share_definition(function,
                          (start + size / 2) * cutting->piece_count / cutting->instruction_count == piece->number);
         start += size;
     }
-    FOR_EACH_GLOBAL (variable, cutting->module)
+    FOR_EACH_GLOBAL (variable, cutting->work.module)
         share_definition(variable, piece->number == 0);
+}
+
+static bool emit(const struct generation *work, struct buffer *object)
+{
+    return work->finish(work->argument) && emit_module(work->module, work->machine, LLVMObjectFile, object, work->log);
 }
 
 static bool emit_piece(const void *argument, struct job_result *result)
 {
     const struct piece *piece = argument;
     const struct cutting *cutting = piece->cutting;
-    anycl__buffer_free(cutting->log);
+    anycl__buffer_free(cutting->work.log);
     keep_piece(piece);
-    bool emitted = run_passes(cutting->module, "elim-avail-extern", NULL, cutting->log) &&
-                   emit_module(cutting->module, cutting->machine, LLVMObjectFile, &result->output, cutting->log);
-    anycl__buffer_append_text(&result->log, buffer_contents(cutting->log));
+    bool emitted = run_passes(cutting->work.module, "elim-avail-extern", NULL, cutting->work.log) &&
+                   emit(&cutting->work, &result->output);
+    anycl__buffer_append_text(&result->log, buffer_contents(cutting->work.log));
     return emitted;
 }
 
@@ -74,19 +77,19 @@ static bool generate_in_pieces(const struct cutting *cutting, const char *entry_
     bool emitted = true;
     for (size_t i = 0; i < cutting->piece_count && emitted; i++) {
         objects[i] = (struct bytes){jobs[i].result.output.data, jobs[i].result.output.size};
-        anycl__buffer_append_text(cutting->log, buffer_contents(&jobs[i].result.log));
+        anycl__buffer_append_text(cutting->work.log, buffer_contents(&jobs[i].result.log));
         emitted = jobs[i].result.succeeded;
     }
-    bool linked = emitted && link_image(objects, cutting->piece_count, entry_symbol, image, cutting->log);
+    bool linked = emitted && link_image(objects, cutting->piece_count, entry_symbol, image, cutting->work.log);
     for (size_t i = 0; i < cutting->piece_count; i++)
         job_result_free(&jobs[i].result);
     return linked;
 }
 
-bool generate_image(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *entry_symbol, struct buffer *image,
-                    struct buffer *log)
+bool generate_image(const struct generation *generation, const char *entry_symbol, struct buffer *image)
 {
-    struct cutting cutting = {module, machine, log, 0, 0};
+    LLVMModuleRef module = generation->module;
+    struct cutting cutting = {*generation, 0, 0};
     size_t largest = 0;
     FOR_EACH_FUNCTION (function, module) {
         size_t size = count_instructions(function);
@@ -99,8 +102,8 @@ bool generate_image(LLVMModuleRef module, LLVMTargetMachineRef machine, const ch
     if (cutting.piece_count > 1 && !LLVMGetFirstGlobalAlias(module))
         return generate_in_pieces(&cutting, entry_symbol, image);
     struct buffer object = {0};
-    bool linked = emit_module(module, machine, LLVMObjectFile, &object, log) &&
-                  link_image(&(struct bytes){object.data, object.size}, 1, entry_symbol, image, log);
+    bool linked = emit(generation, &object) &&
+                  link_image(&(struct bytes){object.data, object.size}, 1, entry_symbol, image, generation->log);
     anycl__buffer_free(&object);
     return linked;
 }

@@ -327,3 +327,31 @@ KERNEL(retried_exchanges)
     while (atomic_cmpxchg(greatest, expected, max(expected, in[i])) != expected);
     out[32 + i] = in[i] * 3;
 }
+
+/* Records of up to 8 bytes from anywhere, which includes the first and the last bytes of the input. */
+KERNEL(gathered_bytes)
+{
+    IDS;
+    global const uchar *bytes = (global const uchar *)in;
+    uint near = in[i] % 11, end = in[i + 1] % 2 ? 4 * WORDS - near : 8 + near, start = in[i + 2] % 2 ? near : end - 8;
+    uchar3 colour = vload3(0, bytes + start) + vload3(0, bytes + end - 3);
+    ushort3 deep = vload3(0, (global const ushort *)bytes + end / 2 - 3);
+    OUT(uchar4)[i] = (uchar4)(colour, bytes[end - 1] - bytes[start * a % 4 + (in[i + 3] & 0x1fffc)]);
+    if (in[i] % 3)
+        OUT(ushort4)[count + i] = (ushort4)(deep, ((global const ushort *)bytes)[start / 2] + bytes[(end - 1) / a]);
+}
+
+KERNEL(scattered_pairs)
+{
+    IDS;
+    float2 pair = LAST(float2, 4000)[in[i] % 2 ? 3999 : in[i + 1] % 4000];
+    if (in[i + 2] % 8)
+        OUT(float2)[i * i % 7 * count + i] = pair.yx;
+}
+
+KERNEL(columns)
+{
+    IDS;
+    if (get_local_id(1) != b)
+        out[i] = in[x * 50 + y] + get_local_id(1);
+}

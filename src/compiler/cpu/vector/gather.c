@@ -3,7 +3,7 @@
 #include "compiler/analysis/address.h"
 #include "compiler/cpu/vector/transfer.h"
 
-enum { ROW_BYTES = 16 };
+enum { ROW_BYTES = 16, WORD_BYTES = 4 };
 
 static void find_lane_pointers(const struct transfer *transfer, LLVMValueRef *pointers)
 {
@@ -62,26 +62,73 @@ static LLVMValueRef build_pointer_vector(const struct transfer *transfer, int64_
 static bool has_instruction(const struct transfer *transfer)
 {
     const struct cpu_target *plan = transfer->widener->backend->plan;
-    if (transfer->unit < sizeof(float) || !(transfer->is_store ? plan->has_mask_registers : plan->has_gathers))
+    if (!(transfer->is_store ? plan->has_mask_registers : plan->has_gathers))
         return false;
     return transfer->mask || (plan->has_mask_registers && !transfer->is_linear &&
                               !has_scalar_lanes(transfer->widener, access_pointer(transfer->access)));
 }
 
-static void use_instruction(const struct transfer *transfer, unsigned field)
+/* Scatters `values`, or gathers if that is NULL. */
+static LLVMValueRef build_instruction(const struct transfer *transfer, LLVMTypeRef scalar, LLVMValueRef values,
+                                      LLVMValueRef pointers)
 {
     struct widener *widener = transfer->widener;
-    LLVMTypeRef type = wide_type(widener, transfer->type);
-    LLVMValueRef pointers = build_pointer_vector(transfer, transfer->offset + field * transfer->unit);
+    LLVMTypeRef type = wide_type(widener, scalar);
     LLVMValueRef mask = transfer->mask ? unseal_condition(widener, transfer->mask)
                                        : constant_of(wide_type(widener, widener->backend->i1), 1);
     LLVMTypeRef overloads[] = {type, LLVMTypeOf(pointers), NULL};
-    if (transfer->is_store)
-        build_intrinsic(widener->backend, "llvm.masked.scatter", overloads,
-                        (LLVMValueRef[]){transfer->vectors[field], pointers, mask});
-    else
-        transfer->vectors[field] = build_intrinsic(widener->backend, "llvm.masked.gather", overloads,
-                                                   (LLVMValueRef[]){pointers, mask, LLVMConstNull(type)});
+    if (values)
+        return build_intrinsic(widener->backend, "llvm.masked.scatter", overloads,
+                               (LLVMValueRef[]){values, pointers, mask});
+    return build_intrinsic(widener->backend, "llvm.masked.gather", overloads,
+                           (LLVMValueRef[]){pointers, mask, LLVMConstNull(type)});
+}
+
+/* For one field, or two that make 8 bytes. */
+static void use_instruction(const struct transfer *transfer, unsigned field, unsigned count)
+{
+    struct widener *widener = transfer->widener;
+    LLVMValueRef pointers = build_pointer_vector(transfer, transfer->offset + field * transfer->unit);
+    LLVMValueRef *fields = &transfer->vectors[field];
+    LLVMTypeRef type = count == 1 ? transfer->type : widener->backend->i64;
+    if (transfer->is_store) {
+        build_instruction(transfer, type, build_bit_field(widener, fields, count, 0, type), pointers);
+        return;
+    }
+    LLVMValueRef values = build_instruction(transfer, type, NULL, pointers);
+    for (unsigned i = 0; i < count; i++)
+        fields[i] = build_bit_field(widener, &values, 1, 8 * transfer->unit * i, transfer->type);
+}
+
+/* No instruction gathers less than a word. For fewer bytes, a lane takes the word that starts with them, or in the
+ * upper half of 8 aligned bytes the one that ends with them. So it touches no other page than they lie in. */
+static LLVMValueRef gather_bytes(const struct transfer *transfer, unsigned start, unsigned size)
+{
+    struct widener *widener = transfer->widener;
+    struct backend *backend = widener->backend;
+    LLVMBuilderRef builder = widener->builder;
+    LLVMValueRef pointers = build_pointer_vector(transfer, transfer->offset + start);
+    if (size == WORD_BYTES || is_thread_memory(access_pointer(transfer->access)))
+        return build_instruction(transfer, backend->i32, NULL, pointers);
+    LLVMTypeRef words = wide_type(widener, backend->i32);
+    LLVMValueRef addresses = LLVMBuildFreeze(builder, LLVMBuildPtrToInt(builder, pointers, words, ""), "");
+    LLVMValueRef before = LLVMBuildSelect(builder, build_has_flag(backend, addresses, WORD_BYTES),
+                                          constant_of(words, WORD_BYTES - size), LLVMConstNull(words), "");
+    pointers = build_offset(backend, pointers, LLVMBuildNeg(builder, before, ""));
+    return LLVMBuildLShr(builder, build_instruction(transfer, backend->i32, NULL, pointers),
+                         LLVMBuildShl(builder, before, constant_of(words, 3), ""), "");
+}
+
+static void gather_narrow_fields(const struct transfer *transfer)
+{
+    unsigned size = transfer->length * transfer->unit;
+    for (unsigned start = 0; start < size; start += WORD_BYTES) {
+        unsigned count = size - start < WORD_BYTES ? size - start : WORD_BYTES;
+        LLVMValueRef word = gather_bytes(transfer, start, count);
+        for (unsigned byte = 0; byte < count; byte += transfer->unit)
+            transfer->vectors[(start + byte) / transfer->unit] =
+                build_bit_field(transfer->widener, &word, 1, 8 * byte, transfer->type);
+    }
 }
 
 static LLVMValueRef field_address(const struct transfer *transfer, LLVMValueRef record, unsigned field)
@@ -148,13 +195,19 @@ static unsigned row_length(const struct transfer *transfer, unsigned field)
 
 void transfer_by_lanes(const struct transfer *transfer)
 {
+    bool is_narrow = transfer->unit < WORD_BYTES;
+    if (is_narrow && !transfer->is_store && transfer->length * transfer->unit <= 2 * WORD_BYTES &&
+        has_instruction(transfer)) {
+        gather_narrow_fields(transfer);
+        return;
+    }
     LLVMValueRef pointers[MOST_LANES] = {0};
     for (unsigned field = 0, count; field < transfer->length; field += count) {
         count = transfer->used[field] ? row_length(transfer, field) : 1;
         if (!transfer->used[field])
             continue;
-        if (count == 1 && !pointers[0] && has_instruction(transfer)) {
-            use_instruction(transfer, field);
+        if (!is_narrow && count * transfer->unit <= 2 * WORD_BYTES && !pointers[0] && has_instruction(transfer)) {
+            use_instruction(transfer, field, count);
             continue;
         }
         if (!pointers[0])
