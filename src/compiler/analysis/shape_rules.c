@@ -229,6 +229,13 @@ static struct shape load_shape(const struct shapes *shapes, LLVMValueRef load)
     return (struct shape){SHAPE_LINEAR, .stride = LLVMConstIntGetSExtValue(stride)};
 }
 
+/* Lanes that differ cannot all equal one value, so the guard of `x == 0 ? row : row + x - 1` rules out `row`. */
+static bool is_guarded_comparison(const struct shapes *shapes, LLVMValueRef condition, LLVMIntPredicate predicate)
+{
+    return LLVMIsAICmpInst(condition) && LLVMGetICmpPredicate(condition) == predicate &&
+           shape_of(shapes, condition).guard == GUARD_SAME_RESULT;
+}
+
 /* Sums, and choices between values of one stride: all operands are linear, and several may have strides. */
 static struct shape combined_shape(const struct shapes *shapes, LLVMValueRef instruction)
 {
@@ -238,7 +245,12 @@ static struct shape combined_shape(const struct shapes *shapes, LLVMValueRef ins
     struct shape b = shape_of(shapes, LLVMGetOperand(instruction, first + 1));
     uint64_t stride = a.stride;
     if (opcode == LLVMSelect) {
-        if (!is_uniform(shape_of(shapes, LLVMGetOperand(instruction, 0))) || a.stride != b.stride)
+        LLVMValueRef condition = LLVMGetOperand(instruction, 0);
+        if (!is_uniform(shape_of(shapes, condition)))
+            return varying;
+        if (is_guarded_comparison(shapes, condition, LLVMIntEQ))
+            stride = b.stride;
+        else if (a.stride != b.stride && !is_guarded_comparison(shapes, condition, LLVMIntNE))
             return varying;
     } else {
         stride = opcode == LLVMSub || opcode == LLVMXor ? b.stride * UINT64_MAX + stride : stride + b.stride;

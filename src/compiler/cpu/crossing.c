@@ -53,23 +53,37 @@ static bool is_cheap(LLVMValueRef instruction)
     }
 }
 
+static bool is_in_divergent_loop(const struct search *search, const struct block *block)
+{
+    for (const struct loop *loop = block ? block->loop : NULL; loop; loop = loop->parent)
+        if (loop_diverges(search->group->schedule, loop))
+            return true;
+    return false;
+}
+
 /* In a loop that diverges, a uniform value is the same only within a turn, and work-items may meet at a barrier in
  * different turns. */
 static bool is_common(const struct search *search, LLVMValueRef instruction)
 {
-    const struct block *block = cfg_block_of(search->cfg, instruction);
-    for (const struct loop *loop = block ? block->loop : NULL; loop; loop = loop->parent)
-        if (loop_diverges(search->group->schedule, loop))
-            return false;
-    return is_uniform(shape_of(search->group, instruction));
+    return !is_in_divergent_loop(search, cfg_block_of(search->cfg, instruction)) &&
+           is_uniform(shape_of(search->group, instruction));
 }
 
+static bool is_constant_offset(LLVMValueRef instruction)
+{
+    bool is_offset = opcode_of(instruction) == LLVMGetElementPtr;
+    for (unsigned i = 1; is_offset && i < data_operand_count(instruction); i++)
+        is_offset = LLVMIsConstant(LLVMGetOperand(instruction, i));
+    return is_offset;
+}
+
+/* What is not computed again. An access adds a constant offset for nothing, and unrolled loops have hundreds. */
 static bool is_leaf(const struct search *search, LLVMValueRef value)
 {
-    return !LLVMIsAInstruction(value) || is_common(search, value);
+    return !LLVMIsAInstruction(value) || (is_common(search, value) && !is_constant_offset(value));
 }
 
-static bool can_recompute(const struct search *search, LLVMValueRef value, unsigned *budget)
+static bool is_within_budget(const struct search *search, LLVMValueRef value, unsigned *budget)
 {
     if (is_leaf(search, value))
         return true;
@@ -77,9 +91,103 @@ static bool can_recompute(const struct search *search, LLVMValueRef value, unsig
         return false;
     --*budget;
     for (unsigned i = 0; i < data_operand_count(value); i++)
-        if (!can_recompute(search, LLVMGetOperand(value, i), budget))
+        if (!is_within_budget(search, LLVMGetOperand(value, i), budget))
             return false;
     return true;
+}
+
+static bool can_recompute(const struct search *search, LLVMValueRef value)
+{
+    enum { MOST_INSTRUCTIONS = 24 };
+    return is_within_budget(search, value, &(unsigned){MOST_INSTRUCTIONS});
+}
+
+/* The operand that the instruction advances by what the group has in common, or -1. */
+static int advanced_operand(const struct search *search, LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = LLVMIsAInstruction(instruction) ? opcode_of(instruction) : LLVMPHI;
+    if (opcode != LLVMGetElementPtr && opcode != LLVMAdd && opcode != LLVMSub)
+        return -1;
+    unsigned advanced = opcode == LLVMAdd && is_leaf(search, LLVMGetOperand(instruction, 0));
+    for (unsigned i = 0; i < data_operand_count(instruction); i++)
+        if (i != advanced && !is_leaf(search, LLVMGetOperand(instruction, i)))
+            return -1;
+    return (int)advanced;
+}
+
+static bool advances(const struct search *search, LLVMValueRef phi, LLVMValueRef next)
+{
+    while (advanced_operand(search, next) >= 0)
+        next = LLVMGetOperand(next, advanced_operand(search, next));
+    return next == phi;
+}
+
+/* What `next` would be if the phi were 0. */
+static LLVMValueRef build_step(const struct search *search, LLVMValueRef phi, LLVMValueRef next)
+{
+    LLVMBuilderRef builder = search->backend->builder;
+    if (next == phi)
+        return LLVMConstNull(LLVMTypeOf(phi));
+    unsigned advanced = advanced_operand(search, next);
+    LLVMValueRef *operands = list_operands(search->backend, next);
+    operands[advanced] = build_step(search, phi, operands[advanced]);
+    if (opcode_of(next) != LLVMGetElementPtr)
+        return LLVMBuildBinOp(builder, opcode_of(next), operands[0], operands[1], "");
+    return LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(next), operands[0], operands + 1,
+                         data_operand_count(next) - 1, "");
+}
+
+/* Makes the phi its first value, which can be computed again, plus a distance that the group has in common. */
+static bool split_cursor(const struct search *search, const struct block *header, LLVMValueRef phi)
+{
+    struct backend *backend = search->backend;
+    LLVMBuilderRef builder = backend->builder;
+    bool is_pointer = has_kind(LLVMTypeOf(phi), LLVMPointerTypeKind);
+    if (LLVMCountIncoming(phi) != 2 || !(is_pointer || has_kind(LLVMTypeOf(phi), LLVMIntegerTypeKind)))
+        return false;
+    unsigned back = loop_contains(header->loop, cfg_block(search->cfg, LLVMGetIncomingBlock(phi, 1)));
+    LLVMValueRef start = LLVMGetIncomingValue(phi, !back), next = LLVMGetIncomingValue(phi, back);
+    if (is_leaf(search, start) || !can_recompute(search, start) || !advances(search, phi, next))
+        return false;
+    LLVMTypeRef type = is_pointer ? backend->i64 : LLVMTypeOf(phi);
+    LLVMBasicBlockRef sources[] = {LLVMGetIncomingBlock(phi, !back), LLVMGetIncomingBlock(phi, back)};
+    build_before(backend, phi);
+    LLVMValueRef distance = LLVMBuildPhi(builder, type, "");
+    build_before(backend, LLVMGetBasicBlockTerminator(sources[1]));
+    LLVMValueRef step = LLVMBuildPointerCast(builder, build_step(search, phi, next), type, "");
+    LLVMAddIncoming(distance, (LLVMValueRef[]){LLVMConstNull(type), LLVMBuildAdd(builder, distance, step, "")}, sources,
+                    2);
+    build_before(backend, first_after_phis(header->llvm));
+    LLVMReplaceAllUsesWith(phi, is_pointer ? build_offset(backend, start, distance)
+                                           : LLVMBuildAdd(builder, start, distance, ""));
+    return true;
+}
+
+static bool has_barrier(const struct search *search, const struct loop *loop)
+{
+    for (unsigned i = 0; i < search->barrier_count; i++)
+        if (loop_contains(loop, cfg_block(search->cfg, search->barriers[i].before)))
+            return true;
+    return false;
+}
+
+/* A pointer that a loop advances across its barriers is seldom provably linear, since it starts from a widened id.
+ * Only in the region that uses it can a guard test that. Returns whether anything changed. */
+static bool split_cursors(const struct search *search, const struct shapes *row)
+{
+    LLVMValueRef *replaced = NULL;
+    size_t count = 0;
+    for (unsigned i = 0; i < search->cfg->block_count; i++) {
+        const struct block *block = search->cfg->blocks[i];
+        if (!is_loop_header(block) || !has_barrier(search, block->loop) || is_in_divergent_loop(search, block))
+            continue;
+        FOR_EACH_PHI (phi, block->llvm)
+            if (!(row && is_linear(shape_of(row, phi))) && split_cursor(search, block, phi))
+                POOL_APPEND(search->backend->pool, replaced, count, phi);
+    }
+    for (size_t i = 0; i < count; i++)
+        LLVMInstructionEraseFromParent(replaced[i]);
+    return count > 0;
 }
 
 /* Copies go to the start of the block, each after those of its operands. */
@@ -139,14 +247,12 @@ static LLVMValueRef *list_instructions(const struct search *search, size_t *coun
 
 static void recompute_cheap_values(struct search *search)
 {
-    enum { MOST_INSTRUCTIONS = 24 };
     size_t count = 0;
     LLVMValueRef *instructions = list_instructions(search, &count);
     /* Users come first, so that an operand that only they carried over a barrier is then left alone. */
     while (count--) {
         LLVMValueRef value = instructions[count];
-        unsigned budget = MOST_INSTRUCTIONS;
-        if (is_leaf(search, value) || !can_recompute(search, value, &budget) || !barriers_crossed(search, value).size)
+        if (is_leaf(search, value) || !can_recompute(search, value) || !barriers_crossed(search, value).size)
             continue;
         size_t use_count = 0;
         struct use *uses = distant_uses(value, &use_count);
@@ -221,6 +327,10 @@ struct crossings find_crossings(struct backend *backend, struct kernel_build *bu
     /* A linear value is read from the first lane's slot, so that lane must still be running. */
     const struct shapes *row =
         build->interleaves && crossings.are_convergent ? analyse(&search, build->dimension) : NULL;
+    while (build->interleaves && split_cursors(&search, row)) {
+        search.group = analyse(&search, WHOLE_GROUP);
+        row = row ? analyse(&search, build->dimension) : NULL;
+    }
     recompute_cheap_values(&search);
 
     size_t count = 0;

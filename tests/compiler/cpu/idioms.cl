@@ -355,3 +355,32 @@ KERNEL(columns)
     if (get_local_id(1) != b)
         out[i] = in[x * 50 + y] + get_local_id(1);
 }
+
+/* Pointers and indices that loops advance across barriers, one loop within the other, and that are used afterwards. */
+KERNEL(cursors)
+{
+    LOCAL_IDS;
+    local uint tile[256];
+    global const uint *row = in + i;
+    ID at = max(i, (ID)b);
+    uint sum = 0;
+    for (int outer = 0; outer < a; outer++, row += 2 * b + outer, at -= b) {
+        global const ushort *half_words = (global const ushort *)row + 1;
+        for (int inner = 0; inner < b; inner++, half_words += a) {
+            tile[l] = *half_words + in[(ID)(at + 100)];
+            barrier(CLK_LOCAL_MEM_FENCE);
+            sum = 3 * sum + tile[size - 1 - l] + tile[0] + row[inner];
+            barrier(CLK_LOCAL_MEM_FENCE);
+        }
+        sum += *half_words;
+    }
+    out[i] = sum + *row + at;
+}
+
+/* LLVM puts 0 for x in the edge's index, which leaves it with another stride than its alternative. */
+KERNEL(edge_choices)
+{
+    IDS;
+    ID left = x == 0 ? i : i - 1, other = x != a ? 2 * i : i, down = b - x == 1 ? 7 : count - i;
+    out[i] = in[left] + 3 * in[other] + 5 * in[down] + left + other;
+}
