@@ -21,7 +21,8 @@ enum guard {
     GUARD_NO_UNSIGNED_WRAP,
     GUARD_SAME_RESULT,   /* a comparison or right shift gives one result for all */
     GUARD_SAME_QUOTIENT, /* so does a division, which also makes the remainder linear */
-    GUARD_UNCLAMPED,     /* a minimum or maximum chooses the linear operand in all */
+    GUARD_UNCLAMPED,     /* a minimum, maximum or absolute value is the linear operand in all */
+    GUARD_USUAL_CHOICE,  /* a choice between two strides takes the one that its shape has */
     GUARD_BITS_SET,      /* the uniform operand has every bit in which they differ */
     GUARD_BITS_CLEAR     /* or none of them */
 };

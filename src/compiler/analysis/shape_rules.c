@@ -170,8 +170,9 @@ static struct shape one_linear_operand_shape(const struct operands *operands)
     case LLVMICmp:
         return comparison_shape(operands);
     default:
-        return is_minimum_or_maximum(instruction) ? guarded(operands, operands->linear.stride, GUARD_UNCLAMPED)
-                                                  : varying;
+        return is_minimum_or_maximum(instruction) || calls_intrinsic(instruction, "abs")
+                   ? guarded(operands, operands->linear.stride, GUARD_UNCLAMPED)
+                   : varying;
     }
 }
 
@@ -229,32 +230,31 @@ static struct shape load_shape(const struct shapes *shapes, LLVMValueRef load)
     return (struct shape){SHAPE_LINEAR, .stride = LLVMConstIntGetSExtValue(stride)};
 }
 
-/* Lanes that differ cannot all equal one value, so the guard of `x == 0 ? row : row + x - 1` rules out `row`. */
-static bool is_guarded_comparison(const struct shapes *shapes, LLVMValueRef condition, LLVMIntPredicate predicate)
+/* A test of the ids chooses between two strides at an edge, as in `x > 0 ? x - 1 : last` and `x < n ? x : 2 * n - x`.
+ * Lanes that differ cannot all equal one value. For other tests, the guess is the value that moves, and forwards. */
+static struct shape choice_shape(const struct shapes *shapes, LLVMValueRef select)
 {
-    return LLVMIsAICmpInst(condition) && LLVMGetICmpPredicate(condition) == predicate &&
-           shape_of(shapes, condition).guard == GUARD_SAME_RESULT;
+    LLVMValueRef condition = LLVMGetOperand(select, 0);
+    struct shape test = shape_of(shapes, condition);
+    struct shape a = shape_of(shapes, LLVMGetOperand(select, 1)), b = shape_of(shapes, LLVMGetOperand(select, 2));
+    if (!is_uniform(test) || (a.stride != b.stride && test.guard != GUARD_SAME_RESULT))
+        return varying;
+    LLVMIntPredicate predicate = LLVMGetICmpPredicate(condition);
+    bool is_equality = predicate == LLVMIntEQ || predicate == LLVMIntNE;
+    bool takes_first = is_equality ? predicate == LLVMIntNE : !b.stride || (a.stride && a.stride > b.stride);
+    struct shape shape = linear_result(select, takes_first ? a.stride : b.stride, a.likely || b.likely);
+    shape.guard = a.stride == b.stride || is_equality ? GUARD_NONE : GUARD_USUAL_CHOICE;
+    return shape;
 }
 
-/* Sums, and choices between values of one stride: all operands are linear, and several may have strides. */
-static struct shape combined_shape(const struct shapes *shapes, LLVMValueRef instruction)
+/* Both operands of a sum may have strides. */
+static struct shape sum_shape(const struct shapes *shapes, LLVMValueRef instruction)
 {
     LLVMOpcode opcode = opcode_of(instruction);
-    unsigned first = opcode == LLVMSelect;
-    struct shape a = shape_of(shapes, LLVMGetOperand(instruction, first));
-    struct shape b = shape_of(shapes, LLVMGetOperand(instruction, first + 1));
+    struct shape a = shape_of(shapes, LLVMGetOperand(instruction, 0));
+    struct shape b = shape_of(shapes, LLVMGetOperand(instruction, 1));
     uint64_t stride = a.stride;
-    if (opcode == LLVMSelect) {
-        LLVMValueRef condition = LLVMGetOperand(instruction, 0);
-        if (!is_uniform(shape_of(shapes, condition)))
-            return varying;
-        if (is_guarded_comparison(shapes, condition, LLVMIntEQ))
-            stride = b.stride;
-        else if (a.stride != b.stride && !is_guarded_comparison(shapes, condition, LLVMIntNE))
-            return varying;
-    } else {
-        stride = opcode == LLVMSub || opcode == LLVMXor ? b.stride * UINT64_MAX + stride : stride + b.stride;
-    }
+    stride = opcode == LLVMSub || opcode == LLVMXor ? stride - b.stride : stride + b.stride;
     return linear_result(instruction, opcode == LLVMXor ? -stride : stride, a.likely || b.likely);
 }
 
@@ -288,8 +288,9 @@ struct shape apply_shape_rule(const struct shapes *shapes, LLVMValueRef instruct
         return varying;
     if (opcode == LLVMGetElementPtr)
         return gep_shape(shapes, instruction);
-    if (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMSelect || is_exact_sum(instruction, true) ||
-        is_complement(instruction))
-        return combined_shape(shapes, instruction);
+    if (opcode == LLVMSelect)
+        return choice_shape(shapes, instruction);
+    if (opcode == LLVMAdd || opcode == LLVMSub || is_exact_sum(instruction, true) || is_complement(instruction))
+        return sum_shape(shapes, instruction);
     return mixed_shape(shapes, instruction);
 }

@@ -53,20 +53,30 @@ static bool is_cheap(LLVMValueRef instruction)
     }
 }
 
-static bool is_in_divergent_loop(const struct search *search, const struct block *block)
+/* Whether no turn of the loop ends without having met one and the same barrier, once. */
+static bool meets_in_every_turn(const struct search *search, const struct loop *loop)
 {
-    for (const struct loop *loop = block ? block->loop : NULL; loop; loop = loop->parent)
-        if (loop_diverges(search->group->schedule, loop))
-            return true;
+    for (const struct block *block = loop->last; block && loop_contains(loop, block); block = block->dominator)
+        for (unsigned i = 0; block->loop == loop && i < search->barrier_count; i++)
+            if (search->barriers[i].before == block->llvm)
+                return true;
     return false;
 }
 
 /* In a loop that diverges, a uniform value is the same only within a turn, and work-items may meet at a barrier in
  * different turns. */
-static bool is_common(const struct search *search, LLVMValueRef instruction)
+static bool may_be_out_of_step(const struct search *search, const struct block *block)
 {
-    return !is_in_divergent_loop(search, cfg_block_of(search->cfg, instruction)) &&
-           is_uniform(shape_of(search->group, instruction));
+    for (const struct loop *loop = block ? block->loop : NULL; loop; loop = loop->parent)
+        if (loop_diverges(search->group->schedule, loop) && !meets_in_every_turn(search, loop))
+            return true;
+    return false;
+}
+
+static bool is_common(const struct search *search, LLVMValueRef value)
+{
+    const struct block *block = LLVMIsAInstruction(value) ? cfg_block_of(search->cfg, value) : NULL;
+    return !may_be_out_of_step(search, block) && is_uniform(shape_of(search->group, value));
 }
 
 static bool is_constant_offset(LLVMValueRef instruction)
@@ -108,9 +118,9 @@ static int advanced_operand(const struct search *search, LLVMValueRef instructio
     LLVMOpcode opcode = LLVMIsAInstruction(instruction) ? opcode_of(instruction) : LLVMPHI;
     if (opcode != LLVMGetElementPtr && opcode != LLVMAdd && opcode != LLVMSub)
         return -1;
-    unsigned advanced = opcode == LLVMAdd && is_leaf(search, LLVMGetOperand(instruction, 0));
+    unsigned advanced = opcode == LLVMAdd && is_common(search, LLVMGetOperand(instruction, 0));
     for (unsigned i = 0; i < data_operand_count(instruction); i++)
-        if (i != advanced && !is_leaf(search, LLVMGetOperand(instruction, i)))
+        if (i != advanced && !is_common(search, LLVMGetOperand(instruction, i)))
             return -1;
     return (int)advanced;
 }
@@ -147,7 +157,7 @@ static bool split_cursor(const struct search *search, const struct block *header
         return false;
     unsigned back = loop_contains(header->loop, cfg_block(search->cfg, LLVMGetIncomingBlock(phi, 1)));
     LLVMValueRef start = LLVMGetIncomingValue(phi, !back), next = LLVMGetIncomingValue(phi, back);
-    if (is_leaf(search, start) || !can_recompute(search, start) || !advances(search, phi, next))
+    if (is_common(search, start) || !can_recompute(search, start) || !advances(search, phi, next))
         return false;
     LLVMTypeRef type = is_pointer ? backend->i64 : LLVMTypeOf(phi);
     LLVMBasicBlockRef sources[] = {LLVMGetIncomingBlock(phi, !back), LLVMGetIncomingBlock(phi, back)};
@@ -179,7 +189,7 @@ static bool split_cursors(const struct search *search, const struct shapes *row)
     size_t count = 0;
     for (unsigned i = 0; i < search->cfg->block_count; i++) {
         const struct block *block = search->cfg->blocks[i];
-        if (!is_loop_header(block) || !has_barrier(search, block->loop) || is_in_divergent_loop(search, block))
+        if (!is_loop_header(block) || !has_barrier(search, block->loop) || may_be_out_of_step(search, block))
             continue;
         FOR_EACH_PHI (phi, block->llvm)
             if (!(row && is_linear(shape_of(row, phi))) && split_cursor(search, block, phi))

@@ -377,6 +377,33 @@ KERNEL(cursors)
     out[i] = sum + *row + at;
 }
 
+/* Each work-item counts for itself, but all meet in every turn. */
+KERNEL(strided_turns)
+{
+    LOCAL_IDS;
+    local uint tile[256];
+    uint sum = 0, turns = 0;
+    ID at = l;
+    for (; at < a * size; at += size, turns++) {
+        tile[l] = in[at + b] + turns;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        sum = 3 * sum + tile[size - 1 - l] + in[at];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    out[i] = sum + at + turns;
+}
+
+KERNEL(mirrored_edges)
+{
+    IDS;
+    uint sum = in[x > b ? x - 1 : width] + in[x < 10 * a ? 999 - x : 2 * x];
+    for (int k = -9 * b; k <= 9 * b; k += a) {
+        int at = abs((int)x + k);
+        sum = 3 * sum + in[at >= width ? 500 - at : at];
+    }
+    out[i] = sum + in[x < 40 ? x + a : 0];
+}
+
 /* LLVM puts 0 for x in the edge's index, which leaves it with another stride than its alternative. */
 KERNEL(edge_choices)
 {

@@ -66,11 +66,11 @@ static LLVMValueRef build_same_quotient(struct widener *widener, LLVMValueRef di
 
 static LLVMValueRef build_unclamped(struct widener *widener, LLVMValueRef call, const struct lanes *lanes)
 {
-    bool is_signed = calls_intrinsic(call, "smin") || calls_intrinsic(call, "smax");
+    bool is_signed = !calls_intrinsic(call, "umin") && !calls_intrinsic(call, "umax");
+    LLVMValueRef bound = calls_intrinsic(call, "abs") ? LLVMConstNull(LLVMTypeOf(call)) : lanes->other;
     bool is_minimum = calls_intrinsic(call, "smin") || calls_intrinsic(call, "umin");
-    LLVMValueRef inside =
-        LLVMBuildICmp(widener->builder, is_signed ? LLVMIntSLE : LLVMIntULE, is_minimum ? lanes->highest : lanes->other,
-                      is_minimum ? lanes->other : lanes->lowest, "");
+    LLVMValueRef inside = LLVMBuildICmp(widener->builder, is_signed ? LLVMIntSLE : LLVMIntULE,
+                                        is_minimum ? lanes->highest : bound, is_minimum ? bound : lanes->lowest, "");
     return build_both(widener, inside, build_no_wrap(widener, lanes, is_signed));
 }
 
@@ -92,8 +92,18 @@ static LLVMValueRef frozen_first(struct widener *widener, LLVMValueRef value)
     return LLVMIsAConstantInt(first) ? first : LLVMBuildFreeze(widener->builder, first, "");
 }
 
+static LLVMValueRef build_usual_choice(struct widener *widener, LLVMValueRef select)
+{
+    LLVMValueRef condition = frozen_first(widener, LLVMGetOperand(select, 0));
+    bool takes_first =
+        shape_of(widener->shapes, select).stride == shape_of(widener->shapes, LLVMGetOperand(select, 1)).stride;
+    return takes_first ? condition : LLVMBuildNot(widener->builder, condition, "");
+}
+
 LLVMValueRef build_guard(struct widener *widener, LLVMValueRef instruction, enum guard guard)
 {
+    if (guard == GUARD_USUAL_CHOICE)
+        return build_usual_choice(widener, instruction);
     LLVMBuilderRef builder = widener->builder;
     struct lanes lanes = {.operand = guarded_operand(widener->shapes, instruction)};
     LLVMValueRef linear = LLVMGetOperand(instruction, lanes.operand), first = frozen_first(widener, linear);
