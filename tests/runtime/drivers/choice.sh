@@ -5,7 +5,7 @@ source "$(dirname "$0")/scene.sh"
 
 install_machine() {
     install_driver amd AMD "gpu|Advanced Micro Devices, Inc.|Radeon|"
-    install_driver intel Intel "cpu|Intel|Xeon|" "integrated|Intel(R) Corporation|Iris|"
+    install_driver intel Intel "cpu|Intel|Mockingbird|" "integrated|Intel(R) Corporation|Iris|"
     install_driver nvidia CUDA "$NVIDIA|First|cl_khr_fp64_more" "$NVIDIA|Second 4090|cl_khr_icd cl_khr_fp64"
 }
 
@@ -21,7 +21,7 @@ NEEDS_GPU=1 expect "no device is what the program needs; type GPU. The devices a
 install_machine
 expect First choose
 NEEDS_EXTENSIONS="cl_khr_fp64 cl_khr_icd" expect "Second 4090" choose
-NEEDS_NAME=xeon expect Xeon choose
+NEEDS_NAME=mockingbird expect Mockingbird choose
 
 scene "an argument outranks the variable"
 install_machine
@@ -38,7 +38,7 @@ install_machine
 install_driver crash crash
 expect "no device matches --device 9. *0: Radeon*2: Second 4090*skipped *crash.so: it crashed*status 1" choose --device 9
 ANYCL_DEVICE=voodoo expect "no device matches ANYCL_DEVICE=voodoo*status 1" choose
-NEEDS_GPU=1 expect "--device xeon is Xeon, which is not what the program needs*status 1" choose --device xeon
+NEEDS_GPU=1 expect "--device mockingbird is Mockingbird, which is not what the program needs*status 1" choose --device mockingbird
 
 scene "BOINC outranks all, and counts a platform's GPUs whatever the filter says"
 install_machine
