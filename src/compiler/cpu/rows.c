@@ -193,7 +193,7 @@ static void run_lone_row(struct runner *runner, const struct region *region)
 static void run_rows(struct runner *runner, const struct region *region)
 {
     struct backend *backend = runner->backend;
-    unsigned along = runner->build->dimension, across = along == 0, through = along == 2 ? 1 : 2;
+    unsigned along = runner->build->dimension, across = along != 1, through = along == 2 ? 0 : 2;
     struct counted_loop planes = begin_loop(backend, local_size(runner, through));
     set_ids(runner, through, planes.index);
     LLVMValueRef first_row = LLVMBuildMul(backend->builder, planes.index, local_size(runner, across), "");

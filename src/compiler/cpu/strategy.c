@@ -24,7 +24,7 @@ static unsigned usual_row(const struct item *item, unsigned dimension)
     return is_tiled(item) ? USUAL_TILE : MOST_LANES;
 }
 
-/* The dimension that suits the vectors best, and the other if it was judged. */
+/* The dimension that suits the vectors best, and another if the kernel has one. Dimension 0 is among them. */
 struct judgement {
     struct candidate best, other;
     bool has_choices;
@@ -41,11 +41,17 @@ static struct judgement judge_item(struct backend *backend, const struct item *i
 {
     struct judgement judgement = {judge_rows(backend, item, 0, usual_row(item, 0)),
                                   .has_choices = count_instructions(item->function) <= LARGEST_WITH_CHOICES};
-    if (!judgement.has_choices || !uses_dimension(item->function, 1))
+    for (unsigned dimension = 1; judgement.has_choices && dimension < 3; dimension++) {
+        if (!uses_dimension(item->function, dimension))
+            continue;
+        struct candidate next = judge_rows(backend, item, dimension, usual_row(item, dimension));
+        if (!judgement.other.regions || next.best_cost * CLEAR_GAIN < judgement.other.best_cost)
+            judgement.other = next;
+    }
+    if (!judgement.other.regions)
         return judgement;
-    judgement.other = judge_rows(backend, item, 1, usual_row(item, 1));
     /* Groups are mostly at least as long in dimension 0 as in any other. */
-    if (is_written_for_columns(item) ||
+    if ((judgement.other.build.dimension == 1 && is_written_for_columns(item)) ||
         judgement.other.best_cost * (item->is_shape_free ? CLEAR_GAIN : 2) < judgement.best.best_cost)
         return (struct judgement){judgement.other, judgement.best, true};
     return judgement;
@@ -85,13 +91,16 @@ static unsigned build_choices(struct backend *backend, const struct judgement *j
         count++;
     /* Neighbours along the other dimension may share more of what a long loop reads. */
     if (count < MOST_BUILDS && !widened && other->regions && has_loops(item->function) && item->is_shape_free)
-        builds[count++] = build_scalar(backend, item, 1);
+        builds[count++] =
+            build_scalar(backend, item, other->build.dimension ? other->build.dimension : best->build.dimension);
     if (!is_small)
         return count;
     if (count < MOST_BUILDS && count_widened(best, doubt) > widened)
         builds[count++] = build_vector(backend, best, doubt, false);
+    /* Of three dimensions, the first is often a few channels. */
+    double allowance = uses_dimension(item->function, 2) ? doubt : 1;
     if (count < MOST_BUILDS && other->regions && count_widened(other, 1) &&
-        (best->build.dimension || other->best_cost < best->best_cost))
+        (best->build.dimension || other->best_cost < allowance * best->best_cost))
         builds[count++] = build_vector(backend, other, 1, false);
     struct candidate wider = *best;
     if (count < MOST_BUILDS && widened_size(builds) <= LARGEST_DOUBLED && double_parts(backend, &wider))

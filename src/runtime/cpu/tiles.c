@@ -16,6 +16,13 @@ enum {
     TELLING_BAND_ITEMS = 1 << 14 /* in a shorter band, rows do not show what they are worth */
 };
 
+/* The dimension in which a kernel's data most likely lies `rank`th closest, if it lies closest in `along`. */
+static unsigned ranked_dimension(unsigned along, unsigned rank)
+{
+    static const unsigned char orders[3][3] = {{0, 1, 2}, {1, 0, 2}, {2, 1, 0}};
+    return orders[along][rank];
+}
+
 static uint64_t largest_divisor(uint64_t size, uint64_t most, uint64_t granule)
 {
     if (size % granule != 0 || most < granule)
@@ -32,7 +39,7 @@ void anycl__choose_local_size(const struct loaded_kernel *kernel, uint64_t large
     uint64_t items = larger(per_thread / CHUNKS_PER_THREAD, smaller(kernel->lane_count, per_thread));
     items = clamped(items, 1, smaller(largest_group, LARGEST_CHOSEN_GROUP));
     for (unsigned i = 0; i < 3; i++) {
-        unsigned d = (kernel->builds[0].vector_dimension + i) % 3;
+        unsigned d = ranked_dimension(kernel->builds[0].vector_dimension, i);
         launch->local_size[d] = largest_divisor(launch->global_size[d], items, i == 0 ? kernel->lane_count : 1);
         items /= launch->local_size[d];
     }
@@ -54,7 +61,7 @@ bool anycl__find_strips(struct schedule *schedule, const uint64_t global[3])
         if (schedule->across != schedule->along && global[schedule->across] > 1)
             return true;
     }
-    schedule->across = schedule->along == 0 ? 1 : 0;
+    schedule->across = ranked_dimension(schedule->along, 1);
     return schedule->item_count >= FEWEST_ITEMS_IN_STRIPS && global[schedule->across] >= FEWEST_ROWS_IN_STRIPS &&
            global[schedule->along] >= FEWEST_STRIPS * anycl__strip_width(kernel);
 }
@@ -71,9 +78,8 @@ static void tile_in_rows(const struct schedule *schedule, uint64_t items, struct
     items &= ~(granule - 1);
     launch->local_size[schedule->along] = even_piece(launch->global_size[schedule->along], items, granule);
     uint64_t length = launch->global_size[schedule->along];
-    for (unsigned d = 0; d < 3; d++) {
-        if (d == schedule->along)
-            continue;
+    for (unsigned rank = 1; rank < 3; rank++) {
+        unsigned d = ranked_dimension(schedule->along, rank);
         items = items >= length ? items / length : 1;
         length = launch->global_size[d];
         launch->local_size[d] = even_piece(length, items, 1);

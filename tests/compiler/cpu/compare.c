@@ -14,7 +14,7 @@ static const size_t far_size = (size_t)1 << 32;
 
 struct launch {
     cl_uint dimensions;
-    size_t global[2], local[2];
+    size_t global[3], local[3];
     int a, b;
 };
 
@@ -22,6 +22,12 @@ static const struct launch launches[] = {{1, {256, 1}, {256, 1}, 1, 1}, {1, {256
                                          {1, {231, 1}, {77, 1}, 3, 5},  {1, {5, 1}, {1, 1}, 2, 7},
                                          {2, {64, 6}, {16, 2}, 8, 4},   {2, {39, 9}, {13, 3}, 5, 6},
                                          {2, {3, 80}, {1, 40}, 1, 3},   {1, {128, 1}, {128, 1}, 7, 9}};
+
+/* For the kernels named deep_*. */
+static const struct launch deep_launches[] = {{3, {3, 4, 150}, {1, 2, 75}, 2, 3},
+                                              {3, {40, 2, 3}, {8, 2, 1}, 1, 4},
+                                              {3, {3, 70, 5}, {3, 35, 5}, 5, 2},
+                                              {2, {9, 20, 1}, {3, 10, 1}, 3, 1}};
 
 struct outcome {
     unsigned char out[BYTES], far[2][FAR_EDGE];
@@ -85,7 +91,7 @@ static void run(cl_kernel kernel, const struct launch *launch, size_t offset, bo
     clSetKernelArg(kernel, 2, sizeof far, &far);
     clSetKernelArg(kernel, 3, sizeof launch->a, &launch->a);
     clSetKernelArg(kernel, 4, sizeof launch->b, &launch->b);
-    assert_int_equal(clEnqueueNDRangeKernel(queue, kernel, launch->dimensions, (size_t[]){offset, 0}, launch->global,
+    assert_int_equal(clEnqueueNDRangeKernel(queue, kernel, launch->dimensions, (size_t[]){offset, 0, 0}, launch->global,
                                             launch->local, 0, NULL, NULL),
                      CL_SUCCESS);
     assert_int_equal(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, BYTES, outcome->out, 0, NULL, NULL), CL_SUCCESS);
@@ -103,12 +109,13 @@ static void compare_kernel(cl_kernel reference, cl_program program)
     clGetKernelInfo(reference, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
     cl_kernel kernel = clCreateKernel(program, name, NULL);
     size_t offset_count = strncmp(name, "offset_", strlen("offset_")) == 0 ? sizeof offsets / sizeof *offsets : 1;
-    bool has_written = false;
-    for (size_t i = 0; i < sizeof launches / sizeof *launches; i++) {
+    bool has_written = false, is_deep = strncmp(name, "deep_", strlen("deep_")) == 0;
+    const struct launch *shapes = is_deep ? deep_launches : launches;
+    for (size_t i = 0; i < (is_deep ? sizeof deep_launches : sizeof launches) / sizeof *shapes; i++) {
         for (size_t o = 0; o < offset_count; o++) {
             bool is_in_place = i % 2 && strcmp(name, "aliased") == 0;
-            run(reference, &launches[i], offsets[o], is_in_place, &expected);
-            run(kernel, &launches[i], offsets[o], is_in_place, &actual);
+            run(reference, &shapes[i], offsets[o], is_in_place, &expected);
+            run(kernel, &shapes[i], offsets[o], is_in_place, &actual);
             if (memcmp(&expected, &actual, sizeof actual) != 0)
                 fail_msg("%s differs in launch %zu at offset %zu", name, i, offsets[o]);
             has_written |= memcmp(actual.out, input, BYTES) != 0 || memcmp(actual.far[0], input, FAR_EDGE) != 0;

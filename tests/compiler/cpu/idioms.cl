@@ -2,7 +2,7 @@
  *
  * `in` has WORDS random words between unreadable pages. `far` spans 4 GiB, of which only the first and last page may be
  * touched. `a` and `b` are small and positive. A kernel named offset_* is also launched where its id wraps around,
- * and one named aliased also with `out` as its input. */
+ * one named deep_* in three dimensions, and one named aliased also with `out` as its input. */
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define WORDS 32768
 #define KERNEL(name) kernel void name(global const uint *in, global uint *out, ulong far, int a, int b)
@@ -410,4 +410,18 @@ KERNEL(edge_choices)
     IDS;
     ID left = x == 0 ? i : i - 1, other = x != a ? 2 * i : i, down = b - x == 1 ? 7 : count - i;
     out[i] = in[left] + 3 * in[other] + 5 * in[down] + left + other;
+}
+
+#define DEEP_INDEX ((get_global_id(0) * get_global_size(1) + get_global_id(1)) * get_global_size(2) + get_global_id(2))
+
+KERNEL(deep_stencil) { ID i = DEEP_INDEX; if (get_global_id(2) != b) out[i] = in[i] + 3 * in[i + a] + 5 * in[i + 700]; }
+
+KERNEL(deep_groups)
+{
+    local uint tile[1024];
+    ID i = DEEP_INDEX, l = (get_local_id(0) * get_local_size(1) + get_local_id(1)) * get_local_size(2) + get_local_id(2);
+    uint own[4] = {in[i], in[i + 1], in[i + 2], in[i + b]};
+    tile[l] = own[a % 4];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[i] = own[b % 4] + tile[get_local_size(0) * get_local_size(1) * get_local_size(2) - 1 - l];
 }
