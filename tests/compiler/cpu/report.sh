@@ -37,3 +37,4 @@ expect 'in += x; for (int k = 0; k < n; k++, in += n) { out[x] += *in; barrier(C
 expect 'int at = abs(x - 2); out[x] = in[at >= n ? 2 * n - at : at] + in[x > 0 ? x - 1 : n];' 'vector width' "$slow"
 expect 'for (int i = x; i < n; i += get_global_size(0)) { out[i] = in[i]; barrier(CLK_LOCAL_MEM_FENCE); }' 'barrier 1: vector' "$slow"
 expect 'int at = (x * n + y) * n + get_global_id(2); out[at] = in[at + 1];' 'dimension 2' "$slow"
+expect 'out[x * n + y * ints[0]] = in[x];' 'scatter, unless'

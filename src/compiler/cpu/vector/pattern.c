@@ -110,15 +110,43 @@ static bool evaluate(struct guess *guess, LLVMValueRef value, int64_t *lanes)
     return LLVMIsABinaryOperator(value) && evaluate_operation(guess, value, lanes);
 }
 
+static bool is_kernel_argument(LLVMValueRef value)
+{
+    for (unsigned i = 0; LLVMIsAArgument(value) && i < ITEM_ARGUMENTS; i++)
+        if (LLVMGetParam(LLVMGetParamParent(value), i) == value)
+            return false;
+    return LLVMIsAArgument(value);
+}
+
+/* How many terms of the sum are products of two variables, or a negative number if any other is an id or a counter. */
+static int count_scaled_terms(LLVMValueRef sum, unsigned depth)
+{
+    enum { DEEPEST = 4, UNSCALED = -(1 << DEEPEST) };
+    LLVMOpcode opcode = LLVMIsAInstruction(sum) ? opcode_of(sum) : LLVMPHI;
+    if (opcode == LLVMAdd && depth < DEEPEST)
+        return count_scaled_terms(LLVMGetOperand(sum, 0), depth + 1) +
+               count_scaled_terms(LLVMGetOperand(sum, 1), depth + 1);
+    if (opcode == LLVMMul)
+        return !LLVMIsConstant(LLVMGetOperand(sum, 1));
+    return LLVMIsConstant(sum) || is_kernel_argument(sum) ? 0 : UNSCALED;
+}
+
+/* In `x * n + y`, n is the length of a row. In `x * a + y * b`, both are steps. */
+static bool may_have_rows(const struct shapes *shapes, LLVMValueRef access, LLVMValueRef index)
+{
+    return (cfg_block_of(shapes->cfg, access)->loop || uses_dimension(shapes->cfg->function, 1)) &&
+           count_scaled_terms(index, 0) < 2;
+}
+
 bool guess_pattern(const struct shapes *shapes, LLVMValueRef access, unsigned width, struct lane_pattern *pattern)
 {
     enum { MOST_INSTRUCTIONS = 24 };
-    struct guess guess = {shapes, width, MOST_INSTRUCTIONS,
-                          cfg_block_of(shapes->cfg, access)->loop || uses_dimension(shapes->cfg->function, 1)};
     int64_t lanes[MOST_LANES] = {0}, lowest = INT64_MAX;
     if (!split_address(access_pointer(access), &pattern->address) ||
-        !is_uniform(shape_of(shapes, pattern->address.base)) || bit_width(LLVMTypeOf(pattern->address.index)) < 8 ||
-        !evaluate(&guess, pattern->address.index, lanes))
+        !is_uniform(shape_of(shapes, pattern->address.base)) || bit_width(LLVMTypeOf(pattern->address.index)) < 8)
+        return false;
+    struct guess guess = {shapes, width, MOST_INSTRUCTIONS, may_have_rows(shapes, access, pattern->address.index)};
+    if (!evaluate(&guess, pattern->address.index, lanes))
         return false;
     for (unsigned i = 0; i < width; i++)
         lowest = lanes[i] < lowest ? lanes[i] : lowest;
