@@ -52,7 +52,7 @@ static LLVMValueRef take_lanes(struct backend *backend, LLVMValueRef low, LLVMVa
                                unsigned count)
 {
     unsigned last = 2 * component_count(LLVMTypeOf(low)) - 1;
-    LLVMValueRef indices[count];
+    LLVMValueRef *indices = pool_allocate(backend->pool, count, sizeof *indices);
     for (unsigned i = 0; i < count; i++)
         indices[i] = constant_of(backend->i32, first + i < last ? first + i : last);
     return LLVMBuildShuffleVector(backend->builder, low, high, LLVMConstVector(indices, count), "");

@@ -178,7 +178,7 @@ static void load_from_sliding_windows(struct lookup *lookup)
 {
     const struct transfer *transfer = lookup->transfer;
     struct widener *widener = transfer->widener;
-    LLVMValueRef firsts[MOST_PARTS], distances[MOST_PARTS];
+    LLVMValueRef firsts[MOST_PARTS] = {0}, distances[MOST_PARTS] = {0};
     struct fork fork = begin_usual(widener, build_within_windows(lookup, firsts, distances), transfer->vectors,
                                    result_count(transfer));
     FOR_EACH_PART (part, widener) {

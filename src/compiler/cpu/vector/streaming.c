@@ -43,6 +43,8 @@ void add_streaming_form(const struct transfer *transfer, LLVMValueRef before)
          next; next = LLVMGetNextInstruction(next))
         if (LLVMIsAStoreInst(next))
             POOL_APPEND(widener->values.pool, stores, count, next);
+    if (!count)
+        return;
 
     LLVMValueRef start = LLVMBuildPtrToInt(builder, access_pointer(stores[0]), backend->i64, "");
     LLVMValueRef streams = build_has_flag(backend, LLVMGetParam(widener->function, ITEM_FLAGS), ABI_LAUNCH_STREAMS);
