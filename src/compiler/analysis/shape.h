@@ -14,7 +14,7 @@
 
 enum shape_kind { SHAPE_UNKNOWN, SHAPE_LINEAR, SHAPE_VARYING };
 
-/* What must hold of the linear operand's lanes, given the uniform one. */
+/* What must hold of the linear operand's lanes, given the uniform one, or of a choice's uniform condition. */
 enum guard {
     GUARD_NONE,
     GUARD_NO_SIGNED_WRAP,
@@ -70,7 +70,7 @@ static inline bool is_uniform(struct shape shape)
     return is_linear(shape) && shape.stride == 0;
 }
 
-/* The operand that an instruction's guard tests. If there is another, it is uniform. */
+/* The operand that the guard of any instruction but a choice tests. If there is another, it is uniform. */
 unsigned guarded_operand(const struct shapes *shapes, LLVMValueRef instruction);
 
 /* The shape of anything but a phi, given those of its operands. `likely` is set only where it is inherited. */
