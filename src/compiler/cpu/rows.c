@@ -133,19 +133,61 @@ static void run_row(struct runner *runner, const struct region *region)
     }
 }
 
-/* A loop over the rows of one plane of the group, which are numbered from `first_row`. */
-static struct counted_loop begin_rows(struct runner *runner, unsigned dimension, LLVMValueRef first_row)
+/* The rows of one plane of the group, which follow one another in `dimension` and are numbered from `first_row`. */
+struct plane {
+    unsigned dimension;
+    LLVMValueRef first_row;
+};
+
+static void enter_row(struct runner *runner, struct plane plane, LLVMValueRef row)
+{
+    LLVMBuilderRef builder = runner->backend->builder;
+    set_ids(runner, plane.dimension, row);
+    runner->row_start = LLVMBuildMul(builder, LLVMBuildAdd(builder, plane.first_row, row, ""), runner->row_length, "");
+}
+
+static void leave_row(struct runner *runner, struct plane plane, LLVMValueRef row, LLVMBasicBlockRef again,
+                      LLVMBasicBlockRef done)
 {
     struct backend *backend = runner->backend;
-    struct counted_loop loop = begin_loop(backend, local_size(runner, dimension));
-    set_ids(runner, dimension, loop.index);
-    runner->row_start = LLVMBuildMul(backend->builder, LLVMBuildAdd(backend->builder, first_row, loop.index, ""),
-                                     runner->row_length, "");
-    return loop;
+    LLVMBuilderRef builder = backend->builder;
+    LLVMValueRef next = LLVMBuildNUWAdd(builder, build_read(backend, row), constant_of(backend->i64, 1), "");
+    LLVMBuildStore(builder, next, row);
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, next, local_size(runner, plane.dimension), ""), again,
+                    done);
+}
+
+/* The widest variant has a loop of its own, so that what the rows have in common is loaded before it. */
+static void run_column(struct runner *runner, const struct region *region, struct plane plane, LLVMValueRef start)
+{
+    struct backend *backend = runner->backend;
+    LLVMBuilderRef builder = backend->builder;
+    LLVMValueRef lanes = constant_of(backend->i64, region->variants[0].lanes),
+                 end = LLVMBuildAdd(builder, start, lanes, "");
+    LLVMValueRef fits = LLVMBuildAnd(builder, runner->row_is_regular,
+                                     LLVMBuildICmp(builder, LLVMIntULE, end, runner->row_length, ""), "");
+    end = build_minimum(backend, end, runner->row_length);
+    LLVMValueRef row = build_position(backend, constant_of(backend->i64, 0));
+    LLVMBasicBlockRef top = add_block(backend, ""), attempt = add_block(backend, "fast"),
+                      success = add_block(backend, "");
+    LLVMBasicBlockRef rest = add_block(backend, ""), done = add_block(backend, "");
+    LLVMBuildBr(builder, top);
+    build_in(backend, top);
+    build_likely_branch(backend, fits, attempt, rest);
+    build_in(backend, attempt);
+    enter_row(runner, plane, build_read(backend, row));
+    build_likely_branch(backend, call_variant(runner, region->variants[0], start, lanes), success, rest);
+    build_in(backend, success);
+    leave_row(runner, plane, row, attempt, done);
+    build_in(backend, rest);
+    enter_row(runner, plane, build_read(backend, row));
+    cover_row(runner, region, 1, build_position(backend, start), end);
+    leave_row(runner, plane, row, top, done);
+    build_in(backend, done);
 }
 
 /* The rows of a tile are about as long as the widest variant, so the loop worth making tight is the one down them. */
-static void run_columns(struct runner *runner, const struct region *region, unsigned dimension, LLVMValueRef first_row)
+static void run_columns(struct runner *runner, const struct region *region, struct plane plane)
 {
     struct backend *backend = runner->backend;
     LLVMBuilderRef builder = backend->builder;
@@ -153,21 +195,7 @@ static void run_columns(struct runner *runner, const struct region *region, unsi
     LLVMValueRef padded =
         LLVMBuildAdd(builder, runner->row_length, constant_of(backend->i64, region->variants[0].lanes - 1), "");
     struct counted_loop columns = begin_loop(backend, LLVMBuildUDiv(builder, padded, lanes, ""));
-    LLVMValueRef start = LLVMBuildMul(builder, columns.index, lanes, ""), end = LLVMBuildAdd(builder, start, lanes, "");
-    LLVMValueRef fits = LLVMBuildAnd(builder, runner->row_is_regular,
-                                     LLVMBuildICmp(builder, LLVMIntULE, end, runner->row_length, ""), "");
-    end = build_minimum(backend, end, runner->row_length);
-    struct counted_loop rows = begin_rows(runner, dimension, first_row);
-    LLVMBasicBlockRef attempt = add_block(backend, "fast"), rest = add_block(backend, ""),
-                      done = add_block(backend, "");
-    build_likely_branch(backend, fits, attempt, rest);
-    build_in(backend, attempt);
-    build_likely_branch(backend, call_variant(runner, region->variants[0], start, lanes), done, rest);
-    build_in(backend, rest);
-    cover_row(runner, region, 1, build_position(backend, start), end);
-    LLVMBuildBr(builder, done);
-    build_in(backend, done);
-    end_loop(backend, rows);
+    run_column(runner, region, plane, LLVMBuildMul(builder, columns.index, lanes, ""));
     end_loop(backend, columns);
 }
 
@@ -196,11 +224,12 @@ static void run_rows(struct runner *runner, const struct region *region)
     unsigned along = runner->build->dimension, across = along != 1, through = along == 2 ? 0 : 2;
     struct counted_loop planes = begin_loop(backend, local_size(runner, through));
     set_ids(runner, through, planes.index);
-    LLVMValueRef first_row = LLVMBuildMul(backend->builder, planes.index, local_size(runner, across), "");
+    struct plane plane = {across, LLVMBuildMul(backend->builder, planes.index, local_size(runner, across), "")};
     if (region->variant_count > 1 && is_tiled(runner->build->item)) {
-        run_columns(runner, region, across, first_row);
+        run_columns(runner, region, plane);
     } else {
-        struct counted_loop rows = begin_rows(runner, across, first_row);
+        struct counted_loop rows = begin_loop(backend, local_size(runner, across));
+        enter_row(runner, plane, rows.index);
         run_row(runner, region);
         end_loop(backend, rows);
     }
