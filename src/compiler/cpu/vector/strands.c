@@ -2,7 +2,7 @@
  * registers than there are. A few strands at a time hide the latencies just as well. */
 #include "compiler/cpu/vector/vector.h"
 
-enum { STRANDS_AT_ONCE = 4, LONG_STRAND = 8 /* instructions */ };
+enum { ENOUGH_STRANDS = 4, REGISTERS_PER_STRAND = 4, LONG_STRAND = 8 /* instructions */ };
 
 struct strand {
     struct strand *merged; /* NULL, or a strand that this one has become part of */
@@ -45,15 +45,15 @@ static void add_to_run(struct run *run, const struct shapes *shapes, LLVMValueRe
 /* Returns whether the run has enough long strands to keep the processor busy. */
 static bool reorder_run(struct backend *backend, const struct run *run, LLVMValueRef end)
 {
-    unsigned long_count = 0;
+    unsigned long_count = 0, at_once = backend->plan->register_count / REGISTERS_PER_STRAND;
     for (unsigned i = 0; i < run->count; i++) {
         struct strand *strand = strand_of(run, run->instructions[i]);
         if (strand && !strand->batch)
-            strand->batch = 1 + (strand->size >= LONG_STRAND ? long_count++ : long_count) / STRANDS_AT_ONCE;
+            strand->batch = 1 + (strand->size >= LONG_STRAND ? long_count++ : long_count) / at_once;
     }
-    if (long_count <= STRANDS_AT_ONCE)
-        return long_count == STRANDS_AT_ONCE;
-    for (unsigned batch = 0; batch <= 1 + long_count / STRANDS_AT_ONCE; batch++) {
+    if (long_count <= at_once)
+        return long_count >= ENOUGH_STRANDS;
+    for (unsigned batch = 0; batch <= 1 + long_count / at_once; batch++) {
         for (unsigned i = 0; i < run->count; i++) {
             const struct strand *strand = strand_of(run, run->instructions[i]);
             if ((strand ? strand->batch : 0) != batch)
