@@ -137,6 +137,7 @@ KERNEL(strands)
     vstore8(u + v, i, out);
 }
 
+KERNEL(unsigned_conversions) { IDS; OUT(float)[i] = (float)(in[i] >> 1) - (float)in[i + 1] + (float)(uchar)in[i + 2]; }
 KERNEL(long_conversions) { IDS; long n = LAST(long, count)[i] >> (b % 2 ? 32 : a); OUT(double)[i] = (double)n + (float)(ulong)n; }
 KERNEL(reinterpreted) { IDS; OUT(ulong)[i] = as_ulong(as_ushort4(LAST(uint2, count)[i]).yzwx) + any(as_char4(in[i])); }
 

@@ -157,6 +157,9 @@ static LLVMValueRef build_operation(struct widener *widener, LLVMValueRef instru
                                                : build_sealed_logic(widener, instruction, part);
     if (special)
         return special;
+    /* Before AVX-512, x86 has an instruction for the signed conversion alone. */
+    if (opcode == LLVMUIToFP && LLVMGetNNeg(instruction))
+        opcode = LLVMSIToFP;
     if (LLVMIsACastInst(instruction))
         return LLVMBuildCast(builder, opcode, OPERAND(0),
                              wide_type(widener, component_type(LLVMTypeOf(instruction), 0)), "");
