@@ -12,7 +12,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const double turn_seconds = 0.1;
+enum { TEAM_COUNT = 3, TURNS_PER_ROUND = 6 };
+
+static const double turn_seconds = 0.05;
 
 struct scaling {
     const char *folder;
@@ -79,10 +81,44 @@ static void stop_team(struct team *team)
     free(team->workers);
 }
 
-static void print_teams(const struct team *teams, size_t count, const struct results *results, int cores)
+static int compare_numbers(const void *first, const void *second)
+{
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+/* NAN, which stands for a wrong result, spreads. */
+static double median(double *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (isnan(numbers[i]))
+            return NAN;
+    qsort(numbers, count, sizeof *numbers, compare_numbers);
+    return numbers[count / 2];
+}
+
+/* A shared machine's speed drifts by more than the teams differ, so each is compared with the first in the same turn.
+ */
+static void time_teams(const struct team teams[TEAM_COUNT], size_t turns, struct results *results)
+{
+    double *seconds = allocate(turns, sizeof *seconds), *ratios = allocate(TEAM_COUNT * turns, sizeof *ratios);
+    for (size_t turn = 0; turn < turns; turn++) {
+        seconds[turn] = seconds_per_picture(&teams[0]);
+        ratios[turn] = 1;
+        for (size_t i = 1; i < TEAM_COUNT; i++)
+            ratios[i * turns + turn] = seconds_per_picture(&teams[i]) / seconds[turn];
+    }
+    double usual = median(seconds, turns);
+    for (size_t i = 0; i < TEAM_COUNT; i++)
+        results_record(results, "scaling", teams[i].name, 0, usual * median(&ratios[i * turns], turns));
+    free(seconds);
+    free(ratios);
+}
+
+static void print_teams(const struct team teams[TEAM_COUNT], const struct results *results, int cores)
 {
     printf("\nScaling of mandelbrot on %3d cores %19s %10s\n", cores, "ms a picture", "throughput");
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < TEAM_COUNT; i++) {
         double cost = results_cost(results, "scaling", teams[i].name, 0);
         printf("%-44s %9.3f %9.1f%%\n", teams[i].name, cost * 1e3,
                100 * results_cost(results, "scaling", teams[0].name, 0) / cost);
@@ -93,20 +129,17 @@ void measure_scaling(const struct options *options, struct results *results)
 {
     cpu_set_t allowed;
     const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-    struct team teams[] = {{"a one-thread process on each core", cores, 1, NULL},
-                           {"one process, a thread for each core", 1, cores, NULL},
-                           {"one process, 256 threads", 1, 256, NULL}};
-    const size_t count = sizeof teams / sizeof *teams;
+    struct team teams[TEAM_COUNT] = {{"a one-thread process on each core", cores, 1, NULL},
+                                     {"one process, a thread for each core", 1, cores, NULL},
+                                     {"one process, 256 threads", 1, 256, NULL}};
     struct scaling scaling = {.folder = options->folder, .workload = workload_create()};
     find_benchmark("mandelbrot")->describe(scaling.workload);
 
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < TEAM_COUNT; i++)
         start_team(&teams[i], &(struct task){prepare, measure, &scaling, TIMER_WALL}, options->runtimes[0]);
-    for (int round = 0; round < options->rounds; round++)
-        for (size_t i = 0; i < count; i++)
-            results_record(results, "scaling", teams[i].name, 0, seconds_per_picture(&teams[i]));
-    for (size_t i = 0; i < count; i++)
+    time_teams(teams, (size_t)options->rounds * TURNS_PER_ROUND, results);
+    for (size_t i = 0; i < TEAM_COUNT; i++)
         stop_team(&teams[i]);
     workload_free(scaling.workload);
-    print_teams(teams, count, results, cores);
+    print_teams(teams, results, cores);
 }
