@@ -1,6 +1,7 @@
 /* Trials. Candidates are compared only within a round, on neighbouring chunks, so work that varies over the range or
  * from launch to launch cancels out. The order changes each round, and no round counts for more than a capped ratio,
- * so an interruption or a page fault cannot decide the outcome. */
+ * so an interruption or a page fault cannot decide the outcome. Where even neighbouring chunks differ, as in a fractal,
+ * a candidate's own samples show it, and the trial asks for more evidence. */
 #include "runtime/cpu/tuning.h"
 
 #include "runtime/cpu/arithmetic.h"
@@ -13,12 +14,17 @@ enum {
     MOST_ROUNDS = 24
 };
 
+/* Distances between times. */
 enum {
-    EVEN = 1000,                    /* the score of a round's best candidate */
-    WORST = 5 * EVEN / 2,           /* so that it takes two bad rounds to drop out */
-    HOPELESS_GAP = 5 * EVEN / 2,    /* this far behind the leader in total, a candidate does */
-    FIRST_CHOICE_BONUS = EVEN / 50, /* per round: the compiler's guess wins ties */
+    TWOFOLD = 1000,
+    WORST = 3 * TWOFOLD / 2,           /* so that it takes two bad rounds to drop out */
+    HOPELESS_GAP = 5 * TWOFOLD / 2,    /* this far behind the leader in total, a candidate does */
+    FIRST_CHOICE_BONUS = TWOFOLD / 50, /* per round: the compiler's guess wins ties */
+    LARGEST_CHANGE = 2 * TWOFOLD
 };
+
+/* What WORST, HOPELESS_GAP and MOST_ROUNDS grow by where successive samples differ twofold on average. */
+enum { UNEVEN_WORST = 3 * TWOFOLD, UNEVEN_GAP = 4 * TWOFOLD, UNEVEN_ROUNDS = 40 };
 
 /* The first launch tends to find its data cold, so an early retrial checks the close calls. Later ones try all. */
 enum { FIRST_RETRIAL = 2, RETRIAL_GROWTH_BITS = 4, FIRST_FULL_RETRIAL = FIRST_RETRIAL << RETRIAL_GROWTH_BITS };
@@ -67,6 +73,19 @@ static bool is_contender(const struct trial *trial, unsigned candidate)
     return trial->contenders >> candidate & 1;
 }
 
+/* The logarithm of the ratio, with straight lines between the powers of two. */
+static int32_t distance(uint64_t a, uint64_t b, int32_t most)
+{
+    uint64_t ratio = larger(saturating_multiply(larger(a, b), TWOFOLD) / smaller(a, b), TWOFOLD);
+    unsigned doublings = 63 - (unsigned)__builtin_clzll(ratio / TWOFOLD);
+    return (int32_t)smaller((uint64_t)doublings * TWOFOLD + (ratio >> doublings) - TWOFOLD, (uint64_t)most);
+}
+
+static int32_t by_unevenness(const struct trial *trial, int32_t growth)
+{
+    return trial->change_count ? trial->change_sum / trial->change_count * growth / TWOFOLD : 0;
+}
+
 /* Returns the leader. */
 static unsigned score_round(struct trial *trial)
 {
@@ -79,7 +98,7 @@ static unsigned score_round(struct trial *trial)
     for (unsigned i = leader; i < MAX_CANDIDATES; i++) {
         if (!is_contender(trial, i))
             continue;
-        trial->scores[i] += smaller(saturating_multiply(trial->item_times[i], EVEN) / best, WORST);
+        trial->scores[i] += distance(trial->item_times[i], best, WORST + by_unevenness(trial, UNEVEN_WORST));
         trial->scores[i] -= i == 0 ? FIRST_CHOICE_BONUS : 0;
         if (trial->scores[i] < trial->scores[leader])
             leader = i;
@@ -93,8 +112,9 @@ static void end_round(struct tuning *tuning)
     unsigned leader = score_round(trial);
     trial->sampled = 0;
     trial->round++;
+    int32_t hopeless = trial->scores[leader] + HOPELESS_GAP + by_unevenness(trial, UNEVEN_GAP);
     for (unsigned i = 0; i < MAX_CANDIDATES; i++) {
-        if (is_contender(trial, i) && trial->scores[i] > trial->scores[leader] + HOPELESS_GAP) {
+        if (is_contender(trial, i) && trial->scores[i] > hopeless) {
             trial->contenders &= ~(1U << i);
             trial->outclassed |= (unsigned)(trial->round <= FEWEST_ROUNDS) << i;
         }
@@ -102,7 +122,8 @@ static void end_round(struct tuning *tuning)
     bool has_evidence = trial->round >= FEWEST_ROUNDS;
     if (has_evidence || !is_contender(trial, tuning->leader))
         atomic_store_explicit(&tuning->leader, leader, memory_order_relaxed);
-    if (is_power_of_two(trial->contenders) || trial->round == MOST_ROUNDS ||
+    unsigned most_rounds = MOST_ROUNDS + (unsigned)by_unevenness(trial, UNEVEN_ROUNDS);
+    if (is_power_of_two(trial->contenders) || trial->round >= most_rounds ||
         (has_evidence && trial->total_time > LONG_TRIAL))
         settle(tuning);
 }
@@ -124,8 +145,12 @@ void anycl__trial_record(struct tuning *tuning, uint64_t nanoseconds, uint64_t i
     if (trial->sample_time < SHORTEST_SAMPLE)
         return;
 
-    trial->item_times[trial->candidate] =
-        larger(trial->sample_time * PICOSECONDS_PER_NANOSECOND / trial->sample_items, 1);
+    uint64_t item_time = larger(trial->sample_time * PICOSECONDS_PER_NANOSECOND / trial->sample_items, 1);
+    if (trial->round > 0) {
+        trial->change_sum += distance(item_time, trial->item_times[trial->candidate], LARGEST_CHANGE);
+        trial->change_count++;
+    }
+    trial->item_times[trial->candidate] = item_time;
     trial->total_time += trial->sample_time;
     trial->sample_time = trial->sample_items = 0;
     trial->sampled |= 1U << trial->candidate;

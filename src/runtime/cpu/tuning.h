@@ -23,8 +23,9 @@ struct trial {
     unsigned round;
     unsigned candidate;
     uint64_t sample_time, sample_items, total_time;
-    uint64_t item_times[MAX_CANDIDATES]; /* of this round */
-    uint32_t scores[MAX_CANDIDATES];     /* the sum of each round's time relative to that round's best */
+    uint64_t item_times[MAX_CANDIDATES]; /* the latest sample of each */
+    int32_t scores[MAX_CANDIDATES];      /* the sum of each round's distance from that round's best */
+    int32_t change_sum, change_count;    /* of the distances between a candidate's successive samples */
 };
 
 /* Starts as {0}. The atomic fields are hints, which any thread may overwrite. */

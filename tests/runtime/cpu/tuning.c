@@ -3,7 +3,7 @@
 
 #include "support/test.h"
 
-enum { ITEMS = 1000, CHUNK_TIME = 50000, MOST_CHUNKS = 200 };
+enum { ITEMS = 1000, CHUNK_TIME = 50000, MOST_CHUNKS = 500 };
 
 /* The nanoseconds that the nth chunk takes with a candidate. */
 typedef uint64_t (*timing)(unsigned candidate, unsigned n);
@@ -50,6 +50,16 @@ static uint64_t second_is_barely_ahead(unsigned candidate, unsigned n)
     return candidate == 0 ? CHUNK_TIME * 101 / 100 : CHUNK_TIME;
 }
 
+static unsigned uneven_seed;
+
+/* The work in a chunk is one to sixteen times the least, at random. */
+static uint64_t third_is_ahead_in_uneven_work(unsigned candidate, unsigned n)
+{
+    uint64_t hash = (n + 1000 * uneven_seed) * 0x9e3779b97f4a7c15;
+    hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93;
+    return (uint64_t)(candidate == 2 ? CHUNK_TIME : CHUNK_TIME * 8 / 5) * (1 + (hash >> 60));
+}
+
 static void a_clear_winner_is_found_in_a_few_rounds(void **state)
 {
     (void)state;
@@ -69,6 +79,15 @@ static void noise_and_drift_do_not_decide(void **state)
     (void)state;
     assert_int_equal(winner(2, second_is_ahead_but_interrupted), 1);
     assert_int_equal(winner(2, second_is_ahead_in_growing_work), 1);
+}
+
+static void uneven_work_seldom_decides(void **state)
+{
+    (void)state;
+    unsigned right_count = 0;
+    for (uneven_seed = 0; uneven_seed < 200; uneven_seed++)
+        right_count += winner(4, third_is_ahead_in_uneven_work) == 2;
+    assert_in_range(right_count, 180, 200);
 }
 
 static void the_compilers_guess_wins_a_tie(void **state)
@@ -106,7 +125,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clear_winner_is_found_in_a_few_rounds), cmocka_unit_test(noise_and_drift_do_not_decide),
         cmocka_unit_test(the_compilers_guess_wins_a_tie),          cmocka_unit_test(trials_reopen_ever_more_seldom),
-        cmocka_unit_test(one_thread_conducts_at_a_time),
+        cmocka_unit_test(one_thread_conducts_at_a_time),           cmocka_unit_test(uneven_work_seldom_decides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
