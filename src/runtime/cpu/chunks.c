@@ -81,11 +81,10 @@ void anycl__schedule_run(const struct schedule *schedule, const struct abi_launc
     if (!tuning || done == 0)
         return;
     uint64_t items = done * divide_up(schedule->item_count, volume(launch->group_count));
+    /* Threads beyond the CPUs take turns, so what one has done says little. A CPU has done its share meanwhile. */
+    if (participant->share.plan->width > anycl__device_cpu_count())
+        items = larger(items, schedule->item_count / anycl__device_cpu_count());
     uint64_t item_time = (anycl__clock_now() - start) * PICOSECONDS_PER_NANOSECOND / items;
-    /* Threads beyond the CPUs spend part of their time waiting for one. */
-    unsigned width = participant->share.plan->width;
-    if (width > anycl__device_cpu_count())
-        item_time = item_time * anycl__device_cpu_count() / width;
     atomic_store_explicit(&tuning->item_time, larger(item_time, 1), memory_order_relaxed);
     if (schedule->candidates)
         anycl__tuning_count_launch(tuning);
