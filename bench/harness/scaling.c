@@ -57,6 +57,8 @@ static void start_team(struct team *team, const struct task *task, struct runtim
     char setting[32];
     snprintf(setting, sizeof setting, "ANYCL_THREADS=%d", team->threads);
     runtime_add_setting(&runtime, setting);
+    /* Trials could leave each process with another build, whose speed would pass for the scheduler's. */
+    runtime_add_setting(&runtime, "ANYCL_ALTERNATIVE=0");
     team->workers = allocate((size_t)team->size, sizeof *team->workers);
     for (int i = 0; i < team->size; i++)
         team->workers[i] = worker_start(task, &runtime);
