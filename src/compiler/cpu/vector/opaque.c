@@ -70,12 +70,22 @@ static LLVMValueRef expand_pair_permutation(struct backend *backend, LLVMValueRe
     return LLVMBuildSelect(backend->builder, build_has_flag(backend, indices, LLVMGetVectorSize(type)), high, low, "");
 }
 
+/* An empty piece of assembly, which the instruction selector cannot see through either. */
+static LLVMValueRef pin_to_register(struct backend *backend, LLVMValueRef word)
+{
+    static const char constraints[] = "=r,0";
+    LLVMTypeRef type = LLVMFunctionType(backend->i64, &backend->i64, 1, false);
+    LLVMValueRef nothing =
+        LLVMGetInlineAsm(type, "", 0, constraints, strlen(constraints), false, false, LLVMInlineAsmDialectATT, false);
+    return LLVMBuildCall2(backend->builder, type, nothing, &word, 1, "");
+}
+
 static LLVMValueRef expand_opaque(struct backend *backend, LLVMValueRef call)
 {
     LLVMValueRef *operands = list_operands(backend, call);
     build_before(backend, call);
     if (data_operand_count(call) == 1)
-        return operands[0];
+        return LLVMTypeOf(call) == backend->i64 ? pin_to_register(backend, operands[0]) : operands[0];
     return data_operand_count(call) == 2 ? expand_permutation(backend, operands[0], operands[1])
                                          : expand_pair_permutation(backend, operands);
 }

@@ -190,6 +190,20 @@ LLVMValueRef *lane_operands(struct widener *widener, LLVMValueRef instruction, u
     return operands;
 }
 
+/* With AVX2, taking a lane out of a vector costs the same for 64 bits as for 32, and more than a scalar shift. */
+static LLVMValueRef take_lane(struct widener *widener, LLVMValueRef vector, unsigned lane)
+{
+    struct backend *backend = widener->backend;
+    if (LLVMGetElementType(LLVMTypeOf(vector)) != backend->i32 || widener->width < 4 || !backend->plan->has_gathers ||
+        backend->plan->has_mask_registers)
+        return build_component(widener, vector, lane);
+    LLVMValueRef pairs = LLVMBuildBitCast(widener->builder, LLVMBuildFreeze(widener->builder, vector, ""),
+                                          LLVMVectorType(backend->i64, widener->width / 2), "");
+    LLVMValueRef pair = build_seal(widener, build_component(widener, build_seal(widener, pairs), lane / 2));
+    pair = LLVMBuildLShr(widener->builder, pair, constant_of(backend->i64, lane % 2 ? 32 : 0), "");
+    return LLVMBuildTrunc(widener->builder, pair, backend->i32, "");
+}
+
 LLVMValueRef lane_of(struct widener *widener, LLVMValueRef value, unsigned lane)
 {
     struct shape shape = shape_of(widener->shapes, value);
@@ -207,7 +221,7 @@ LLVMValueRef lane_of(struct widener *widener, LLVMValueRef value, unsigned lane)
     LLVMValueRef whole = LLVMGetPoison(LLVMTypeOf(value));
     for (unsigned c = 0; c < component_count(LLVMTypeOf(value)); c++) {
         LLVMValueRef vector = vector_of(widener, value, c, lane / widener->width);
-        whole = build_with_component(widener, whole, c, build_component(widener, vector, lane % widener->width));
+        whole = build_with_component(widener, whole, c, take_lane(widener, vector, lane % widener->width));
     }
     return whole;
 }

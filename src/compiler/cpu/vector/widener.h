@@ -79,7 +79,8 @@ LLVMValueRef build_reinterpretation(struct widener *widener, LLVMValueRef vector
 LLVMValueRef build_bit_field(struct widener *widener, const LLVMValueRef *vectors, unsigned count, unsigned start,
                              LLVMTypeRef scalar);
 
-/* opaque.c: for vectors of integers. A seal changes nothing, and a permutation takes the lanes that `indices` name. */
+/* opaque.c: for vectors of integers. A seal changes nothing, and also takes an i64. A permutation takes the lanes that
+ * `indices` name. */
 LLVMValueRef build_seal(struct widener *widener, LLVMValueRef lanes);
 LLVMValueRef build_permutation(struct widener *widener, LLVMValueRef lanes, LLVMValueRef indices);
 /* From two of the plan's widest vectors, laid end to end. An index wraps around. */
