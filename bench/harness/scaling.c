@@ -99,8 +99,7 @@ static double median(double *numbers, size_t count)
     return numbers[count / 2];
 }
 
-/* A shared machine's speed drifts by more than the teams differ, so each is compared with the first in the same turn.
- */
+/* A shared machine drifts by more than the teams differ, so each is compared with the first in the same turn. */
 static void time_teams(const struct team teams[TEAM_COUNT], size_t turns, struct results *results)
 {
     double *seconds = allocate(turns, sizeof *seconds), *ratios = allocate(TEAM_COUNT * turns, sizeof *ratios);

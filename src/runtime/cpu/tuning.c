@@ -76,7 +76,7 @@ static bool is_contender(const struct trial *trial, unsigned candidate)
 /* The logarithm of the ratio, with straight lines between the powers of two. */
 static int32_t distance(uint64_t a, uint64_t b, int32_t most)
 {
-    uint64_t ratio = larger(saturating_multiply(larger(a, b), TWOFOLD) / smaller(a, b), TWOFOLD);
+    uint64_t ratio = larger(saturating_multiply(larger(a, b), TWOFOLD) / larger(smaller(a, b), 1), TWOFOLD);
     unsigned doublings = 63 - (unsigned)__builtin_clzll(ratio / TWOFOLD);
     return (int32_t)smaller((uint64_t)doublings * TWOFOLD + (ratio >> doublings) - TWOFOLD, (uint64_t)most);
 }
