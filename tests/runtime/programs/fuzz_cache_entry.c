@@ -29,7 +29,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct compiler_reply entry;
     struct bytes bytes = {file, HASH_SIZE + size};
     ENSURE(!anycl__cache_read_entry((struct hash){{0}}, bytes, &pool, &entry));
-    ENSURE(!anycl__cache_read_entry(key, (struct bytes){data, size}, &pool, &entry));
+    /* The fuzzer watches comparisons, so it can arrive at a right checksum by itself. */
+    if (anycl__cache_read_entry(key, (struct bytes){data, size}, &pool, &entry))
+        ENSURE(size >= HASH_SIZE &&
+               memcmp(data, anycl__hash_extend(key, data + HASH_SIZE, size - HASH_SIZE).bytes, HASH_SIZE) == 0);
     if (anycl__cache_read_entry(key, bytes, &pool, &entry)) {
         ENSURE(strlen(entry.log) < size && entry.bundle.size < size);
         for (uint32_t i = 0; i < entry.file_count; i++)
