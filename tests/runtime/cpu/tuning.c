@@ -3,22 +3,27 @@
 
 #include "support/test.h"
 
-enum { ITEMS = 1000, CHUNK_TIME = 50000, MOST_CHUNKS = 500 };
+enum { ITEMS = 1000, CHUNK_TIME = 50000, MOST_CHUNKS = 200, MOST_UNEVEN_CHUNKS = 500 };
 
 /* The nanoseconds that the nth chunk takes with a candidate. */
 typedef uint64_t (*timing)(unsigned candidate, unsigned n);
 
 /* Returns the number of chunks that it took to settle. */
-static unsigned run_trial(struct tuning *tuning, unsigned candidate_count, timing time)
+static unsigned run_trial_within(struct tuning *tuning, unsigned candidate_count, timing time, unsigned most_chunks)
 {
     assert_true(anycl__trial_enter(tuning, (1U << candidate_count) - 1));
     unsigned n = 0;
     for (; !tuning->settled; n++) {
-        assert_true(n < MOST_CHUNKS);
+        assert_true(n < most_chunks);
         anycl__trial_record(tuning, time(anycl__trial_candidate(tuning), n), ITEMS);
     }
     anycl__trial_leave(tuning);
     return n;
+}
+
+static unsigned run_trial(struct tuning *tuning, unsigned candidate_count, timing time)
+{
+    return run_trial_within(tuning, candidate_count, time, MOST_CHUNKS);
 }
 
 static unsigned winner(unsigned candidate_count, timing time)
@@ -85,8 +90,11 @@ static void uneven_work_seldom_decides(void **state)
 {
     (void)state;
     unsigned right_count = 0;
-    for (uneven_seed = 0; uneven_seed < 200; uneven_seed++)
-        right_count += winner(4, third_is_ahead_in_uneven_work) == 2;
+    for (uneven_seed = 0; uneven_seed < 200; uneven_seed++) {
+        struct tuning tuning = {0};
+        run_trial_within(&tuning, 4, third_is_ahead_in_uneven_work, MOST_UNEVEN_CHUNKS);
+        right_count += tuning.leader == 2;
+    }
     assert_in_range(right_count, 180, 200);
 }
 
