@@ -24,12 +24,13 @@ static uint64_t guess_item_time(const struct loaded_kernel *kernel)
     return larger(build->item_cost, 1) * INSTRUCTION_TIME >> __builtin_ctzll(smaller(build->lane_count, LANES_AT_ONCE));
 }
 
-/* To a build that vectorises across the rows, a band is a strip already. */
-static unsigned list_candidates(const struct schedule *schedule)
+/* To a build that vectorises across the rows, a band is a strip already. So it is to all where rows are that short. */
+static unsigned list_candidates(const struct schedule *schedule, const struct abi_launch *launch)
 {
     const struct loaded_kernel *kernel = schedule->kernel;
     unsigned candidates = (1U << kernel->build_count) - 1;
-    for (unsigned i = 0; schedule->has_strips && i < kernel->build_count; i++)
+    bool can_narrow = schedule->has_strips && launch->global_size[schedule->along] > anycl__strip_width(kernel);
+    for (unsigned i = 0; can_narrow && i < kernel->build_count; i++)
         candidates |= (unsigned)(kernel->builds[i].vector_dimension == schedule->along) << (kernel->build_count + i);
     return candidates == 1 ? 0 : candidates;
 }
@@ -73,7 +74,7 @@ void anycl__schedule_start(struct schedule *schedule, struct loaded_kernel *kern
         return;
     if (forced < 0) {
         schedule->has_strips = anycl__find_strips(schedule, launch->global_size);
-        schedule->candidates = list_candidates(schedule);
+        schedule->candidates = list_candidates(schedule, launch);
     }
     schedule->tuning = find_tuning(schedule, narrow);
 }

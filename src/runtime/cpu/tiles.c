@@ -10,6 +10,8 @@ enum {
     TILES_PER_CHUNK = 4,
     NARROWEST_STRIP = 16,
     STRIP_HEIGHT = 32,
+    LOWEST_STRIP = 8,
+    FEWEST_BANDS_PER_THREAD = 16,
     FEWEST_STRIPS = 4,
     FEWEST_ROWS_IN_STRIPS = 8,
     FEWEST_ITEMS_IN_STRIPS = 1 << 14,
@@ -86,16 +88,30 @@ static void tile_in_rows(const struct schedule *schedule, uint64_t items, struct
     }
 }
 
-/* A band has about `longest` work-items, and at least one strip. */
-static void tile_in_bands(const struct schedule *schedule, uint64_t longest, struct abi_launch *launch)
+/* Work-items with loops may be few and slow. Their bands are lowered until the threads can share them out evenly. */
+static uint64_t band_height(const struct schedule *schedule, uint64_t height, uint64_t length, uint64_t per_thread)
 {
-    uint64_t height =
-        smaller(larger(schedule->kernel->lane_count, STRIP_HEIGHT), launch->global_size[schedule->across]);
-    uint64_t width = anycl__strip_width(schedule->kernel);
-    longest = clamped(longest / height, width, LARGEST_TILE / height) & ~(width - 1);
+    const struct loaded_kernel *kernel = schedule->kernel;
+    uint64_t lowest = kernel_has_flag(kernel, ABI_KERNEL_OPEN_COST) ? LOWEST_STRIP : height;
+    for (unsigned i = 0; i < kernel->build_count; i++)
+        if (kernel->builds[i].vector_dimension == schedule->across)
+            lowest = larger(lowest, kernel->builds[i].lane_count);
+    while (height > lowest && length * height * FEWEST_BANDS_PER_THREAD > per_thread)
+        height /= 2;
+    return height;
+}
+
+/* A band has up to about `longest` work-items, and its length is a multiple of `granule`, a power of two. */
+static void tile_in_bands(const struct schedule *schedule, uint64_t longest, uint64_t granule, uint64_t per_thread,
+                          struct abi_launch *launch)
+{
+    uint64_t tallest = larger(schedule->kernel->lane_count, STRIP_HEIGHT), rows = launch->global_size[schedule->across];
+    uint64_t height = smaller(tallest, rows);
+    longest = clamped(longest / height, granule, LARGEST_TILE / height) & ~(granule - 1);
+    uint64_t length = even_piece(launch->global_size[schedule->along], longest, granule);
     launch->local_size[0] = launch->local_size[1] = launch->local_size[2] = 1;
-    launch->local_size[schedule->across] = height;
-    launch->local_size[schedule->along] = even_piece(launch->global_size[schedule->along], longest, width);
+    launch->local_size[schedule->along] = length;
+    launch->local_size[schedule->across] = smaller(band_height(schedule, tallest, length, per_thread), rows);
 }
 
 static uint64_t items_in_row_tile(const struct schedule *schedule, uint64_t chunk_items, unsigned width)
@@ -115,12 +131,14 @@ void anycl__choose_tile(const struct schedule *schedule, uint64_t chunk_items, u
 {
     const struct loaded_kernel *kernel = schedule->kernel;
     uint64_t per_thread = schedule->item_count / width, band_items = per_thread / CHUNKS_PER_THREAD_IF_UNEVEN;
+    uint64_t strip = anycl__strip_width(kernel), trial_items = smaller(TELLING_BAND_ITEMS, per_thread / 2);
     if (schedule->has_strips && schedule->on_trial)
-        tile_in_bands(schedule, larger(band_items, smaller(TELLING_BAND_ITEMS, per_thread / 2)), launch);
+        tile_in_bands(schedule, larger(band_items, trial_items), strip, per_thread, launch);
     else if (schedule->candidate >= kernel->build_count)
-        tile_in_bands(schedule, 0, launch);
+        tile_in_bands(schedule, 0, strip, per_thread, launch);
     else if (schedule->has_strips && kernel->builds[schedule->candidate].vector_dimension != schedule->along)
-        tile_in_bands(schedule, band_items, launch);
+        tile_in_bands(schedule, band_items, kernel_has_flag(kernel, ABI_KERNEL_OPEN_COST) ? 1 : strip, per_thread,
+                      launch);
     else
         tile_in_rows(schedule, items_in_row_tile(schedule, chunk_items, width), launch);
 }

@@ -71,7 +71,9 @@ static void every_candidate_covers_the_range_once(void **state)
         make_kernel(ABI_KERNEL_SHAPE_FREE | ABI_KERNEL_OPEN_COST, 0, 1),
         make_kernel(ABI_KERNEL_SHAPE_FREE, 1, 1),
         make_kernel(ABI_KERNEL_SHAPE_FREE, 2, 0),
+        make_kernel(ABI_KERNEL_SHAPE_FREE | ABI_KERNEL_OPEN_COST, 1, 0),
     };
+    kernels[2].builds[1].lane_count = 1;
     for (size_t k = 0; k < sizeof kernels / sizeof *kernels; k++) {
         for (size_t r = 0; r < sizeof ranges / sizeof *ranges; r++) {
             anycl__device_set_thread_count((k + r) % 2 ? 1 : MOST_THREADS);
@@ -99,6 +101,22 @@ static void only_launches_known_to_be_short_stay_on_one_thread(void **state)
     assert_int_equal(plan_for(0, UINT64_C(1) << 62).width, MOST_THREADS);
     assert_false(plan_for(ABI_KERNEL_OPEN_COST, 1).brief);
     assert_int_equal(plan_for(ABI_KERNEL_OPEN_COST, MOST_THREADS).width, MOST_THREADS);
+}
+
+static void few_slow_work_items_make_enough_bands_to_share_evenly(void **state)
+{
+    (void)state;
+    anycl__device_set_thread_count(2);
+    struct loaded_kernel kernel = make_kernel(ABI_KERNEL_SHAPE_FREE | ABI_KERNEL_OPEN_COST, 0, 1);
+    kernel.builds[1].lane_count = 1;
+    for (int settled = 0; settled <= 1; settled++) {
+        struct abi_launch launch = {.global_size = {32, 128, 1}};
+        struct schedule schedule;
+        anycl__schedule_start(&schedule, &kernel, &launch);
+        assert_int_equal(schedule.candidates, (1 << BUILD_COUNT) - 1);
+        *schedule.tuning = (struct tuning){.leader = 1, .settled = settled};
+        assert_true(anycl__schedule_plan(&schedule, &launch).unit_count >= 16);
+    }
 }
 
 static unsigned first_candidate(uint32_t flags, uint64_t global, uint64_t local)
@@ -177,6 +195,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_candidate_covers_the_range_once),
         cmocka_unit_test(only_launches_known_to_be_short_stay_on_one_thread),
+        cmocka_unit_test(few_slow_work_items_make_enough_bands_to_share_evenly),
         cmocka_unit_test(a_launch_too_narrow_for_vectors_starts_with_the_scalar_build),
         cmocka_unit_test(a_chosen_local_size_divides_the_range),
         cmocka_unit_test(stealing_hands_out_every_unit_once),
