@@ -10,7 +10,7 @@ const char *anycl__trusted_variable(const char *name)
 
 bool anycl__variable_is_on(const char *name)
 {
-    static const char *const negatives[] = {"0", "off", "no", "false"};
+    static const char *const negatives[] = {"0", "off", "no", "none", "false"};
     const char *value = anycl__variable(name);
     for (size_t i = 0; value && i < sizeof negatives / sizeof *negatives; i++)
         if (equals_ignoring_case(value, negatives[i]))

@@ -100,6 +100,8 @@ static void variables_are_utf8_and_empty_means_unset(void **state)
     assert_true(anycl__variable_is_on("ANYCL_SAMPLE"));
     assert_true(anycl__variable_set("ANYCL_SAMPLE", "off"));
     assert_false(anycl__variable_is_on("ANYCL_SAMPLE"));
+    assert_true(anycl__variable_set("ANYCL_SAMPLE", "None"));
+    assert_false(anycl__variable_is_on("ANYCL_SAMPLE"));
     assert_true(anycl__variable_set("ANYCL_SAMPLE", ""));
     assert_null(anycl__variable("ANYCL_SAMPLE"));
 }
