@@ -88,30 +88,52 @@ static void tile_in_rows(const struct schedule *schedule, uint64_t items, struct
     }
 }
 
-/* Work-items with loops may be few and slow. Their bands are lowered until the threads can share them out evenly. */
-static uint64_t band_height(const struct schedule *schedule, uint64_t height, uint64_t length, uint64_t per_thread)
+/* Work-items with loops may be few, slow and unlike one another. Their bands are lowered, as far as the vectors allow,
+ * until one of that length has no more than `items`. */
+static uint64_t band_height(const struct schedule *schedule, uint64_t length, uint64_t items)
 {
     const struct loaded_kernel *kernel = schedule->kernel;
+    uint64_t height = larger(kernel->lane_count, STRIP_HEIGHT);
     uint64_t lowest = kernel_has_flag(kernel, ABI_KERNEL_OPEN_COST) ? LOWEST_STRIP : height;
     for (unsigned i = 0; i < kernel->build_count; i++)
         if (kernel->builds[i].vector_dimension == schedule->across)
             lowest = larger(lowest, kernel->builds[i].lane_count);
-    while (height > lowest && length * height * FEWEST_BANDS_PER_THREAD > per_thread)
+    while (height > lowest && length > items / height)
         height /= 2;
     return height;
 }
 
-/* A band has up to about `longest` work-items, and its length is a multiple of `granule`, a power of two. */
-static void tile_in_bands(const struct schedule *schedule, uint64_t longest, uint64_t granule, uint64_t per_thread,
-                          struct abi_launch *launch)
+struct band {
+    uint64_t height, items; /* at most, and roughly */
+    uint64_t granule;       /* a power of two, of which the length is a multiple */
+};
+
+static void tile_in_bands(const struct schedule *schedule, struct band band, struct abi_launch *launch)
 {
-    uint64_t tallest = larger(schedule->kernel->lane_count, STRIP_HEIGHT), rows = launch->global_size[schedule->across];
-    uint64_t height = smaller(tallest, rows);
-    longest = clamped(longest / height, granule, LARGEST_TILE / height) & ~(granule - 1);
-    uint64_t length = even_piece(launch->global_size[schedule->along], longest, granule);
+    uint64_t height = smaller(band.height, launch->global_size[schedule->across]);
+    uint64_t longest = clamped(band.items / height, band.granule, LARGEST_TILE / height) & ~(band.granule - 1);
     launch->local_size[0] = launch->local_size[1] = launch->local_size[2] = 1;
-    launch->local_size[schedule->along] = length;
-    launch->local_size[schedule->across] = smaller(band_height(schedule, tallest, length, per_thread), rows);
+    launch->local_size[schedule->across] = height;
+    launch->local_size[schedule->along] = even_piece(launch->global_size[schedule->along], longest, band.granule);
+}
+
+/* Bands of whole rows are the most alike, so they compare the candidates best. */
+static struct band trial_band(const struct schedule *schedule, uint64_t per_thread, uint64_t row_length)
+{
+    uint64_t items = larger(per_thread / CHUNKS_PER_THREAD_IF_UNEVEN, smaller(TELLING_BAND_ITEMS, per_thread / 2));
+    if (kernel_has_flag(schedule->kernel, ABI_KERNEL_OPEN_COST))
+        items = smaller(items, per_thread / FEWEST_BANDS_PER_THREAD);
+    return (struct band){band_height(schedule, row_length, items), items, anycl__strip_width(schedule->kernel)};
+}
+
+/* One strip, or for a build that runs across the rows, a thread's chunk of them. */
+static struct band settled_band(const struct schedule *schedule, uint64_t per_thread)
+{
+    bool is_strip = schedule->candidate >= schedule->kernel->build_count;
+    uint64_t granule =
+        !is_strip && kernel_has_flag(schedule->kernel, ABI_KERNEL_OPEN_COST) ? 1 : anycl__strip_width(schedule->kernel);
+    return (struct band){band_height(schedule, granule, per_thread / FEWEST_BANDS_PER_THREAD),
+                         is_strip ? 0 : per_thread / CHUNKS_PER_THREAD_IF_UNEVEN, granule};
 }
 
 static uint64_t items_in_row_tile(const struct schedule *schedule, uint64_t chunk_items, unsigned width)
@@ -130,15 +152,12 @@ void anycl__choose_tile(const struct schedule *schedule, uint64_t chunk_items, u
                         struct abi_launch *launch)
 {
     const struct loaded_kernel *kernel = schedule->kernel;
-    uint64_t per_thread = schedule->item_count / width, band_items = per_thread / CHUNKS_PER_THREAD_IF_UNEVEN;
-    uint64_t strip = anycl__strip_width(kernel), trial_items = smaller(TELLING_BAND_ITEMS, per_thread / 2);
+    uint64_t per_thread = schedule->item_count / width;
     if (schedule->has_strips && schedule->on_trial)
-        tile_in_bands(schedule, larger(band_items, trial_items), strip, per_thread, launch);
-    else if (schedule->candidate >= kernel->build_count)
-        tile_in_bands(schedule, 0, strip, per_thread, launch);
-    else if (schedule->has_strips && kernel->builds[schedule->candidate].vector_dimension != schedule->along)
-        tile_in_bands(schedule, band_items, kernel_has_flag(kernel, ABI_KERNEL_OPEN_COST) ? 1 : strip, per_thread,
-                      launch);
+        tile_in_bands(schedule, trial_band(schedule, per_thread, launch->global_size[schedule->along]), launch);
+    else if (schedule->candidate >= kernel->build_count ||
+             (schedule->has_strips && kernel->builds[schedule->candidate].vector_dimension != schedule->along))
+        tile_in_bands(schedule, settled_band(schedule, per_thread), launch);
     else
         tile_in_rows(schedule, items_in_row_tile(schedule, chunk_items, width), launch);
 }
