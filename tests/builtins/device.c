@@ -12,8 +12,8 @@ int open_device(void **state)
 {
     (void)state;
     cl_platform_id platform;
-    CHECK(clGetPlatformIDs(1, &platform, NULL));
-    CHECK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+    assert_success(clGetPlatformIDs(1, &platform, NULL));
+    assert_success(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
     return queue == NULL;
@@ -40,11 +40,11 @@ cl_program build_source(const char *source, const char *options)
 static cl_mem set_argument(cl_kernel kernel, cl_uint index, const struct argument *argument)
 {
     if (argument->is_value) {
-        CHECK(clSetKernelArg(kernel, index, argument->size, argument->data));
+        assert_success(clSetKernelArg(kernel, index, argument->size, argument->data));
         return NULL;
     }
     cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, argument->size, argument->data, NULL);
-    CHECK(clSetKernelArg(kernel, index, sizeof(cl_mem), (const void *)&buffer));
+    assert_success(clSetKernelArg(kernel, index, sizeof(cl_mem), (const void *)&buffer));
     return buffer;
 }
 
@@ -58,15 +58,16 @@ void run_kernel(cl_program program, const char *name, struct range range, const 
 
     cl_uint dimensions = range.global[2] ? 3 : range.global[1] ? 2 : 1;
     const size_t *local = range.local[0] ? range.local : NULL;
-    CHECK(clEnqueueNDRangeKernel(queue, kernel, dimensions, NULL, range.global, local, 0, NULL, NULL));
-    CHECK(clFinish(queue));
+    assert_success(clEnqueueNDRangeKernel(queue, kernel, dimensions, NULL, range.global, local, 0, NULL, NULL));
+    assert_success(clFinish(queue));
     for (size_t i = 0; arguments[i].data; i++) {
         if (!buffers[i])
             continue;
-        CHECK(clEnqueueReadBuffer(queue, buffers[i], true, 0, arguments[i].size, arguments[i].data, 0, NULL, NULL));
-        CHECK(clReleaseMemObject(buffers[i]));
+        assert_success(
+            clEnqueueReadBuffer(queue, buffers[i], true, 0, arguments[i].size, arguments[i].data, 0, NULL, NULL));
+        assert_success(clReleaseMemObject(buffers[i]));
     }
-    CHECK(clReleaseKernel(kernel));
+    assert_success(clReleaseKernel(kernel));
 }
 
 /* SplitMix64. */

@@ -6,9 +6,6 @@
 
 #include <CL/cl.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-#define CHECK(call) assert_int_equal(call, CL_SUCCESS)
-
 extern cl_context context;
 extern cl_command_queue queue;
 

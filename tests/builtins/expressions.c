@@ -167,7 +167,7 @@ void evaluate(struct batch *batch)
     struct argument arguments[4] = {{values, 3 * count * SLOT_SIZE, false}, {integers, count * sizeof(int), false}};
     for (size_t first = 0; first < batch->expression_count; first += EXPRESSIONS_PER_KERNEL)
         run_from(program, batch, first, arguments);
-    CHECK(clReleaseProgram(program));
+    assert_success(clReleaseProgram(program));
     free(values);
     free(integers);
 }

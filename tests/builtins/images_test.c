@@ -130,14 +130,14 @@ static bool check_format(const struct channel_order *order, const struct channel
     }
     run_copy("write", type, image, written);
     run_copy("read", type, image, read);
-    CHECK(clEnqueueReadImage(queue, image, true, (size_t[3]){0}, (size_t[]){WIDTH, HEIGHT, 1}, 0, 0, bytes, 0, NULL,
-                             NULL));
+    assert_success(clEnqueueReadImage(queue, image, true, (size_t[3]){0}, (size_t[]){WIDTH, HEIGHT, 1}, 0, 0, bytes, 0,
+                                      NULL, NULL));
     for (size_t x = 0; x < WIDTH; x++) {
         check_pixel(order, type, written[x], bytes + row_size + x * pixel_size, read[x]);
         assert_true(value_of(read[WIDTH + x][3], type) == (order->read[3] == '1'));
     }
     assert_memory_equal(bytes + 2 * row_size, zeros, row_size);
-    CHECK(clReleaseMemObject(image));
+    assert_success(clReleaseMemObject(image));
     return true;
 }
 
@@ -236,7 +236,7 @@ static void check_sampling(const struct shape *shape, cl_mem image, const float 
         if (!(fabs(results[i] - sample(shape, pixels, at[i], how)) < 1e-6))
             fail_msg("%s, mode %#x, normalized %d, linear %d, at (%g, %g, %g) gives %g", shape->kernel, how.addressing,
                      how.normalized, how.linear, at[i][0], at[i][1], at[i][2], results[i]);
-    CHECK(clReleaseSampler(sampler));
+    assert_success(clReleaseSampler(sampler));
 }
 
 static void samplers_address_and_filter(void **state)
@@ -252,7 +252,7 @@ static void samplers_address_and_filter(void **state)
             for (int normalized = mode >= CL_ADDRESS_REPEAT; normalized <= 1; normalized++)
                 for (int linear = 0; linear <= 1; linear++)
                     check_sampling(shape, image, pixels, (struct sampling){mode, normalized, linear});
-        CHECK(clReleaseMemObject(image));
+        assert_success(clReleaseMemObject(image));
     }
 }
 

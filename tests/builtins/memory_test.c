@@ -11,7 +11,7 @@ static void run_source(const char *source, struct range range, const struct argu
 {
     cl_program program = build_source(source, "-cl-std=CL3.0");
     run_kernel(program, "test", range, arguments);
-    CHECK(clReleaseProgram(program));
+    assert_success(clReleaseProgram(program));
 }
 
 struct collected {

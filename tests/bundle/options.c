@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 static struct pool pool;
 
 static struct build_options parse(const char *text)
@@ -32,7 +30,7 @@ static void spellings_have_one_canonical_form(void **state)
         {"-cl-nv-verbose -cl-nv-maxrregcount 32 -O3 -g -cl-intel-no-prera-scheduling -mllvm -x -Wb,-y", ""},
         {"-D\"TYPE=unsigned int\"", "\"-DTYPE=unsigned int\""},
     };
-    for (size_t i = 0; i < COUNT(cases); i++)
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_string_equal(parse(cases[i][0]).canonical, cases[i][1]);
 }
 
@@ -52,7 +50,7 @@ static void macros_keep_their_values(void **state)
         {"-DM=a==b", "", "a==b"},
         {"-DM=(float2)(1, 2)", "", "(float2)(1, 2)"},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct build_options options = parse(parse(cases[i][0]).canonical);
         assert_int_equal(options.macro_count, 1);
         assert_string_equal(options.macros->name, "M");
@@ -70,7 +68,7 @@ static void folders_keep_their_names(void **state)
         {"-Imy\\ kernels", "my kernels"},        {"-I C:\\kernels\\ -w", "C:\\kernels\\"},
         {"-I \\\\server\\cl", "\\\\server\\cl"}, {"-I o'brien/gr\xc3\xbcn", "o'brien/gr\xc3\xbcn"},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct build_options options = parse(cases[i][0]);
         assert_int_equal(options.include_folder_count, 1);
         assert_string_equal(options.include_folders[0], cases[i][1]);
@@ -160,11 +158,11 @@ static void options_choose_a_variant(void **state)
         {"one", "-cl-std=CL2.0", NULL},
         {"none", "", NULL},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct build_options options = parse(cases[i].options);
         const struct bundle_program *variant;
         assert_true(
-            anycl__choose_variant(&(struct bundle){COUNT(programs), programs}, cases[i].name, &options, &variant));
+            anycl__choose_variant(&(struct bundle){COUNT_OF(programs), programs}, cases[i].name, &options, &variant));
         assert_ptr_equal(variant, cases[i].variant);
     }
 }

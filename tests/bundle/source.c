@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 #define BYTES(literal) {literal, sizeof(literal) - 1}
 
 static void text_has_one_form_however_it_was_saved(void **state)
@@ -31,7 +30,7 @@ static void text_has_one_form_however_it_was_saved(void **state)
         {BYTES("\377\376\0\0x\0\0\0"), "x"},
         {BYTES("\377\376x\0\075\330y\0"), "x\357\277\275y"},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct buffer text = {0};
         anycl__text_decode(cases[i].saved.data, cases[i].saved.size, &text);
         assert_string_equal(anycl__buffer_text(&text), cases[i].text);
@@ -48,7 +47,7 @@ static bool read_file(void *context, const char *path, struct buffer *bytes)
         {"lib/far.h", "#include \"far.h\"\n"},
         {"lib/near.h", "hidden"},
     };
-    for (size_t i = 0; i < COUNT(files); i++) {
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
         if (anycl__hash_equal(anycl__hash_of_place(path), anycl__hash_of_place(files[i][0]))) {
             anycl__buffer_append_text(bytes, files[i][1]);
             return true;
@@ -86,7 +85,7 @@ static void headers_are_sought_in_order(void **state)
         {"#include QUOTED(FOLDER/a.h)", "-/opt/a.h -src/given.h -lib/given.h -./given.h ", WALK_COMPLETE},
         {"#embed \"data\"", "", WALK_UNCERTAIN},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct buffer list = {0};
         struct include_walk walk = walk_of(cases[i].text, &list);
         assert_int_equal(anycl__includes_walk(&walk), cases[i].result);

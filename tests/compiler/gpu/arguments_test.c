@@ -3,8 +3,7 @@
 
 #include <anycl/anycl.h>
 
-#define CHECK(call) assert_int_equal(call, CL_SUCCESS)
-#define SET(kernel, index, value) CHECK(clSetKernelArg(kernel, index, sizeof(value), (const void *)&(value)))
+#define SET(kernel, index, value) assert_success(clSetKernelArg(kernel, index, sizeof(value), (const void *)&(value)))
 
 static cl_device_id device;
 static cl_context context;
@@ -15,8 +14,8 @@ static int open_device(void **state)
 {
     (void)state;
     cl_platform_id platform;
-    CHECK(clGetPlatformIDs(1, &platform, NULL));
-    CHECK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+    assert_success(clGetPlatformIDs(1, &platform, NULL));
+    assert_success(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
     program = anycl_create_program(context, "arguments", NULL);
@@ -33,7 +32,7 @@ static cl_mem create_image(cl_mem_flags flags, cl_image_format format, cl_image_
 {
     cl_int error;
     cl_mem image = clCreateImage(context, flags, &format, &shape, pixels, &error);
-    CHECK(error);
+    assert_success(error);
     return image;
 }
 
@@ -42,10 +41,10 @@ static void run_and_read(cl_kernel kernel, size_t size, cl_uint index, void *res
 {
     cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, result_size, NULL, NULL);
     SET(kernel, index, buffer);
-    CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, &size, 0, NULL, NULL));
-    CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, result_size, result, 0, NULL, NULL));
-    CHECK(clReleaseMemObject(buffer));
-    CHECK(clReleaseKernel(kernel));
+    assert_success(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, &size, 0, NULL, NULL));
+    assert_success(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, result_size, result, 0, NULL, NULL));
+    assert_success(clReleaseMemObject(buffer));
+    assert_success(clReleaseKernel(kernel));
 }
 
 static void an_image_is_written_and_sampled(void **state)
@@ -55,7 +54,7 @@ static void an_image_is_written_and_sampled(void **state)
     cl_mem picture = create_image(CL_MEM_READ_WRITE, (cl_image_format){CL_RGBA, CL_UNSIGNED_INT8}, shape, NULL);
     cl_kernel paint = clCreateKernel(program, "paint", NULL), fetch = clCreateKernel(program, "fetch", NULL);
     SET(paint, 0, picture);
-    CHECK(clEnqueueNDRangeKernel(queue, paint, 2, NULL, (size_t[]){4, 3}, NULL, 0, NULL, NULL));
+    assert_success(clEnqueueNDRangeKernel(queue, paint, 2, NULL, (size_t[]){4, 3}, NULL, 0, NULL, NULL));
 
     const cl_sampler_properties properties[] = {CL_SAMPLER_NORMALIZED_COORDS, CL_FALSE, CL_SAMPLER_ADDRESSING_MODE,
                                                 CL_ADDRESS_CLAMP_TO_EDGE, 0};
@@ -66,9 +65,9 @@ static void an_image_is_written_and_sampled(void **state)
     run_and_read(fetch, 1, 0, results, sizeof results);
     const cl_uint expected[4][4] = {{3, 1, 4, 200}, {0, 2, 4, 200}, {1, 2, 4, 200}, {4, 3, CL_RGBA, CL_UNSIGNED_INT8}};
     assert_memory_equal(results, expected, sizeof expected);
-    CHECK(clReleaseKernel(paint));
-    CHECK(clReleaseSampler(sampler));
-    CHECK(clReleaseMemObject(picture));
+    assert_success(clReleaseKernel(paint));
+    assert_success(clReleaseSampler(sampler));
+    assert_success(clReleaseMemObject(picture));
 }
 
 static void a_volume_is_filtered(void **state)
@@ -83,7 +82,7 @@ static void a_volume_is_filtered(void **state)
     run_and_read(blend, 1, 1, results, sizeof results);
     assert_float_equal(results[0], 5, 0.01);
     assert_float_equal(results[1], 2, 0);
-    CHECK(clReleaseMemObject(volume));
+    assert_success(clReleaseMemObject(volume));
 }
 
 static void values_and_memory_arrive(void **state)
@@ -101,11 +100,11 @@ static void values_and_memory_arrive(void **state)
     SET(combine, 2, given);
     SET(combine, 3, table);
     cl_long sums[2];
-    CHECK(clSetKernelArg(combine, 4, sizeof sums, NULL));
+    assert_success(clSetKernelArg(combine, 4, sizeof sums, NULL));
     run_and_read(combine, 2, 0, sums, sizeof sums);
     assert_int_equal(sums[0], (1LL << 40) + 20 - 21 + 500);
     assert_int_equal(sums[1], (1LL << 40) + 10 - 21 + 500);
-    CHECK(clReleaseMemObject(table));
+    assert_success(clReleaseMemObject(table));
 }
 
 static void the_driver_describes_a_kernel(void **state)
@@ -113,20 +112,21 @@ static void the_driver_describes_a_kernel(void **state)
     (void)state;
     cl_kernel combine = clCreateKernel(program, "combine", NULL);
     char text[32];
-    CHECK(clGetKernelArgInfo(combine, 0, CL_KERNEL_ARG_NAME, sizeof text, text, NULL));
+    assert_success(clGetKernelArgInfo(combine, 0, CL_KERNEL_ARG_NAME, sizeof text, text, NULL));
     assert_string_equal(text, "sums");
-    CHECK(clGetKernelArgInfo(combine, 0, CL_KERNEL_ARG_TYPE_NAME, sizeof text, text, NULL));
+    assert_success(clGetKernelArgInfo(combine, 0, CL_KERNEL_ARG_TYPE_NAME, sizeof text, text, NULL));
     assert_string_equal(text, "long*");
     cl_kernel_arg_type_qualifier qualifiers;
-    CHECK(clGetKernelArgInfo(combine, 0, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, NULL));
+    assert_success(clGetKernelArgInfo(combine, 0, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, NULL));
     assert_int_equal(qualifiers, CL_KERNEL_ARG_TYPE_RESTRICT);
     cl_kernel_arg_address_qualifier space;
-    CHECK(clGetKernelArgInfo(combine, 4, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL));
+    assert_success(clGetKernelArgInfo(combine, 4, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL));
     assert_int_equal(space, CL_KERNEL_ARG_ADDRESS_LOCAL);
     size_t size[3];
-    CHECK(clGetKernelWorkGroupInfo(combine, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof size, size, NULL));
+    assert_success(
+        clGetKernelWorkGroupInfo(combine, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof size, size, NULL));
     assert_memory_equal(size, ((size_t[]){2, 1, 1}), sizeof size);
-    CHECK(clReleaseKernel(combine));
+    assert_success(clReleaseKernel(combine));
 }
 
 int main(void)

@@ -12,9 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-#define assert_success(call) assert_int_equal(call, CL_SUCCESS)
-
 /* For calls that create an object, which must report through `&error`. */
 #define assert_refused(call, code)     \
     do {                               \

@@ -1,4 +1,3 @@
-/* See programs.h. */
 #include "programs.h"
 
 #include <stdlib.h>

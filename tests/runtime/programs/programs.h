@@ -6,8 +6,6 @@
 #include "bundle/buffer.h"
 #include "support/test.h"
 
-#define assert_success(call) assert_int_equal(call, CL_SUCCESS)
-
 static inline bool is_shortage(cl_int status)
 {
     return status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES;
