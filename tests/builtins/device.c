@@ -1,4 +1,5 @@
 #include "builtins/device.h"
+#include "support/random.h"
 
 #include <stdbool.h>
 
@@ -70,14 +71,10 @@ void run_kernel(cl_program program, const char *name, struct range range, const 
     assert_success(clReleaseKernel(kernel));
 }
 
-/* SplitMix64. */
 uint64_t random_bits(void)
 {
     static uint64_t state;
-    uint64_t bits = state += 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return bits ^ bits >> 31;
+    return next_random(&state);
 }
 
 double random_between(double low, double high)

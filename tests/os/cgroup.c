@@ -1,7 +1,7 @@
 /* Limits from made-up trees of control groups. */
 #include "os/linux/cgroup.h"
 
-#include "folders.h"
+#include "support/folders.h"
 
 #define ROOT "cgroup-root"
 #define MEMBERSHIP ROOT "/proc/self/cgroup"

@@ -1,7 +1,7 @@
 /* Files, folders and paths. */
-#include "folders.h"
 #include "os/clock.h"
 #include "support/faults.h"
+#include "support/folders.h"
 
 #include <errno.h>
 

@@ -2,19 +2,13 @@
 #ifndef ANYCL_TESTS_SUPPORT_DAMAGE_H
 #define ANYCL_TESTS_SUPPORT_DAMAGE_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "support/random.h"
+
 #include <string.h>
 
 enum { DAMAGE_GROWTH = 64 };
 
 enum damage_kind { FLIPPED_BIT, EXTREME_BYTE, NOISE, ZEROS, CUT_SHORT, PART_LOST, PART_REPEATED, DAMAGE_KINDS };
-
-static inline size_t random_below(uint64_t *state, size_t limit)
-{
-    *state = *state * 6364136223846793005u + 1442695040888963407u;
-    return (size_t)(*state >> 33) % limit;
-}
 
 /* Needs room for DAMAGE_GROWTH more bytes, and returns the new size. By chance, nothing may change. */
 static inline size_t damage(unsigned char *data, size_t size, uint64_t *state)

@@ -38,12 +38,3 @@ void assert_and_clear_error(anycl_ctx *ctx, const char *file, int line, const ch
     anycl_clear_error(ctx);
     assert_true(matches);
 }
-
-/* SplitMix64. */
-uint64_t next_random(uint64_t *state)
-{
-    uint64_t bits = *state += 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return bits ^ bits >> 31;
-}

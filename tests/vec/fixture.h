@@ -23,7 +23,4 @@ void assert_working(anycl_ctx *ctx);
     } while (0)
 void assert_and_clear_error(anycl_ctx *ctx, const char *file, int line, const char *part);
 
-/* A seeded sequence. */
-uint64_t next_random(uint64_t *state);
-
 #endif

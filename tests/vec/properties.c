@@ -1,6 +1,7 @@
 /* Compares each operation with plain C, for every element type, on seeded data of lengths from 0 upwards. The vectors
  * are slices at odd offsets, and what lies around them must not change. */
 #include "fixture.h"
+#include "support/random.h"
 #include "vec/context.h"
 
 #include <math.h>

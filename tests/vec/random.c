@@ -1,4 +1,5 @@
 /* Random numbers: against Philox and Box-Muller in plain C, and the same to the bit on every device. */
+#include "support/random.h"
 #include "fixture.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
  */
 #include "fixture.h"
 
-#include "support/damage.h"
+#include "support/random.h"
 
 static const size_t sizes[] = {128, 4096 + 128, 130 << 10, 1100 << 10};
 

@@ -1,9 +1,9 @@
 /* The three ways to reach a bundle's kernels on the built-in device, with no compiler. */
 #include "mock_bundle.h"
-#include "os/folders.h"
 #include "os/thread.h"
 #include "support/damage.h"
 #include "support/faults.h"
+#include "support/folders.h"
 
 extern const unsigned char anycl_bundle_scaled[];
 extern const size_t anycl_bundle_scaled_size;

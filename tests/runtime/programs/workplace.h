@@ -3,7 +3,7 @@
 #define ANYCL_TESTS_RUNTIME_PROGRAMS_WORKPLACE_H
 
 #include "os/environment.h"
-#include "os/folders.h"
+#include "support/folders.h"
 
 #include <stdio.h>
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
 /* Folders in which tests may write. */
-#ifndef ANYCL_TESTS_OS_FOLDERS_H
-#define ANYCL_TESTS_OS_FOLDERS_H
+#ifndef ANYCL_TESTS_SUPPORT_FOLDERS_H
+#define ANYCL_TESTS_SUPPORT_FOLDERS_H
 
 #include "os/path.h"
 #include "support/test.h"
