@@ -23,7 +23,8 @@ int open_device(void **state)
 int close_device(void **state)
 {
     (void)state;
-    return clReleaseCommandQueue(queue) != CL_SUCCESS || clReleaseContext(context) != CL_SUCCESS;
+    check_teardown(!clReleaseCommandQueue(queue) && !clReleaseContext(context), "the device cannot be closed");
+    return 0;
 }
 
 cl_program build_source(const char *source, const char *options)

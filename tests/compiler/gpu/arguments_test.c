@@ -25,7 +25,9 @@ static int open_device(void **state)
 static int close_device(void **state)
 {
     (void)state;
-    return clReleaseProgram(program) || clReleaseCommandQueue(queue) || clReleaseContext(context);
+    check_teardown(!clReleaseProgram(program) && !clReleaseCommandQueue(queue) && !clReleaseContext(context),
+                   "the device cannot be closed");
+    return 0;
 }
 
 static cl_mem create_image(cl_mem_flags flags, cl_image_format format, cl_image_desc shape, void *pixels)

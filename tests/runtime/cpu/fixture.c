@@ -38,18 +38,15 @@ int close_device(void **state)
     (void)state;
     static atomic_bool destroyed;
     destroyed = false;
-    assert_success(clSetContextDestructorCallback(context, note_destruction, &destroyed));
-    assert_success(clFinish(queue));
-    assert_success(clReleaseCommandQueue(queue));
+    cl_int status = clSetContextDestructorCallback(context, note_destruction, &destroyed);
+    status |= clFinish(queue);
+    status |= clReleaseCommandQueue(queue);
     if (program)
-        assert_success(clReleaseProgram(program));
+        status |= clReleaseProgram(program);
     program = NULL;
-    assert_success(clReleaseContext(context));
-    /* cmocka leaves a failed teardown out of its exit status. */
-    if (!eventually(is_set, &destroyed)) {
-        print_error("an object still holds the context\n");
-        exit(EXIT_FAILURE);
-    }
+    status |= clReleaseContext(context);
+    check_teardown(status == CL_SUCCESS, "a command failed, or the device cannot be closed");
+    check_teardown(eventually(is_set, &destroyed), "an object still holds the context");
     return 0;
 }
 

@@ -35,7 +35,7 @@ static int open_with_kernel(void **state)
 
 static int close_with_kernel(void **state)
 {
-    assert_success(clReleaseKernel(increment) | clReleaseMemObject(counts));
+    check_teardown(!clReleaseKernel(increment) && !clReleaseMemObject(counts), "the kernel cannot be released");
     return close_device(state);
 }
 
