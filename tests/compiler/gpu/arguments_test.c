@@ -82,8 +82,8 @@ static void a_volume_is_filtered(void **state)
     cl_kernel blend = clCreateKernel(program, "blend", NULL);
     SET(blend, 0, volume);
     run_and_read(blend, 1, 1, results, sizeof results);
-    assert_float_equal(results[0], 5, 0.01);
-    assert_float_equal(results[1], 2, 0);
+    assert_true(results[0] >= 4.99F && results[0] <= 5.01F);
+    assert_true(results[1] == 2);
     assert_success(clReleaseMemObject(volume));
 }
 

@@ -34,28 +34,19 @@ void check_equality(bool equal, uintmax_t left, uintmax_t right, const char *fil
     _fail(file, line);
 }
 
-void check_range(bool inside, uintmax_t value, uintmax_t low, uintmax_t high, const char *file, int line)
+void check_range(uintmax_t value, uintmax_t low, uintmax_t high, const char *file, int line)
 {
-    if ((value >= low && value <= high) == inside)
+    if (value >= low && value <= high)
         return;
-    print_error("%lld is %s %lld to %lld\n", (long long)value, inside ? "outside" : "inside", (long long)low,
-                (long long)high);
+    print_error("%lld is outside %lld to %lld\n", (long long)value, (long long)low, (long long)high);
     _fail(file, line);
 }
 
-void check_text(bool equal, const char *left, const char *right, const char *file, int line)
+void check_text(const char *left, const char *right, const char *file, int line)
 {
-    if ((strcmp(left, right) == 0) == equal)
+    if (strcmp(left, right) == 0)
         return;
-    print_error("\"%s\" %s \"%s\"\n", left, equal ? "!=" : "==", right);
-    _fail(file, line);
-}
-
-void check_nearness(float left, float right, float distance, const char *file, int line)
-{
-    if (left == right || (left - right <= distance && right - left <= distance))
-        return;
-    print_error("%.9g != %.9g\n", left, right);
+    print_error("\"%s\" != \"%s\"\n", left, right);
     _fail(file, line);
 }
 

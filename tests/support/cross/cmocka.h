@@ -17,7 +17,6 @@ struct CMUnitTest {
 };
 
 /* clang-format off */
-#define cmocka_unit_test_prestate_setup_teardown(test, setup, teardown, state) {#test, test, setup, teardown, state}
 #define cmocka_unit_test_setup_teardown(test, setup, teardown) {#test, test, setup, teardown, NULL}
 #define cmocka_unit_test_prestate(test, state) {#test, test, NULL, NULL, state}
 #define cmocka_unit_test_setup(test, setup) {#test, test, setup, NULL, NULL}
@@ -29,17 +28,15 @@ struct CMUnitTest {
 int _cmocka_run_group_tests(const char *name, const struct CMUnitTest *tests, size_t count, CMFixtureFunction setup,
                             CMFixtureFunction teardown);
 
-#define cmocka_run_group_tests_name(name, tests, setup, teardown) \
-    _cmocka_run_group_tests(name, tests, sizeof(tests) / sizeof *(tests), setup, teardown)
-#define cmocka_run_group_tests(tests, setup, teardown) cmocka_run_group_tests_name(#tests, tests, setup, teardown)
+#define cmocka_run_group_tests(tests, setup, teardown) \
+    _cmocka_run_group_tests(#tests, tests, sizeof(tests) / sizeof *(tests), setup, teardown)
 
 /* Each of these ends the current test, unless its check holds. */
 void _fail(const char *file, int line);
 void skip(void);
 void check_truth(bool holds, const char *claim, const char *file, int line);
-void check_range(bool inside, uintmax_t value, uintmax_t low, uintmax_t high, const char *file, int line);
-void check_text(bool equal, const char *left, const char *right, const char *file, int line);
-void check_nearness(float left, float right, float distance, const char *file, int line);
+void check_range(uintmax_t value, uintmax_t low, uintmax_t high, const char *file, int line);
+void check_text(const char *left, const char *right, const char *file, int line);
 void check_equality(bool equal, uintmax_t left, uintmax_t right, const char *file, int line);
 
 #define print_message(...) printf(__VA_ARGS__)
@@ -55,12 +52,8 @@ void check_equality(bool equal, uintmax_t left, uintmax_t right, const char *fil
 #define assert_int_not_equal(a, b) check_equality(false, (uintmax_t)(a), (uintmax_t)(b), __FILE__, __LINE__)
 #define assert_ptr_equal(a, b) assert_int_equal((uintptr_t)(a), (uintptr_t)(b))
 #define assert_ptr_not_equal(a, b) assert_int_not_equal((uintptr_t)(a), (uintptr_t)(b))
-#define assert_in_range(value, low, high) check_range(true, value, low, high, __FILE__, __LINE__)
-#define assert_not_in_range(value, low, high) check_range(false, value, low, high, __FILE__, __LINE__)
-#define assert_float_equal(a, b, distance) check_nearness(a, b, distance, __FILE__, __LINE__)
-#define assert_string_equal(a, b) check_text(true, a, b, __FILE__, __LINE__)
-#define assert_string_not_equal(a, b) check_text(false, a, b, __FILE__, __LINE__)
+#define assert_in_range(value, low, high) check_range(value, low, high, __FILE__, __LINE__)
+#define assert_string_equal(a, b) check_text(a, b, __FILE__, __LINE__)
 #define assert_memory_equal(a, b, size) assert_true(memcmp(a, b, size) == 0)
-#define assert_memory_not_equal(a, b, size) assert_true(memcmp(a, b, size) != 0)
 
 #endif
