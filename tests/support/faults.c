@@ -5,6 +5,8 @@
 
 #include <stdatomic.h>
 #include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
@@ -14,6 +16,7 @@ void *__wrap_calloc(size_t count, size_t size);
 void *__wrap_realloc(void *memory, size_t size);
 
 static atomic_long steps_left;
+static bool is_first_step;
 
 static bool count_down(enum os_operation operation)
 {
@@ -23,6 +26,7 @@ static bool count_down(enum os_operation operation)
 
 void fail_at(unsigned step)
 {
+    is_first_step = step == 0;
     atomic_store(&steps_left, step);
     anycl__set_fault_hook(count_down);
 }
@@ -30,7 +34,12 @@ void fail_at(unsigned step)
 bool stop_failing(void)
 {
     anycl__set_fault_hook(NULL);
-    return atomic_load(&steps_left) < 0;
+    bool has_failed = atomic_load(&steps_left) < 0;
+    if (is_first_step && !has_failed) {
+        fputs("the work has no operation that can be made to fail\n", stderr);
+        abort();
+    }
+    return has_failed;
 }
 
 void *__wrap_malloc(size_t size)

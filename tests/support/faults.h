@@ -15,7 +15,7 @@
 /* Lets `step` operations pass, on any thread, and fails the next. */
 void fail_at(unsigned step);
 
-/* Returns whether an operation failed since fail_at(). */
+/* Returns whether an operation failed since fail_at(). Aborts if none did at step 0: that loop tests nothing. */
 bool stop_failing(void);
 
 #endif
