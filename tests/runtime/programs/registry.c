@@ -33,6 +33,7 @@ static cl_int build_by_name(void)
         status = build_program(program, NULL);
         clReleaseProgram(program);
     }
+    mock_close(NULL);
     return status;
 }
 

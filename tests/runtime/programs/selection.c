@@ -99,6 +99,7 @@ static void assert_driver_options(const struct mock_model *model, const char *ex
     assert_success(build_program(program, "-D N -cl-mad-enable -cl-nv-maxrregcount=40 -I somewhere"));
     assert_string_equal(mock.options, expected);
     assert_success(clReleaseProgram(program));
+    mock_close(NULL);
 }
 
 static void a_driver_gets_only_the_options_that_apply_to_an_image(void **state)
@@ -115,6 +116,7 @@ static void assert_source_served_by(const struct mock_model *model, const char *
     assert_success(build_program(program, NULL));
     assert_string_equal(mock.built, expected);
     assert_success(clReleaseProgram(program));
+    mock_close(NULL);
 }
 
 static void a_registered_bundle_serves_source_with_its_key(void **state)
@@ -134,6 +136,7 @@ static void assert_name_served_by(const struct mock_model *model, const char *ex
     assert_success(build_program(program, "-DPLUG_IN=1"));
     assert_string_equal(mock.built, expected);
     assert_success(clReleaseProgram(program));
+    mock_close(NULL);
 }
 
 static void bundles_of_one_source_count_as_one_and_may_be_reloaded(void **state)
@@ -158,9 +161,9 @@ int main(void)
         cmocka_unit_test(features_choose_between_the_images_of_a_target),
         cmocka_unit_test(source_outranks_amd_code),
         cmocka_unit_test(the_log_says_what_would_mend_a_failure),
-        cmocka_unit_test_teardown(a_driver_gets_only_the_options_that_apply_to_an_image, mock_close),
-        cmocka_unit_test_teardown(a_registered_bundle_serves_source_with_its_key, mock_close),
-        cmocka_unit_test_teardown(bundles_of_one_source_count_as_one_and_may_be_reloaded, mock_close),
+        cmocka_unit_test(a_driver_gets_only_the_options_that_apply_to_an_image),
+        cmocka_unit_test(a_registered_bundle_serves_source_with_its_key),
+        cmocka_unit_test(bundles_of_one_source_count_as_one_and_may_be_reloaded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
