@@ -129,3 +129,17 @@ bool eventually(bool (*holds)(void *), void *argument)
     }
     return true;
 }
+
+static bool has_started(void *flags)
+{
+    return atomic_load((atomic_int *)flags);
+}
+
+cl_kernel start_endless_kernel(atomic_int flags[2])
+{
+    cl_kernel kernel = make_kernel("wait_for_host", NULL);
+    assert_success(clSetKernelArgSVMPointer(kernel, 0, flags));
+    assert_success(launch(kernel, 1, 1));
+    assert_true(eventually(has_started, flags));
+    return kernel;
+}

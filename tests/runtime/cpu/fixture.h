@@ -8,6 +8,7 @@
 #include "support/test.h"
 
 #include <anycl/anycl.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,5 +53,7 @@ cl_int launch(cl_kernel kernel, size_t global, size_t local);
 
 /* Waits for another thread to bring something about, and returns false if it has not after a minute. */
 bool eventually(bool (*holds)(void *), void *argument);
+/* Returns once a kernel is running that goes on until flags[1] is set. Both flags start as 0. */
+cl_kernel start_endless_kernel(atomic_int flags[2]);
 
 #endif

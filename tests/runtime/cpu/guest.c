@@ -1,10 +1,10 @@
 /* What the device promises the process that it lives in. Linux tells about that process in /proc. */
 #include "fixture.h"
+#include "support/small_stack.h"
 
 #include <fenv.h>
 #include <glob.h>
 #include <malloc.h>
-#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -17,7 +17,7 @@ enum { MANY_LAUNCHES = 20000 };
 enum { MANY_LAUNCHES = 1000000 };
 #endif
 
-enum { LARGE = 1 << 17, SMALL_STACK = 32 << 10, CHILD_TIME_LIMIT = 120 };
+enum { LARGE = 1 << 17, CHILD_TIME_LIMIT = 120 };
 
 static cl_mem counts;
 static cl_kernel increment;
@@ -167,14 +167,8 @@ static void *count_in_thread(void *result)
 static void a_caller_may_have_a_small_stack(void **state)
 {
     (void)state;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, SMALL_STACK);
-    pthread_t thread;
     bool counted = false;
-    assert_int_equal(pthread_create(&thread, &attributes, count_in_thread, &counted), 0);
-    pthread_join(thread, NULL);
-    pthread_attr_destroy(&attributes);
+    run_on_small_stack(count_in_thread, &counted);
     assert_true(counted);
 }
 
@@ -204,20 +198,6 @@ static void both_sides_of_a_fork_carry_on(void **state)
         assert_child_passes(finishes_the_parents_work_and_does_more);
         assert_true(finishes_the_parents_work_and_does_more());
     }
-}
-
-static bool has_started(void *flags)
-{
-    return atomic_load((atomic_int *)flags);
-}
-
-static cl_kernel start_endless_kernel(atomic_int flags[2])
-{
-    cl_kernel kernel = make_kernel("wait_for_host", NULL);
-    assert_success(clSetKernelArgSVMPointer(kernel, 0, flags));
-    assert_success(launch(kernel, 1, 1));
-    assert_true(eventually(has_started, flags));
-    return kernel;
 }
 
 static bool hears_of_the_lost_command_and_goes_on(void)

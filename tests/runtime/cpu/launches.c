@@ -150,19 +150,11 @@ static void a_launch_keeps_the_arguments_and_objects_it_was_given(void **state)
     assert_true(results[0] == 11 && results[1] == 22);
 }
 
-static bool has_started(void *flags)
-{
-    return atomic_load((atomic_int *)flags);
-}
-
 static void a_kernel_runs_beside_the_host(void **state)
 {
     (void)state;
     atomic_int flags[2] = {0};
-    cl_kernel kernel = make_kernel("wait_for_host", NULL);
-    assert_success(clSetKernelArgSVMPointer(kernel, 0, flags));
-    assert_success(launch(kernel, 1, 1));
-    assert_true(eventually(has_started, flags));
+    cl_kernel kernel = start_endless_kernel(flags);
     /* A long queue slows the caller down, but must not stop it. */
     for (int i = 0; i < 2600; i++)
         assert_success(clEnqueueBarrier(queue));

@@ -1,13 +1,11 @@
 /* The compiler as a child process: when it is missing or broken, in awkward hosts, and when anything else fails. */
 #include "programs.h"
 #include "support/faults.h"
+#include "support/small_stack.h"
 #include "workplace.h"
 
 #include <fcntl.h>
-#include <pthread.h>
 #include <signal.h>
-
-enum { SMALL_STACK = 32 << 10 };
 
 static const char source[] = "#include \"value.h\"\nkernel void answer(global int *result) { *result = VALUE; }";
 
@@ -107,14 +105,8 @@ static void a_builder_may_have_a_small_stack(void **state)
 {
     (void)state;
     put_file("value.h", "#define VALUE 7");
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    assert_int_equal(pthread_attr_setstacksize(&attributes, SMALL_STACK), 0);
-    pthread_t thread;
     cl_int status = CL_INVALID_VALUE;
-    assert_int_equal(pthread_create(&thread, &attributes, build_in_thread, &status), 0);
-    pthread_join(thread, NULL);
-    pthread_attr_destroy(&attributes);
+    run_on_small_stack(build_in_thread, &status);
     assert_success(status);
     assert_int_equal(compiler_runs(), 1);
 }
