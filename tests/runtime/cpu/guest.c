@@ -22,11 +22,22 @@ enum { LARGE = 1 << 17, CHILD_TIME_LIMIT = 120 };
 static cl_mem counts;
 static cl_kernel increment;
 static struct sigaction first_actions[NSIG];
+static size_t first_thread_count;
+
+static size_t count_all_threads(void)
+{
+    glob_t folders;
+    assert_int_equal(glob("/proc/self/task/*", 0, NULL, &folders), 0);
+    size_t count = folders.gl_pathc;
+    globfree(&folders);
+    return count;
+}
 
 static int open_with_kernel(void **state)
 {
     for (int number = 1; number < NSIG; number++)
         sigaction(number, NULL, &first_actions[number]);
+    first_thread_count = count_all_threads();
     open_device(state);
     counts = make_buffer(LARGE * sizeof(cl_uint), NULL);
     increment = make_kernel("increment", counts);
@@ -108,8 +119,7 @@ static void small_commands_start_no_thread(void **state)
     assert_success(launch(increment, 16, 0));
     assert_success(clEnqueueReadBuffer(queue, counts, CL_TRUE, 0, sizeof value, &value, NO_EVENTS));
     assert_int_equal(value, 1);
-    usleep(20000); /* a new thread would name itself meanwhile */
-    assert_int_equal(count_threads("State:\t", is_anything), 0);
+    assert_int_equal(count_all_threads(), first_thread_count);
 }
 
 static void threads_sleep_when_idle_and_leave_signals_alone(void **state)
