@@ -63,3 +63,4 @@ foreach(plan scalar x86-64-v4)
 endforeach()
 
 anycl_add_script_test(cases_runner runner/test.sh $<TARGET_FILE:run_cases>)
+anycl_add_script_test(cases_printed printed.sh $<TARGET_FILE:run_cases>)
