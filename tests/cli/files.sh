@@ -82,7 +82,9 @@ build layers/layered.cl -I plain -o source.clb --with-source
 anycl inspect source.clb --extract source -o layered.cl
 [ "$(grep -c 'int layer_' layered.cl)" = 30 ]
 build layered.cl -o flat.clb
-cmp <(anycl inspect flat.clb --extract x86-64-v1 -o -) <(anycl inspect source.clb --extract x86-64-v1 -o -)
+anycl inspect flat.clb --extract x86-64-v1 -o flat.elf
+anycl inspect source.clb --extract x86-64-v1 -o source.elf
+cmp flat.elf source.elf
 
 # A generated file is valid C and C++, registers and unregisters the very bytes, and links under MSVC's rules too.
 build plain/scale.cl -o my-kernels.c

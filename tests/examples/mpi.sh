@@ -8,7 +8,8 @@ unset ANYCL_THREADS
 
 # Everything stays on this machine's loopback and shared memory.
 run_ranks() {
-    UCX_TLS=self,sm "$mpiexec" -launcher fork -hosts 127.0.0.1 -localhost 127.0.0.1 -n "$1" "$program" 1000000 2>"$log"
+    UCX_TLS=self,sm "$mpiexec" -launcher fork -hosts 127.0.0.1 -localhost 127.0.0.1 -n "$1" "$program" 1000000 2>"$log" ||
+        echo "status $?"
     cat "$log" >&2
 }
 

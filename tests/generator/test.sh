@@ -18,8 +18,8 @@ cmp first.cl second.cl
 "$here/check-case" "$bin" plan-scalar first.cl
 
 sed '$ s/^}$/out[0] = 0x5eed; }/' first.cl >wrong.cl
-if "$here/check-case" "$bin" plan-scalar wrong.cl; then
-    echo "a kernel with an added store passed"
+if "$here/check-case" "$bin" plan-scalar wrong.cl >output || ! grep '^FAIL.* argument 0:' output; then
+    echo "a kernel with an added store gave no wrong result"
     exit 1
 fi
 

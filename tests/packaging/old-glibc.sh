@@ -5,8 +5,8 @@ source "$(dirname "$0")/user.sh"
 root=$1
 
 install_anycl "$scratch/anycl"
-if nm --dynamic --undefined-only anycl/lib/libanycl{,-icd}.so anycl/lib/anycl/libOpenCL.so.1 |
-    grep -E '@GLIBC_2\.(29|[3-9][0-9])'; then
+nm --dynamic --undefined-only anycl/lib/libanycl{,-icd}.so anycl/lib/anycl/libOpenCL.so.1 >imports
+if grep -E '@GLIBC_2\.(29|[3-9][0-9])' imports; then
     echo "those symbols are too new; see cmake/OldGlibc.cmake" >&2
     exit 1
 fi

@@ -8,7 +8,9 @@ anycl_add_test(vec_sharing sharing.c fixture.c LIBRARIES AnyCL::vec NATIVE)
 anycl_add_test(vec_random random.c fixture.c LIBRARIES AnyCL::vec m ENVIRONMENT ANYCL_COMPILER=none)
 anycl_add_test(vec_faults faults.c LIBRARIES AnyCL::vec FAULTS ENVIRONMENT ANYCL_COMPILER=none)
 anycl_add_test(vec_design_example design_example.c LIBRARIES AnyCL::vec ENVIRONMENT ANYCL_COMPILER=none)
-set_tests_properties(vec_design_example PROPERTIES PASS_REGULAR_EXPRESSION "(^|\n)3693\\.629767\r?\n")
+# With a pattern to pass by, CTest ignores the exit status, which is how a sanitizer fails a test.
+set_tests_properties(vec_design_example PROPERTIES PASS_REGULAR_EXPRESSION "(^|\n)3693\\.629767\r?\n"
+                                                   FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error")
 anycl_add_kernels(test_vec_random TARGETS ${ANYCL_TEST_TARGETS})
 anycl_add_kernels(test_vec_design_example TARGETS ${ANYCL_TEST_TARGETS})
 string(REPLACE x86-64 x86-64-v1 oldest_target ${ANYCL_TEST_TARGETS})

@@ -30,5 +30,7 @@ has() {
 }
 
 lacks() {
-    ! grep -aE -o -m 1 -- "$1" "${2:-image}" || fail "${2:-image} has '$1'"
+    local status=0
+    grep -aE -o -m 1 -- "$1" "${2:-image}" || status=$?
+    [ $status = 1 ] || fail "${2:-image} has '$1', or cannot be searched for it"
 }

@@ -41,7 +41,7 @@ has work first.clb
 has visible first.clb
 # Every cubin has .debug_frame, which only tells how to unwind a stack.
 lacks 'MARKER|\.debug_[^f]|DebugInfo|\.loc\b' first.clb
-! LC_ALL=C grep -qaP 'BC\xC0\xDE' first.clb || fail "the bundle holds bitcode"
+LC_ALL=C lacks $'BC\xc0\xde' first.clb # bitcode
 
 # PTX spells data as decimal bytes.
 anycl inspect first.clb --extract ptx -o image

@@ -25,7 +25,7 @@ for name in crash exit absent empty; do expect_loads $name 1; done
 
 scene "a driver that hangs is skipped, and then remembered"
 install_driver hang hang
-ANYCL_PROBE=1 expect "$SUM_OF_SQUARES" run
+ANYCL_PROBE=1 ANYCL_LOG=1 expect "*trying the driver*;$SUM_OF_SQUARES" run
 ANYCL_PROBE=1 ANYCL_LOG=1 expect "*hung and timed out after 1 s*" platforms
 ANYCL_PROBE=1 ANYCL_LOG=1 expect "!(*trying the driver*)" platforms
 
