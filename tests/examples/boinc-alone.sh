@@ -2,8 +2,9 @@
 # The BOINC example without a client: its result, a start from a checkpoint, and its refusals.
 set -euo pipefail
 program=$1
-cd "$(mktemp -d)"
-trap 'cat stderr.txt; rm -rf "$PWD"' EXIT
+scratch=$(mktemp -d)
+cd "$scratch"
+trap 'cat stderr.txt; rm -rf "$scratch"' EXIT
 
 echo 1 999999 >in
 "$program"

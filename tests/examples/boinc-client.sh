@@ -14,8 +14,9 @@ PATH=$ANYCL_BUILD_DIR/unpacked/boinc-client/usr/bin:$PATH
 url=http://localhost/collatz/
 project=projects/localhost_collatz
 client=
-cd "$(mktemp -d)"
-trap '[ -z "$client" ] || { kill "$client"; wait; }; cat client.log; rm -rf "$PWD"' EXIT
+scratch=$(mktemp -d)
+cd "$scratch"
+trap '[ -z "$client" ] || { kill "$client"; wait; }; cat client.log; rm -rf "$scratch"' EXIT
 
 OCL_ICD_VENDORS=$ANYCL_BUILD_DIR/lib/libanycl-icd.so boinc --detect_gpus --dir . >client.log
 grep '<platform_vendor>AnyCL' coproc_info.xml

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # The usual idioms must keep their fast forms, and the report must name the lines that have none.
 set -euo pipefail
-cd "$(mktemp -d)"
-trap 'rm -rf "$PWD"' EXIT
+scratch=$(mktemp -d)
+cd "$scratch"
+trap 'rm -rf "$scratch"' EXIT
 
 # expect BODY PATTERN [ABSENT]: the report on a kernel with that body, which is on line 3.
 expect() {
