@@ -1,6 +1,2 @@
-add_executable(bench_maths maths.c ../harness/device.c ../harness/failure.c)
-set_target_properties(bench_maths PROPERTIES OUTPUT_NAME bench-maths)
-target_include_directories(bench_maths PRIVATE ..)
-target_compile_definitions(bench_maths PRIVATE _GNU_SOURCE)
-target_link_libraries(bench_maths PRIVATE m ${CMAKE_DL_LIBS})
-add_dependencies(bench_harness bench_maths)
+add_bench_program(maths maths.c)
+target_link_libraries(bench_maths PRIVATE m)
