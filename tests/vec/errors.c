@@ -5,6 +5,7 @@
 #include <string.h>
 
 ANYCL_FUNC(float, misspelt, (float value), return sqroot(value);)
+ANYCL_FUNC(float, wordless, (float value), if (value < 0) return; return value;)
 
 /* Each check stays on one line, because compilers differ on which line a longer macro call is at. */
 /* clang-format off */
@@ -26,6 +27,8 @@ static void mistakes_in_the_text(void **state)
     ASSERT_FAILS(ctx, "'fixed', which is const", ANYCL_EVAL(fixed = y, fixed, y));
     ASSERT_FAILS(ctx, "two operands are named 'x'", ANYCL_EVAL(y = x, y, x, ANYCL_AS(x, y)));
     ASSERT_FAILS(ctx, "use ANYCL_AS(name, pair[0])", ANYCL_EVAL(y = pair[0], y, pair[0]));
+    ASSERT_FAILS(ctx, "needs a value for every element", ANYCL_SUM(&gain, if (x < 0) return; x, x));
+    ASSERT_FAILS(ctx, "'wordless' has a 'return' without a value", ANYCL_EVAL(y = wordless(x), y, x));
     ASSERT_FAILS(ctx, "has no ']'", ANYCL_EVAL(y = x[1, y, x));
 }
 

@@ -30,6 +30,19 @@ static void literals_follow_the_operands(void **state)
     assert_working(*state);
 }
 
+ANYCL_FUNC(unsigned long long, doubled, (long unsigned long int bits), return bits << 1;)
+
+static void long_long_has_64_bits(void **state)
+{
+    anycl_u64 *hash = anycl_new_u64(*state, 1), *top = anycl_new_u64(*state, 1), *sizes = anycl_new_u64(*state, 1);
+    ANYCL_EVAL(hash = 77 * 0x9E3779B97F4A7C15ULL >> 40; top = doubled(-1L) >> 60, hash, top);
+    ANYCL_EVAL(sizes = sizeof(1ll) + 100 * sizeof(1LLu) + 10000 * sizeof(long long) + 1000000 * sizeof(1L), sizes);
+    assert_int_equal(anycl_get(hash, 0), 77 * 0x9E3779B97F4A7C15ULL >> 40);
+    assert_int_equal(anycl_get(top, 0), 15);
+    assert_int_equal(anycl_get(sizes, 0), 8080808);
+    assert_working(*state);
+}
+
 static void built_ins_match_the_c_library(void **state)
 {
     anycl_f64 *y = anycl_new_f64(*state, COUNT), *whole = anycl_new_f64(*state, COUNT);
@@ -197,6 +210,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(literals_follow_the_operands),
+        cmocka_unit_test(long_long_has_64_bits),
         cmocka_unit_test(built_ins_match_the_c_library),
         cmocka_unit_test(arguments_are_converted_as_in_c),
         cmocka_unit_test(functions_call_each_other_and_hide_built_ins),

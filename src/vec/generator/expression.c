@@ -121,19 +121,40 @@ static void find_needs(struct expression *expression)
     expression->source->needs_doubles = doubles;
 }
 
+static void add_field(const struct scope *scope, const char *field, struct vec_source *source)
+{
+    anycl__vec_rewrite(scope, field, field + strlen(field), &source->text, source);
+}
+
+/* OpenCL compilers take a bare `return` in a function that has a result, which is then whatever lies about. */
+static bool returns_nothing(const char *text)
+{
+    for (struct token token = anycl__vec_first_token(text); token.kind != TOKEN_END; token = next_token(token)) {
+        if (anycl__vec_token_is(token, "return") && anycl__vec_token_is(next_token(token), ";"))
+            return true;
+    }
+    return false;
+}
+
 static void add_function(const struct expression *expression, const struct anycl__descriptor *function, bool with_body)
 {
     struct vec_source *source = expression->source;
-    anycl__vec_print(&source->text, "static inline %s %s_function%s%s",
-                     anycl__vec_field(function, FIELD_FUNCTION_RESULT), anycl__vec_field(function, FIELD_FUNCTION_NAME),
-                     anycl__vec_field(function, FIELD_FUNCTION_PARAMETERS), with_body ? "\n{\n    " : ";\n");
-    if (!with_body)
-        return;
     struct scope scope = expression->scope;
     scope.operand_count = 0;
     scope.double_literals |= function_mentions_doubles(function);
+    const char *result = anycl__vec_field(function, FIELD_FUNCTION_RESULT);
+    const char *name = anycl__vec_field(function, FIELD_FUNCTION_NAME);
     const char *body = anycl__vec_field(function, FIELD_FUNCTION_BODY);
-    anycl__vec_rewrite(&scope, body, body + strlen(body), &source->text, source);
+    anycl__vec_print(&source->text, "static inline ");
+    add_field(&scope, result, source);
+    anycl__vec_print(&source->text, " %s_function", name);
+    add_field(&scope, anycl__vec_field(function, FIELD_FUNCTION_PARAMETERS), source);
+    anycl__vec_print(&source->text, "%s", with_body ? "\n{\n    " : ";\n");
+    if (!with_body)
+        return;
+    if (strcmp(result, "void") != 0 && returns_nothing(body))
+        anycl__vec_refuse(source, "the function '%s' has a 'return' without a value", name);
+    add_field(&scope, body, source);
     anycl__vec_print(&source->text, "\n}\n\n");
 }
 
@@ -248,6 +269,9 @@ static void write_assignments(const struct expression *expression, const char *t
 static void write_reduction(const struct expression *expression, const char *text, struct vec_text *body)
 {
     const char *end, *value = find_value(text, &end);
+    if (returns_nothing(text))
+        anycl__vec_refuse(expression->source, "a reduction needs a value for every element, which 'return;' does not "
+                                              "give: write 'condition ? value : other'");
     anycl__vec_rewrite(&expression->scope, text, value, body, expression->source);
     anycl__vec_print(body, "%sreturn %s(", value > text ? "\n    " : "",
                      expression->scope.site->result_type ? "" : "anycl_rank");

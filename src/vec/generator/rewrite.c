@@ -243,15 +243,36 @@ static struct token rewrite_name(struct rewriter *rewriter, struct token name)
     return name;
 }
 
+/* C's `long long` is OpenCL's `long`. OpenCL's own would have 128 bits, and so would a literal that ends in LL. */
+static bool is_second_long(const struct rewriter *rewriter, struct token token)
+{
+    bool skips = anycl__vec_token_among(rewriter->before[0], "signed unsigned int const volatile ");
+    return anycl__vec_token_is(token, "long") && anycl__vec_token_is(rewriter->before[skips], "long");
+}
+
+static void rewrite_number(const struct rewriter *rewriter, struct token number)
+{
+    const char *suffix = number.start + strcspn(number.start, "lL"), *end = number.start + number.length;
+    if (suffix + 1 < end && suffix[0] == suffix[1])
+        anycl__vec_print(rewriter->output, "%.*s%.*s", (int)(suffix - number.start), number.start,
+                         (int)(end - suffix - 1), suffix + 1);
+    else
+        anycl__vec_print(rewriter->output, "%.*s%s", number.length, number.start,
+                         !rewriter->scope->double_literals && is_floating_without_suffix(number) ? "f" : "");
+}
+
 static struct token rewrite_token(struct rewriter *rewriter, struct token token)
 {
+    if (is_second_long(rewriter, token))
+        return token;
     if (token.kind == TOKEN_NAME && !anycl__vec_token_among(rewriter->before[0], ". -> "))
         return rewrite_name(rewriter, token);
     if (rewriter->depth > 0 && token.start == rewriter->open[rewriter->depth - 1].end)
         end_wrapping(rewriter);
-    bool to_float =
-        token.kind == TOKEN_NUMBER && !rewriter->scope->double_literals && is_floating_without_suffix(token);
-    anycl__vec_print(rewriter->output, "%.*s%s", token.length, token.start, to_float ? "f" : "");
+    if (token.kind == TOKEN_NUMBER)
+        rewrite_number(rewriter, token);
+    else
+        anycl__vec_print(rewriter->output, "%.*s", token.length, token.start);
     return token;
 }
 

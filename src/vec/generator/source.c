@@ -171,8 +171,9 @@ void anycl__vec_explain_log(const struct anycl__descriptor *site, const char *lo
     const char *error = first_error(log);
     if (!error || !is_expression(site)) {
         size_t length = strlen(log);
-        snprintf(message, MESSAGE_SIZE, "cannot build the kernel: %.*s",
-                 (int)(length - (length && log[length - 1] == '\n')), log);
+        snprintf(message, MESSAGE_SIZE, "cannot build the kernel: %.*s%s",
+                 (int)(length - (length && log[length - 1] == '\n')), log,
+                 strstr(log, "anycl build FILE") ? "\nFor a vector expression, FILE is its object file." : "");
         return;
     }
     const char *undeclared = "use of undeclared identifier";
