@@ -176,6 +176,14 @@ static void warn_of_empty_programs(const struct build *build)
             fprintf(stderr, "anycl: warning: %s has no kernels\n", build->inputs[i].path);
 }
 
+static void advise_on_host_sources(const struct build *build)
+{
+    for (size_t i = 0; i < build->input_count; i += build->arguments->variant_count)
+        if (names_c_file(build->inputs[i].path))
+            fprintf(stderr, "anycl: note: %s was read as OpenCL C; for vector expressions, give its object file\n",
+                    build->inputs[i].path);
+}
+
 static void add_result(struct build *build, const struct build_result *result)
 {
     fputs(buffer_contents(&result->report), stdout);
@@ -192,8 +200,10 @@ static int run_build(struct build *build)
     struct build_result *result = &build->result;
     bool built = build_programs(build->inputs, build->input_count, &arguments->settings, result);
     fputs(buffer_contents(&result->log), stderr);
-    if (!built)
+    if (!built) {
+        advise_on_host_sources(build);
         return result->status == REPLY_UNSUPPORTED ? EXIT_USAGE : EXIT_FAILURE;
+    }
     for (size_t i = 0; i < result->file_count; i++)
         if (!result->files[i].absent && !spares_input(arguments, result->files[i].path))
             return EXIT_FAILURE;

@@ -80,6 +80,24 @@ static const struct {
     {{".ptx", ".cubin", ".spv", ".hsaco"}, "a single image", "use .clb, and then `anycl inspect --extract`"},
 };
 
+bool names_c_file(const char *path)
+{
+    return has_extension(path, ".c") || has_extension(path, ".cc") || has_extension(path, ".cpp") ||
+           has_extension(path, ".cxx");
+}
+
+static bool holds_other_c(const char *path)
+{
+    struct os_file_status status;
+    FILE *file = names_c_file(path) && anycl__file_status(path, &status) && status.size ? fopen(path, "rb") : NULL;
+    if (!file)
+        return false;
+    char start[256] = "";
+    bool is_other = fread(start, 1, sizeof start - 1, file) > 0 && !is_embedding(start);
+    fclose(file);
+    return is_other;
+}
+
 int check_bundle_names(const char *command, const char *path, const char *symbol)
 {
     for (size_t i = 0; i < COUNT_OF(misleading_names); i++) {
@@ -89,15 +107,12 @@ int check_bundle_names(const char *command, const char *path, const char *symbol
                 return usage_error(command, "the output %s has the name of %s; %s", path, misleading_names[i].kind,
                                    misleading_names[i].advice);
     }
+    if (holds_other_c(path))
+        return usage_error(command, "the output %s holds C that anycl did not write; choose another name, or remove it",
+                           path);
     if (symbol && !is_identifier(symbol))
         return usage_error(command, "--symbol needs a C identifier, which '%s' is not", symbol);
     return 0;
-}
-
-static bool names_c_file(const char *path)
-{
-    return has_extension(path, ".c") || has_extension(path, ".cc") || has_extension(path, ".cpp") ||
-           has_extension(path, ".cxx");
 }
 
 static const char *default_symbol(const char *path, struct pool *pool)

@@ -72,6 +72,12 @@ cmp fill.clb kept.clb
 refuses 1 "cannot write nowhere/out.clb" build other.cl -o nowhere/out.clb
 refuses 1 "No space left" build other.cl -o /dev/full
 refuses 2 "has the name of a source file" build other.cl -o fill.cl
+echo '#include <anycl/vec.h>' | tee own.c >own.copy
+refuses 2 "holds C that anycl did not write" build other.cl -o own.c
+cmp own.c own.copy
+refuses 1 "give its object file" build own.c -t host -o own.clb
+: >again.c
+for _ in first second; do anycl build other.cl -t host -o again.c; done
 refuses 2 "has the name of a header" build other.cl -o kernels.h
 refuses 2 "has the name of compiled C" build other.cl -o kernels.o
 refuses 2 "anycl inspect --extract" build other.cl -t ptx -o kernels.ptx
