@@ -6,7 +6,6 @@
 #include "cli/recorded_programs.h"
 #include "compiler/build.h"
 #include "compiler/memory.h"
-#include "os/ascii.h"
 #include "os/environment.h"
 #include "os/path.h"
 #include "runtime/programs/recording.h"
@@ -173,8 +172,7 @@ int record_command(int argc, char **argv)
     if (status != EXIT_SUCCESS || arguments.wants_help)
         return status;
 
-    const char *compiler = anycl__variable("ANYCL_COMPILER");
-    if (compiler && equals_ignoring_case(compiler, "none"))
+    if (anycl__means_none(anycl__variable("ANYCL_COMPILER")))
         set_variable("ANYCL_COMPILER", NULL);
     struct recorded_programs recorded = {0};
     struct os_file_status output;

@@ -8,12 +8,17 @@ const char *anycl__trusted_variable(const char *name)
     return anycl__is_privileged() ? NULL : anycl__variable(name);
 }
 
-bool anycl__variable_is_on(const char *name)
+bool anycl__means_none(const char *value)
 {
     static const char *const negatives[] = {"0", "off", "no", "none", "false"};
-    const char *value = anycl__variable(name);
     for (size_t i = 0; value && i < sizeof negatives / sizeof *negatives; i++)
         if (equals_ignoring_case(value, negatives[i]))
-            return false;
-    return value != NULL;
+            return true;
+    return false;
+}
+
+bool anycl__variable_is_on(const char *name)
+{
+    const char *value = anycl__variable(name);
+    return value && !anycl__means_none(value);
 }

@@ -9,7 +9,10 @@ const char *anycl__variable(const char *name);
 /* For variables that name code to load or run, or files to write: NULL in a set-uid or set-gid program. */
 const char *anycl__trusted_variable(const char *name);
 
-/* Whether a variable is set to anything but "0", "off", "no", "none" or "false", in any case. */
+/* Whether a value, which may be NULL, is "none", "off", "no", "false" or "0", in any case. */
+bool anycl__means_none(const char *value);
+
+/* Whether a variable is set to anything else. */
 bool anycl__variable_is_on(const char *name);
 
 /* For the command and for tests; the runtime never changes its host's environment. NULL removes the variable. */

@@ -1,7 +1,6 @@
 /* Finds the cache folder. */
 #include "runtime/cache_folder.h"
 
-#include "os/ascii.h"
 #include "os/environment.h"
 #include "os/path.h"
 
@@ -11,7 +10,7 @@ char *anycl__cache_folder(void)
 {
     const char *chosen = anycl__trusted_variable("ANYCL_CACHE_DIR");
     if (chosen)
-        return equals_ignoring_case(chosen, "none") ? NULL : anycl__path_join("", chosen);
+        return anycl__means_none(chosen) ? NULL : anycl__path_join("", chosen);
     char *caches = anycl__user_cache_folder(), *folder = anycl__path_join(caches, "anycl");
     free(caches);
     return folder;

@@ -45,6 +45,8 @@ both_ways_of_running() {
     [ "$(ANYCL_SHOW_KERNELS=1 ./developing 2>shown)" = $answer ]
     grep -q 'sin(.*M_PI \*' shown
     ANYCL_COMPILER=none ANYCL_CACHE_DIR=none refuses 'app.c:13: ' ./developing
+    ANYCL_COMPILER=off ANYCL_CACHE_DIR=off refuses 'FILE is its object file' ./developing
+    [ ! -e off ]
 
     build app.o -o kernels.c 2>messages
     [ ! -s messages ]

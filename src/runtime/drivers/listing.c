@@ -169,7 +169,7 @@ void anycl__list_drivers(struct driver_list *list)
 {
     const char *vendors = anycl__variable("ANYCL_VENDORS"), *system = anycl__system_opencl_library();
     list->count = 0;
-    if (vendors && equals_ignoring_case(vendors, "none"))
+    if (anycl__means_none(vendors))
         return;
     if (system) {
         add_library(list, "the system", system);

@@ -26,7 +26,7 @@ void anycl__distrust_outcomes(void)
 static unsigned probe_seconds(void)
 {
     const char *setting = anycl__variable("ANYCL_PROBE");
-    if (setting && !anycl__variable_is_on("ANYCL_PROBE"))
+    if (anycl__means_none(setting))
         return 0;
     long seconds = read_count(setting);
     return seconds <= 0                      ? DEFAULT_PROBE_SECONDS

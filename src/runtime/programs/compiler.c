@@ -3,7 +3,6 @@
 
 #include "bundle/kernel_abi.h"
 #include "bundle/limits.h"
-#include "os/ascii.h"
 #include "os/environment.h"
 #include "os/path.h"
 #include "os/process.h"
@@ -73,7 +72,7 @@ static bool find_compiler(struct compiler *compiler, struct buffer *problem)
     *compiler = (struct compiler){0};
     if (anycl__is_privileged())
         anycl__buffer_append_text(problem, "A set-uid program runs no compiler.");
-    else if (chosen && equals_ignoring_case(chosen, "none"))
+    else if (anycl__means_none(chosen))
         anycl__buffer_append_text(problem, "There is no compiler, because ANYCL_COMPILER is none.");
     else if (chosen && !find_named(chosen, compiler))
         anycl__buffer_printf(problem, "There is no compiler: ANYCL_COMPILER is %s, which cannot be run.", chosen);

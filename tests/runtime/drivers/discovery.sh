@@ -96,7 +96,7 @@ ANYCL_DEVICE=cpu expect "$SUM_OF_SQUARES" run
 ANYCL_DEVICE=cpu expect built-in choose
 ANYCL_VENDORS=none expect AnyCL platforms
 expect_loads good 0
-ANYCL_PROBE=none expect "Good;AnyCL" platforms
+ANYCL_PROBE=off expect "Good;AnyCL" platforms
 expect_loads good 1
 
 scene "a program sees only the device that ANYCL_DEVICE names"
