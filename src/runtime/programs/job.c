@@ -187,6 +187,7 @@ static void explain_variants(struct program_job *job, const struct bundle *varia
     for (uint32_t i = 0; i < variants->program_count; i++)
         anycl__job_note(job, "    \"%s\"", variants->programs[i].options);
     anycl__job_note(job, "Pass one of those, or add this one: anycl build FILE -o OUT --variant \"%s\"", wanted);
+    anycl__job_note(job, "Options outside --variant join every variant.");
 }
 
 static cl_int build_from_bundle(struct program_job *job)

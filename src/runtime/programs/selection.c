@@ -254,6 +254,6 @@ void anycl__explain_targets(const struct device_profile *device, const struct bu
 
     bool has_kind = false;
     for (uint32_t i = 0; i < variant->image_count; i++)
-        has_kind |= explain_image(device, &variant->images[i], text);
+        has_kind |= explain_image(device, &variant->images[i], text) && variant->images[i].kind != IMAGE_SOURCE;
     explain_mending(device, variant, has_kind, text);
 }

@@ -1,6 +1,9 @@
 /* Which image a vendor's device gets, what it falls back to, and what the log says when nothing works. */
+#include "runtime/programs/selection.h"
 #include "mock_bundle.h"
 #include "mock_driver.h"
+
+#include <string.h>
 
 static const struct bundle_image every_kind[] = {
     MOCK_IMAGE(IMAGE_CPU, "x86-64-v1", "cpu"),
@@ -93,6 +96,18 @@ static void the_log_says_what_would_mend_a_failure(void **state)
     assert_advice(&mock_nvidia, later_abi, "needs a newer AnyCL runtime");
 }
 
+static void source_does_not_hide_a_missing_cpu_target(void **state)
+{
+    (void)state;
+    struct device_profile device = {FAMILY_BUILT_IN, "CPU", "x86-64-v3", .has_compiler = true};
+    struct bundle_image source = MOCK_IMAGE(IMAGE_SOURCE, "source", "x");
+    struct buffer text = {0};
+    anycl__explain_targets(&device, &(struct bundle_program){.name = "fill", .image_count = 1, .images = &source},
+                           &text);
+    assert_non_null(strstr(anycl__buffer_text(&text), "-t x86-64"));
+    anycl__buffer_free(&text);
+}
+
 static void assert_driver_options(const struct mock_model *model, const char *expected)
 {
     cl_program program = program_from_images(mock_open(model), "-cl-std=CLC++1.0 -cl-mad-enable -DN=1", every_kind);
@@ -161,6 +176,7 @@ int main(void)
         cmocka_unit_test(features_choose_between_the_images_of_a_target),
         cmocka_unit_test(source_outranks_amd_code),
         cmocka_unit_test(the_log_says_what_would_mend_a_failure),
+        cmocka_unit_test(source_does_not_hide_a_missing_cpu_target),
         cmocka_unit_test(a_driver_gets_only_the_options_that_apply_to_an_image),
         cmocka_unit_test(a_registered_bundle_serves_source_with_its_key),
         cmocka_unit_test(bundles_of_one_source_count_as_one_and_may_be_reloaded),
