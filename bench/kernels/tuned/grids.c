@@ -46,6 +46,9 @@ static void particles(struct workload *w)
 {
     enum { N = 500000, FIELDS = sizeof(struct particle) / sizeof(float) };
     struct particle *in = (struct particle *)random_floats(w, N * FIELDS, -1, 9), *out = new_array(w, N, sizeof *out);
+    /* The ages are compared as floats. One of -1 that failed to grow would be a NaN. */
+    for (int i = 0; i < N; i++)
+        in[i].age = -1;
     LAUNCH(w, "step_particles", range_1d(N, 128), ARRAY(in), ARRAY(out), FLOAT(0.01f), INT(N));
     for (int i = 0; i < N; i++)
         out[i] = step_particle(in[i], 0.01f);
