@@ -12,16 +12,17 @@
 #include <string.h>
 
 static const char help[] =
-    "Usage: anycl build FILE... -o OUT [-t TARGETS] [OPTION...] [OPENCL OPTION...]\n"
+    "Usage: anycl build FILE... -o OUT [-t LIST] [OPTION...] [OPENCL OPTION...]\n"
     "Compiles kernels into one bundle that holds no source.\n"
     "\n"
     "  FILE               .cl is OpenCL C and .clcpp is C++ for OpenCL; an object file gives its vector\n"
     "                     expressions, and a bundle its programs\n"
-    "  -o OUT             a .clb, or a .c that embeds and registers the bundle\n"
-    "  -t TARGETS         a comma list of x86-64 (all four levels), x86-64-v1 to x86-64-v4, aarch64, host, ptx,\n"
+    "  -o, --output OUT   a .clb, or a .c that embeds and registers the bundle\n"
+    "  -t, --targets LIST a comma list of x86-64 (all four levels), x86-64-v1 to x86-64-v4, aarch64, host, ptx,\n"
     "                     sm_NN, spirv, amdgpu and gfxNNN; default: x86-64,aarch64,ptx,spirv,amdgpu\n"
     "  --name NAME        the name of the program in the next FILE; default: the file's stem\n"
-    "  --variant OPTIONS  builds each program with these options too; repeat it for each variant\n"
+    "  --variant OPTIONS  builds a variant with these options and those outside --variant; repeat it for each,\n"
+    "                     and give \"\" for one with no further options\n"
     "  --with-source      adds the source, for drivers that take nothing else\n"
     "  --native-only      leaves out the portable forms, PTX and SPIR-V\n"
     "  --symbol NAME      the name of the bytes in a .c; default: anycl_bundle_ and the stem of OUT\n"

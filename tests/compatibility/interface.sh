@@ -13,7 +13,7 @@ accepts() {
     done
 }
 
-accepts build -o -t --name --variant --with-source --native-only --symbol --depfile --report
+accepts build -o --output -t --targets --name --variant --with-source --native-only --symbol --depfile --report
 accepts inspect --json --extract -o --name --variant --without-doubles
 accepts devices --json --refresh
 accepts run --

@@ -2,7 +2,7 @@
 #include "runtime/cpu/arithmetic.h"
 #include "runtime/cpu/device.h"
 #include "runtime/cpu/tiles.h"
-#include "support/damage.h"
+#include "support/random.h"
 #include "support/test.h"
 
 #include <stdlib.h>
