@@ -237,6 +237,10 @@ ANYCL__OPERAND_TYPES(ANYCL__OVERLOAD)
 #define ANYCL__CODE(value) sizeof(*anycl__code(value))
 #define ANYCL__PACK(value) anycl__pack(value)
 
+char (*anycl__is_bool(const volatile bool *))[2];
+char (*anycl__is_bool(const volatile void *))[1];
+#define ANYCL__POINTS_TO_BOOL(pointer) (sizeof(*anycl__is_bool(pointer)) == 2)
+
 #define ANYCL__NAME(verb, suffix) anycl__typed_##verb
 #define ANYCL__TYPED(verb, vector) anycl__typed_##verb
 
@@ -251,6 +255,7 @@ ANYCL__OPERAND_TYPES(ANYCL__OVERLOAD)
 #define ANYCL__PACK_CASE(type, code, pack) , type: pack
 #define ANYCL__CODE(value) _Generic((value) ANYCL__OPERAND_TYPES(ANYCL__CODE_CASE))
 #define ANYCL__PACK(value) _Generic((value) ANYCL__OPERAND_TYPES(ANYCL__PACK_CASE))(value)
+#define ANYCL__POINTS_TO_BOOL(pointer) _Generic(*(pointer), _Bool: 1, default: 0)
 
 #define ANYCL__NAME(verb, suffix) anycl__##verb##suffix
 #define ANYCL__TYPED_CASE(type, element, verb) , anycl_##type *: verb##type, const anycl_##type *: verb##type
@@ -329,6 +334,7 @@ ANYCL__VECTOR_TYPES(ANYCL__DEFINE_TYPED, 0)
     do {                                                                                                      \
         ANYCL__CHECK_OPERANDS(__VA_ARGS__);                                                                   \
         ANYCL__ASSERT(ANYCL__CODE(*(result)) <= ANYCL__TYPE_f64, "the result must be a pointer to a number"); \
+        ANYCL__ASSERT(!ANYCL__POINTS_TO_BOOL(result), "the result cannot be a bool: use an int");             \
         ANYCL__CALL(kind, ANYCL__CODE(*(result)), result, expression "\0" names, __VA_ARGS__);                \
     } while (0)
 

@@ -1,6 +1,7 @@
 /* The operands of an expression, and ANYCL_EVAL. */
 #include "vec/call.h"
 
+#include "vec/generator/source.h"
 #include "vec/generator/type.h"
 
 enum { GPU_GROUPS_PER_UNIT = 8, GPU_ELEMENTS_PER_ITEM = 4 };
@@ -37,7 +38,8 @@ static bool check_writes(const struct call *call, size_t written)
     for (size_t other = 0; other < call->operand_count; other++) {
         if (other == written || !is_vector(call, other) || !(call->uses[other] & (USE_PLAIN | USE_INDEXED)))
             continue;
-        bool in_step = !((use | call->uses[other]) & USE_ELSEWHERE) &&
+        bool are_alike = !((call->site->types[written] ^ call->site->types[other]) & ANYCL__ELEMENT);
+        bool in_step = are_alike && !((use | call->uses[other]) & USE_ELSEWHERE) &&
                        anycl__vec_coincide(view_of(call, written), view_of(call, other));
         if (!in_step && !anycl__vec_require_apart(call, written, other))
             return false;
@@ -107,5 +109,8 @@ void anycl__vec_evaluate(const struct call *call)
         return;
     struct launch launch = anycl__vec_begin(call, "anycl_evaluate");
     anycl__vec_pass_operands(&launch, count);
-    anycl__vec_launch(&launch, count_groups(call->place.ctx, divide_up(count, group_size)), group_size);
+    if (anycl__vec_accumulates(call->uses))
+        anycl__vec_launch(&launch, 1, 1);
+    else
+        anycl__vec_launch(&launch, count_groups(call->place.ctx, divide_up(count, group_size)), group_size);
 }

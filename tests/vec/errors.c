@@ -6,6 +6,8 @@
 
 ANYCL_FUNC(float, misspelt, (float value), return sqroot(value);)
 ANYCL_FUNC(float, wordless, (float value), if (value < 0) return; return value;)
+ANYCL_FUNC(float, endless, (float value), value *value;)
+ANYCL_FUNC(int, first_of, (const int *table), return *table;)
 
 /* Each check stays on one line, because compilers differ on which line a longer macro call is at. */
 /* clang-format off */
@@ -29,6 +31,11 @@ static void mistakes_in_the_text(void **state)
     ASSERT_FAILS(ctx, "use ANYCL_AS(name, pair[0])", ANYCL_EVAL(y = pair[0], y, pair[0]));
     ASSERT_FAILS(ctx, "needs a value for every element", ANYCL_SUM(&gain, if (x < 0) return; x, x));
     ASSERT_FAILS(ctx, "'wordless' has a 'return' without a value", ANYCL_EVAL(y = wordless(x), y, x));
+    ASSERT_FAILS(ctx, "does not return a value", ANYCL_EVAL(y = endless(x), y, x));
+    ASSERT_FAILS(ctx, "integer to pointer", ANYCL_EVAL(y = first_of((int)x), y, x));
+    ASSERT_FAILS(ctx, "incompatible pointer types", ANYCL_EVAL(atomic_add(&y[0], 1), y));
+    ASSERT_FAILS(ctx, "'x' is an operand", ANYCL_EVAL(float x = 2; y = x, y, x));
+    ASSERT_FAILS(ctx, "an index that elements may share", ANYCL_SUM(&gain, y[0] += x; x, x, y));
     ASSERT_FAILS(ctx, "has no ']'", ANYCL_EVAL(y = x[1, y, x));
 }
 
@@ -39,6 +46,7 @@ static void mistakes_in_the_operands(void **state)
     anycl_f32 *head = anycl_slice(longer, 0, 4), *tail = anycl_slice(longer, 1, 4);
     ASSERT_FAILS(ctx, "'x' has 4 elements and 'y' has 5", ANYCL_EVAL(x = y, x, ANYCL_AS(y, longer)));
     ASSERT_FAILS(ctx, "'x' is written and overlaps 'y'", ANYCL_EVAL(x = y, ANYCL_AS(x, head), ANYCL_AS(y, tail)));
+    ASSERT_FAILS(ctx, "overlaps 'bits'", ANYCL_EVAL(x = bits, x, ANYCL_AS(bits, anycl_wrap(u32, ctx, anycl_mem(x), 4))));
     ASSERT_FAILS(ctx, "'y' is NULL", ANYCL_EVAL(x = y, x, ANYCL_AS(y, none)));
     ASSERT_FAILS(ctx, "'x' is written and also used at another index", ANYCL_EVAL(x = x[INDEX + 1], x));
     ASSERT_FAILS(ctx, "'empty' is indexed but empty", ANYCL_EVAL(x = empty[INDEX + 1], x, empty));

@@ -150,6 +150,41 @@ static void gathers_clamp_and_scatters_write(void **state)
     assert_working(*state);
 }
 
+static void no_update_of_a_shared_place_is_lost(void **state)
+{
+    anycl_u8 *picks = anycl_new_u8(*state, 100000);
+    anycl_f32 *bins = anycl_new_f32(*state, 4), *total = anycl_new_f32(*state, 1),
+              *wide = anycl_new_f32(*state, 200000);
+    float found[4], sum = 0;
+    ANYCL_EVAL(picks = INDEX % 4, picks);
+    ANYCL_EVAL(bins[picks]++; total[0] += picks, bins, total, picks);
+    ANYCL_EVAL((bins[INDEX % 2]) -= 1, bins, picks);
+    ANYCL_EVAL(wide[2 * INDEX + 1] += picks, wide, picks);
+    ANYCL_SUM(&sum, return wide * (INDEX % 2), wide);
+    anycl_read(bins, found);
+    assert_memory_equal(found, ((const float[]){-25000, -25000, 25000, 25000}), sizeof found);
+    assert_true(anycl_get(total, 0) == 150000 && sum == 150000);
+    assert_working(*state);
+}
+
+static void names_from_c_mean_what_they_do_there(void **state)
+{
+    anycl_i64 *x = anycl_new_i64(*state, 3), *y = anycl_new_i64(*state, 3);
+    int a = 5;
+    ANYCL_EVAL(x = INDEX, x);
+    ANYCL_EVAL(
+        {
+            int x_count = 1;
+            int a_ = 100;
+            y = x[INDEX] * x_count + a + a_;
+        },
+        y, x, a);
+    assert_int_equal(anycl_get(y, 2), 107);
+    ANYCL_EVAL(y = UINT32_MAX + (long)(sqrtf(16) + fmaxf(x, 1) + fmaf(2.f, 3.f, erff(0))), y, x);
+    assert_int_equal(anycl_get(y, 2), UINT32_MAX + 12LL);
+    assert_working(*state);
+}
+
 static void a_reduction_may_assign_and_widen(void **state)
 {
     anycl_u8 *x = anycl_new_u8(*state, COUNT);
@@ -219,6 +254,8 @@ int main(void)
         cmocka_unit_test(expressions_are_not_macro_expanded),
         cmocka_unit_test(macros_may_wrap_expressions),
         cmocka_unit_test(gathers_clamp_and_scatters_write),
+        cmocka_unit_test(no_update_of_a_shared_place_is_lost),
+        cmocka_unit_test(names_from_c_mean_what_they_do_there),
         cmocka_unit_test(a_reduction_may_assign_and_widen),
         cmocka_unit_test(sums_repeat_exactly_and_stay_accurate),
         cmocka_unit_test(indices_go_beyond_an_int),

@@ -152,6 +152,9 @@ mistakes() {
 
     sed 's/COUNT, x)/COUNT, gain)/' app.c >scalars.c
     refuses 'at least one is a vector' gcc "${flags[@]}" -fsyntax-only scalars.c
+    sed 's/double gain = 2, total = 0/double gain = 2; bool total = 0/' app.c >bool.c
+    refuses 'cannot be a bool' gcc "${flags[@]}" -include stdbool.h -fsyntax-only bool.c
+    refuses 'cannot be a bool' g++ "${flags[@]}" -x c++ -fsyntax-only bool.c
 }
 
 both_ways_of_running

@@ -24,9 +24,10 @@ enum operand_use {
     USE_WRITE_HERE = 1 << 1,
     USE_READ_ELSEWHERE = 1 << 2,
     USE_WRITE_ELSEWHERE = 1 << 3,
-    USE_PLAIN = 1 << 4,    /* without brackets, so its length is COUNT */
-    USE_INDEXED = 1 << 5,  /* with brackets, so the kernel is given its length */
-    USE_REPEATED = 1 << 6, /* an identifier that was listed before, so the kernel is not given it again */
+    USE_PLAIN = 1 << 4,       /* without brackets, so its length is COUNT */
+    USE_INDEXED = 1 << 5,     /* with brackets, so the kernel is given its length */
+    USE_REPEATED = 1 << 6,    /* an identifier that was listed before, so the kernel is not given it again */
+    USE_ACCUMULATED = 1 << 7, /* as in bins[pick] += x, where several elements may update one place */
     USE_WRITE = USE_WRITE_HERE | USE_WRITE_ELSEWHERE,
     USE_ELSEWHERE = USE_READ_ELSEWHERE | USE_WRITE_ELSEWHERE
 };

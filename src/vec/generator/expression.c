@@ -88,6 +88,12 @@ static void note_call(struct expression *expression, const struct anycl__descrip
         expression->called[expression->called_count++] = function;
 }
 
+static bool is_stdint_limit(struct token name)
+{
+    return anycl__vec_token_among(name, "INT8_MIN INT8_MAX UINT8_MAX INT16_MIN INT16_MAX UINT16_MAX "
+                                        "INT32_MIN INT32_MAX UINT32_MAX INT64_MIN INT64_MAX UINT64_MAX ");
+}
+
 static void note_mentions(struct expression *expression, const char *text)
 {
     for (struct token token = anycl__vec_first_token(text); token.kind != TOKEN_END; token = next_token(token)) {
@@ -100,7 +106,8 @@ static void note_mentions(struct expression *expression, const char *text)
         expression->uses_conversions |= anycl__vec_converts_arguments(token);
         expression->uses_abs |= anycl__vec_token_is(token, "abs");
         expression->uses_stdint |=
-            anycl__vec_token_among(token, "int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t ");
+            anycl__vec_token_among(token, "int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t ") ||
+            is_stdint_limit(token);
         expression->uses_random |= anycl__vec_token_among(token, "random_bits random_uniform random_normal "
                                                                  "random_uniform_f32 random_normal_f32 "
                                                                  "random_uniform_f64 random_normal_f64 ");
@@ -164,6 +171,7 @@ static void add_prelude(const struct expression *expression)
     int kind = expression->scope.site->kind;
     if (source->needs_doubles)
         anycl__vec_add_template(source, "doubles");
+    anycl__vec_add_template(source, "strict");
     if (expression->uses_indices)
         anycl__vec_add_template(source, "index");
     if (expression->uses_conversions)
@@ -205,7 +213,8 @@ static void add_operands(const struct expression *expression, enum operand_list 
         if (list == ARGUMENTS && type & ANYCL__VECTOR)
             anycl__vec_print(text, " + extents.%.*s_offset", name.length, name.start);
         if (list != KERNEL_PARAMETERS && use & USE_INDEXED)
-            anycl__vec_print(text, ", %s%.*s_count", list == ARGUMENTS ? "extents." : "long ", name.length, name.start);
+            anycl__vec_print(text, ", %sanycl_count_%.*s", list == ARGUMENTS ? "extents." : "long ", name.length,
+                             name.start);
     }
 }
 
@@ -221,7 +230,7 @@ static void add_extents(const struct expression *expression)
             continue;
         anycl__vec_print(text, ", %.*s_offset", name.length, name.start);
         if (use & USE_INDEXED)
-            anycl__vec_print(text, ", %.*s_count", name.length, name.start);
+            anycl__vec_print(text, ", anycl_count_%.*s", name.length, name.start);
     }
     anycl__vec_print(text, "; } anycl_extents;\n");
 }
@@ -275,8 +284,13 @@ static void write_reduction(const struct expression *expression, const char *tex
     anycl__vec_rewrite(&expression->scope, text, value, body, expression->source);
     anycl__vec_print(body, "%sreturn %s(", value > text ? "\n    " : "",
                      expression->scope.site->result_type ? "" : "anycl_rank");
+    struct token first = anycl__vec_first_token(value);
+    value = anycl__vec_token_is(first, "return") ? next_token(first).start : value;
     anycl__vec_rewrite(&expression->scope, value, end, body, expression->source);
     anycl__vec_print(body, ")");
+    if (anycl__vec_accumulates(expression->source->uses))
+        anycl__vec_refuse(expression->source, "a reduction cannot update a vector at an index that elements may share: "
+                                              "use an atomic function, or ANYCL_EVAL");
 }
 
 /* The body is written first, because it decides what the parameters are. */

@@ -79,15 +79,42 @@ static bool has_address_taken(const struct rewriter *rewriter)
     return anycl__vec_token_is(rewriter->before[0], "&") && !is_binary;
 }
 
+enum assignment { UNASSIGNED, REPLACED, UPDATED };
+
 /* `last` is the vector's name, or the bracket that ends its index. */
-static bool is_assigned(const struct rewriter *rewriter, struct token last)
+static enum assignment find_assignment(const struct rewriter *rewriter, struct token last)
 {
     struct token after = next_token(last);
     if (anycl__vec_token_among(rewriter->before[0], "++ -- ") || anycl__vec_token_among(after, "++ -- "))
-        return true;
-    while (anycl__vec_token_is(after, ")"))
+        return UPDATED;
+    while (anycl__vec_token_is(rewriter->before[0], "(") && anycl__vec_token_is(after, ")"))
         after = next_token(after);
-    return anycl__vec_token_among(after, "= += -= *= /= %= &= |= ^= <<= >>= ");
+    if (anycl__vec_token_among(after, "+= -= *= /= %= &= |= ^= <<= >>= "))
+        return UPDATED;
+    return anycl__vec_token_is(after, "=") ? REPLACED : UNASSIGNED;
+}
+
+/* The operand's number, or their count. */
+static size_t find_operand(const struct scope *scope, struct token name)
+{
+    size_t operand = 0;
+    while (operand < scope->operand_count && !anycl__vec_tokens_equal(name, scope->operands[operand]))
+        operand++;
+    return operand;
+}
+
+/* Whether an index is like `first + 2 * INDEX`, which differs for each element. */
+static bool is_strided(const struct scope *scope, struct token token, const char *end)
+{
+    int mentions = 0;
+    for (; token.start < end; token = next_token(token)) {
+        size_t operand = find_operand(scope, token);
+        bool is_scalar = operand < scope->operand_count && !(scope->site->types[operand] & ANYCL__VECTOR);
+        mentions += anycl__vec_token_is(token, "INDEX");
+        if (!is_scalar && token.kind != TOKEN_NUMBER && !anycl__vec_token_among(token, "INDEX COUNT + - * ( ) "))
+            return false;
+    }
+    return mentions == 1;
 }
 
 static void note_use(struct rewriter *rewriter, size_t operand, struct token name, struct token last)
@@ -96,7 +123,7 @@ static void note_use(struct rewriter *rewriter, size_t operand, struct token nam
     struct token index = next_token(next_token(name));
     bool here = !indexed || (anycl__vec_token_is(index, "INDEX") && next_token(index).start == last.start);
     bool constant = rewriter->scope->site->types[operand] & ANYCL__CONSTANT;
-    bool assigned = is_assigned(rewriter, last);
+    enum assignment assigned = find_assignment(rewriter, last);
     if (assigned && constant)
         anycl__vec_refuse(rewriter->source, "the expression assigns to '%.*s', which is const", name.length,
                           name.start);
@@ -106,6 +133,8 @@ static void note_use(struct rewriter *rewriter, size_t operand, struct token nam
         use |= here ? USE_WRITE_HERE : USE_WRITE_ELSEWHERE;
     else
         use |= here ? USE_READ_HERE : USE_READ_ELSEWHERE;
+    if (assigned == UPDATED && !here && !is_strided(rewriter->scope, index, last.start))
+        use |= USE_ACCUMULATED;
     rewriter->source->uses[operand] |= use;
 }
 
@@ -123,7 +152,7 @@ static void end_wrapping(struct rewriter *rewriter)
 {
     struct token vector = rewriter->open[--rewriter->depth].vector;
     if (vector.length)
-        anycl__vec_print(rewriter->output, ", %.*s_count", vector.length, vector.start);
+        anycl__vec_print(rewriter->output, ", anycl_count_%.*s", vector.length, vector.start);
     anycl__vec_print(rewriter->output, ")");
 }
 
@@ -149,9 +178,13 @@ static struct token rewrite_vector(struct rewriter *rewriter, size_t operand, st
 
 static struct token rewrite_operand(struct rewriter *rewriter, size_t operand, struct token name)
 {
+    if (rewriter->before[0].kind == TOKEN_NAME &&
+        !anycl__vec_token_among(rewriter->before[0], "return else do sizeof "))
+        anycl__vec_refuse(rewriter->source, "'%.*s' is an operand, so it cannot follow '%.*s' or name a variable",
+                          name.length, name.start, rewriter->before[0].length, rewriter->before[0].start);
     if (rewriter->scope->site->types[operand] & ANYCL__VECTOR)
         return rewrite_vector(rewriter, operand, name);
-    if (is_assigned(rewriter, name))
+    if (find_assignment(rewriter, name))
         anycl__vec_refuse(rewriter->source, "the expression assigns to '%.*s', which is a scalar", name.length,
                           name.start);
     anycl__vec_print(rewriter->output, "%.*s_", name.length, name.start);
@@ -177,6 +210,10 @@ static const char *suffix_of_name(const struct scope *scope, struct token name)
         return "_function";
     if (anycl__vec_token_among(name, "random_uniform random_normal "))
         return scope->double_literals ? "_f64" : "_f32";
+    /* A variable x_ must not hide what the operand x has become. */
+    if (name.start[name.length - 1] == '_' &&
+        find_operand(scope, (struct token){TOKEN_NAME, name.start, name.length - 1}) < scope->operand_count)
+        return "own";
     return is_maths_constant(name) && !scope->double_literals ? "_F" : "";
 }
 
@@ -200,14 +237,25 @@ static bool takes_one_real(struct token name)
               "sqrt tan tanh tanpi tgamma trunc ");
 }
 
+/* C has a name for each type, such as sqrtf, where OpenCL has overloads. */
+static struct token without_float_suffix(struct token name)
+{
+    struct token stem = {TOKEN_NAME, name.start, name.length - 1};
+    bool has_suffix = name.kind == TOKEN_NAME && name.start[stem.length] == 'f' &&
+                      (converting_macro(stem) || takes_one_real(stem) || anycl__vec_token_among(stem, "fma ldexp "));
+    return has_suffix ? stem : name;
+}
+
 bool anycl__vec_converts_arguments(struct token name)
 {
+    name = without_float_suffix(name);
     return converting_macro(name) || takes_one_real(name);
 }
 
 static struct token rewrite_built_in(struct rewriter *rewriter, struct token name)
 {
     struct token bracket = next_token(name);
+    name = without_float_suffix(name);
     if (takes_one_real(name)) {
         anycl__vec_print(rewriter->output, "%.*s(", name.length, name.start);
         begin_wrapping(rewriter, "anycl_real", (struct wrapping){.end = anycl__vec_closing_token(bracket).start});
@@ -228,10 +276,9 @@ static struct token rewrite_name(struct rewriter *rewriter, struct token name)
 {
     const struct scope *scope = rewriter->scope;
     bool is_call = anycl__vec_token_is(next_token(name), "(");
-    for (size_t operand = 0; operand < scope->operand_count && !is_call; operand++) {
-        if (anycl__vec_tokens_equal(name, scope->operands[operand]))
-            return rewrite_operand(rewriter, operand, name);
-    }
+    size_t operand = find_operand(scope, name);
+    if (operand < scope->operand_count && !is_call)
+        return rewrite_operand(rewriter, operand, name);
     const char *suffix = suffix_of_name(scope, name);
     if (is_call && !*suffix && anycl__vec_converts_arguments(name))
         return rewrite_built_in(rewriter, name);
@@ -239,7 +286,8 @@ static struct token rewrite_name(struct rewriter *rewriter, struct token name)
         anycl__vec_refuse(rewriter->source, "'%.*s' has no meaning in an expression, which has INDEX and COUNT",
                           name.length, name.start);
     const char *prefix = is_call && !*suffix && anycl__vec_token_is(name, "abs") ? "anycl_" : "";
-    anycl__vec_print(rewriter->output, "%s%.*s%s", prefix, name.length, name.start, suffix);
+    int length = is_call && !*suffix ? without_float_suffix(name).length : name.length;
+    anycl__vec_print(rewriter->output, "%s%.*s%s", prefix, length, name.start, suffix);
     return name;
 }
 

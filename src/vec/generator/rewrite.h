@@ -1,7 +1,7 @@
 /* From the text of an expression or of a function to OpenCL C.
  *
  * Operands and functions get a suffix, so that they may have the names of OpenCL's keywords and built-ins. A vector x
- * becomes the parameters x_ and, if it is indexed, x_count; a function f becomes f_function. */
+ * becomes the parameters x_ and, if it is indexed, anycl_count_x; a function f becomes f_function. */
 #ifndef ANYCL_VEC_GENERATOR_REWRITE_H
 #define ANYCL_VEC_GENERATOR_REWRITE_H
 

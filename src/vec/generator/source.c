@@ -24,6 +24,15 @@ void anycl__vec_add_template(struct vec_source *source, const char *name)
     anycl__vec_print(&source->text, "%s\n", anycl__vec_field(anycl__vec_template(name), FIELD_TEMPLATE_TEXT));
 }
 
+bool anycl__vec_accumulates(const unsigned char uses[ANYCL__MAX_OPERANDS])
+{
+    for (size_t operand = 0; operand < ANYCL__MAX_OPERANDS; operand++) {
+        if (uses[operand] & USE_ACCUMULATED)
+            return true;
+    }
+    return false;
+}
+
 static void define(struct vec_source *source, const char *name, const char *value)
 {
     anycl__vec_print(&source->text, "#define %s %s\n", name, value);
@@ -59,7 +68,8 @@ static void add_expression_kernel(const struct anycl__descriptor *site, enum dev
                                   struct vec_source *source)
 {
     if (site->kind == ANYCL__EVAL) {
-        anycl__vec_add_template(source, family == FAMILY_GPU ? "evaluate_gpu" : "evaluate_cpu");
+        bool has_few_items = family == FAMILY_GPU || anycl__vec_accumulates(source->uses);
+        anycl__vec_add_template(source, has_few_items ? "evaluate_in_turns" : "evaluate_once");
         return;
     }
     define_number(source, "GROUP_LIMIT", GROUP_LIMIT);

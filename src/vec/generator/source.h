@@ -27,6 +27,9 @@ struct vec_source {
 bool anycl__vec_generate(const struct anycl__descriptor *site, const struct anycl__function *functions,
                          enum device_family family, struct vec_source *source);
 
+/* Whether the elements must run one after another, on one work-item. */
+bool anycl__vec_accumulates(const unsigned char uses[ANYCL__MAX_OPERANDS]);
+
 /* Says why the source of an unsealed operation did not compile, from the compiler's log. */
 void anycl__vec_explain_log(const struct anycl__descriptor *site, const char *log, char message[MESSAGE_SIZE]);
 

@@ -1,4 +1,4 @@
-/* Runs anycl_element for every index. */
+/* Runs anycl_element for every index, with a work-item for each. */
 
 kernel void anycl_evaluate(PARAMETERS)
 {
