@@ -6,6 +6,7 @@
 #include "cli/embedding.h"
 #include "cli/expressions.h"
 #include "cli/files.h"
+#include "cli/outputs.h"
 #include "compiler/memory.h"
 #include "os/ascii.h"
 #include "os/path.h"
@@ -91,22 +92,6 @@ static bool add_source(struct build *build, const struct file_argument *file, st
     return true;
 }
 
-static bool is_same_file(const char *first, const char *second)
-{
-    char *a = anycl__path_resolve(first), *b = anycl__path_resolve(second);
-    bool is_same = a && b && strcmp(a, b) == 0;
-    free(a);
-    free(b);
-    return is_same;
-}
-
-static bool spares_input(const struct build_arguments *arguments, const char *path)
-{
-    if (is_same_file(path, arguments->output) || (arguments->depfile && is_same_file(path, arguments->depfile)))
-        return !fail("the output would overwrite the input %s", path);
-    return true;
-}
-
 static bool add_file(struct build *build, const struct file_argument *file)
 {
     const char *path = file->path;
@@ -116,8 +101,6 @@ static bool add_file(struct build *build, const struct file_argument *file)
         return false;
     if (has_extension(path, ".clb") || anycl__is_bundle(contents.data, contents.size) || is_embedding(contents.data))
         return add_bundle(build, path);
-    if (!spares_input(build->arguments, path))
-        return false;
     if (!is_object_file(contents))
         return add_source(build, file, contents);
     APPEND(build->objects, build->object_count, (struct object_file){path, contents});
@@ -204,9 +187,6 @@ static int run_build(struct build *build)
         advise_on_host_sources(build);
         return result->status == REPLY_UNSUPPORTED ? EXIT_USAGE : EXIT_FAILURE;
     }
-    for (size_t i = 0; i < result->file_count; i++)
-        if (!result->files[i].absent && !spares_input(arguments, result->files[i].path))
-            return EXIT_FAILURE;
     warn_of_empty_programs(build);
     if (build->object_count && !build->input_count && arguments->options.size)
         fputs("anycl: warning: OpenCL options do not apply to vector expressions\n", stderr);

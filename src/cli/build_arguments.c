@@ -3,7 +3,7 @@
 
 #include "bundle/options.h"
 #include "cli/command.h"
-#include "cli/files.h"
+#include "cli/outputs.h"
 #include "compiler/memory.h"
 #include "os/environment.h"
 
@@ -126,6 +126,8 @@ static int check(const struct build_arguments *arguments)
     for (size_t i = 0; i < arguments->file_count; i++)
         if (arguments->files[i].name && !*arguments->files[i].name)
             return usage_error("build", "--name must not be empty");
+    if (arguments->depfile && check_depfile_name(arguments->depfile, arguments->output))
+        return EXIT_USAGE;
     return check_bundle_names("build", arguments->output, arguments->symbol);
 }
 

@@ -4,8 +4,8 @@
 #include "bundle/limits.h"
 #include "cli/command.h"
 #include "cli/embedding.h"
+#include "cli/outputs.h"
 #include "compiler/memory.h"
-#include "os/ascii.h"
 #include "os/path.h"
 
 #include <ctype.h>
@@ -60,59 +60,6 @@ char *file_stem(const char *path, struct pool *pool)
 {
     const char *name = anycl__path_name(path), *dot = strrchr(name, '.');
     return pool_copy(pool, name, dot && dot > name ? (size_t)(dot - name) : strlen(name));
-}
-
-static bool is_identifier(const char *text)
-{
-    for (const char *c = text; *c; c++)
-        if (!isalnum((unsigned char)*c) && *c != '_')
-            return false;
-    return *text && !isdigit((unsigned char)*text);
-}
-
-/* Whoever asks for one of these expects something that is not a bundle. */
-static const struct {
-    const char *extensions[4], *kind, *advice;
-} misleading_names[] = {
-    {{".cl", ".clcpp"}, "a source file", "use .clb or .c"},
-    {{".h", ".hh", ".hpp", ".inc"}, "a header", "use .c, and compile that with the program"},
-    {{".o", ".obj", ".a", ".so"}, "compiled C", "use .c, and compile that with the program"},
-    {{".ptx", ".cubin", ".spv", ".hsaco"}, "a single image", "use .clb, and then `anycl inspect --extract`"},
-};
-
-bool names_c_file(const char *path)
-{
-    return has_extension(path, ".c") || has_extension(path, ".cc") || has_extension(path, ".cpp") ||
-           has_extension(path, ".cxx");
-}
-
-static bool holds_other_c(const char *path)
-{
-    struct os_file_status status;
-    FILE *file = names_c_file(path) && anycl__file_status(path, &status) && status.size ? fopen(path, "rb") : NULL;
-    if (!file)
-        return false;
-    char start[256] = "";
-    bool is_other = fread(start, 1, sizeof start - 1, file) > 0 && !is_embedding(start);
-    fclose(file);
-    return is_other;
-}
-
-int check_bundle_names(const char *command, const char *path, const char *symbol)
-{
-    for (size_t i = 0; i < COUNT_OF(misleading_names); i++) {
-        const char *const *extensions = misleading_names[i].extensions;
-        for (size_t e = 0; e < COUNT_OF(misleading_names[i].extensions) && extensions[e]; e++)
-            if (has_extension(path, extensions[e]))
-                return usage_error(command, "the output %s has the name of %s; %s", path, misleading_names[i].kind,
-                                   misleading_names[i].advice);
-    }
-    if (holds_other_c(path))
-        return usage_error(command, "the output %s holds C that anycl did not write; choose another name, or remove it",
-                           path);
-    if (symbol && !is_identifier(symbol))
-        return usage_error(command, "--symbol needs a C identifier, which '%s' is not", symbol);
-    return 0;
 }
 
 static const char *default_symbol(const char *path, struct pool *pool)

@@ -13,16 +13,9 @@ bool read_bundle_file(const char *path, struct pool *pool, struct bundle *bundle
 /* Replaces the file at once, so that a failure leaves an earlier one as it was. */
 bool write_output_file(const char *path, const void *data, size_t size);
 
-/* Whether the name ends in .c, .cc, .cpp or .cxx. */
-bool names_c_file(const char *path);
-
 /* Writes C that embeds and registers the bundle if the name is of a C file, and else its bytes.
  * `symbol` names the bytes in C; NULL means anycl_bundle_STEM. */
 bool write_bundle_file(const char *path, const struct bundle *bundle, const char *symbol);
-
-/* Returns 0 if the names are fit for write_bundle_file, which would then replace no C of the user's own, and else the
- * exit status of a usage error. */
-int check_bundle_names(const char *command, const char *path, const char *symbol);
 
 /* The file's name without its folder and extension. */
 char *file_stem(const char *path, struct pool *pool);

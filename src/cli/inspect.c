@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/files.h"
 #include "cli/listing.h"
+#include "cli/outputs.h"
 #include "compiler/memory.h"
 #include "os/cpu.h"
 
@@ -50,6 +51,8 @@ static int parse_arguments(int argc, char **argv, struct inspection *inspection)
     }
     if (!inspection->path)
         return usage_error("inspect", "no bundle is named");
+    if (inspection->output && check_image_name(inspection->output, inspection->path))
+        return EXIT_USAGE;
     return !inspection->target == !inspection->output ? -1 : usage_error("inspect", "--extract and -o go together");
 }
 

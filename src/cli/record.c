@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/drop_in.h"
 #include "cli/files.h"
+#include "cli/outputs.h"
 #include "cli/recorded_programs.h"
 #include "compiler/build.h"
 #include "compiler/memory.h"
@@ -11,10 +12,12 @@
 #include "runtime/programs/recording.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -147,7 +150,43 @@ static bool save(const struct recorded_programs *recorded, const struct record_a
     return !recorded->has_gaps;
 }
 
-static int record(const struct record_arguments *arguments, struct recorded_programs *recorded)
+static bool add_earlier(struct recorded_programs *recorded, const struct record_arguments *arguments)
+{
+    struct os_file_status status;
+    return !arguments->appends || !anycl__file_status(arguments->output, &status) ||
+           add_earlier_recording(recorded, arguments->output);
+}
+
+static bool can_append(const struct record_arguments *arguments)
+{
+    struct recorded_programs earlier = {0};
+    bool is_readable = add_earlier(&earlier, arguments);
+    recorded_programs_free(&earlier);
+    return is_readable;
+}
+
+/* Recordings may overlap, so each reads the output afresh, and they take turns where the file system has locks. The
+ * output itself cannot be locked, since it is replaced. */
+static bool gather_and_save(const struct record_arguments *arguments, const char *folder)
+{
+    char *output_folder = anycl__path_folder(arguments->output);
+    int lock = output_folder ? open(output_folder, O_RDONLY | O_CLOEXEC) : -1;
+    free(output_folder);
+    if (lock >= 0)
+        flock(lock, LOCK_EX);
+    struct recorded_programs recorded = {0};
+    bool has_earlier = add_earlier(&recorded, arguments);
+    gather_recording(&recorded, folder);
+    if (arguments->native_only)
+        drop_portable_images(&recorded);
+    bool is_saved = has_earlier && save(&recorded, arguments);
+    recorded_programs_free(&recorded);
+    if (lock >= 0)
+        close(lock);
+    return is_saved;
+}
+
+static int record(const struct record_arguments *arguments)
 {
     char *folder = make_recording_folder();
     if (!folder)
@@ -155,11 +194,8 @@ static int record(const struct record_arguments *arguments, struct recorded_prog
     set_variable(RECORDING_FOLDER_VARIABLE, folder);
     set_variable(RECORDING_TARGETS_VARIABLE, arguments->targets);
     int status = run_to_end(arguments->program);
-    gather_recording(recorded, folder);
+    bool is_saved = gather_and_save(arguments, folder);
     free(folder);
-    if (arguments->native_only)
-        drop_portable_images(recorded);
-    bool is_saved = save(recorded, arguments);
     return status == EXIT_SUCCESS && !is_saved ? EXIT_FAILURE : status;
 }
 
@@ -174,12 +210,5 @@ int record_command(int argc, char **argv)
 
     if (anycl__means_none(anycl__variable("ANYCL_COMPILER")))
         set_variable("ANYCL_COMPILER", NULL);
-    struct recorded_programs recorded = {0};
-    struct os_file_status output;
-    bool has_earlier = arguments.appends && anycl__file_status(arguments.output, &output);
-    bool is_ready = can_record(&arguments) && (!has_earlier || add_earlier_recording(&recorded, arguments.output)) &&
-                    use_drop_in_loader();
-    status = is_ready ? record(&arguments, &recorded) : EXIT_FAILURE;
-    recorded_programs_free(&recorded);
-    return status;
+    return can_record(&arguments) && can_append(&arguments) && use_drop_in_loader() ? record(&arguments) : EXIT_FAILURE;
 }

@@ -73,18 +73,24 @@ refuses 1 "cannot write nowhere/out.clb" build other.cl -o nowhere/out.clb
 refuses 1 "No space left" build other.cl -o /dev/full
 refuses 2 "has the name of a source file" build other.cl -o fill.cl
 echo '#include <anycl/vec.h>' | tee own.c >own.copy
-refuses 2 "holds C that anycl did not write" build other.cl -o own.c
+refuses 2 "other than a bundle" build other.cl -o own.c
+refuses 2 "other than a bundle" build other.cl -o own.copy
+refuses 2 "other than a make rule" build other.cl -o own.clb --depfile own.c
+refuses 2 "both name" build other.cl -o own.clb --depfile own.clb
+refuses 2 "other than an image" anycl inspect fill.clb --extract host -o own.c
+refuses 2 "other than an image" anycl inspect fill.clb --extract host -o ./fill.clb
 cmp own.c own.copy
 refuses 1 "give its object file" build own.c -t host -o own.clb
 : >again.c
-for _ in first second; do anycl build other.cl -t host -o again.c; done
+for _ in first second; do anycl build other.cl -t host -o again.c --depfile again.d; done
+for _ in first second; do anycl build other.cl -t host -o "a b.bin" --depfile again.d; done
 refuses 2 "has the name of a header" build other.cl -o kernels.h
 refuses 2 "has the name of compiled C" build other.cl -o kernels.o
 refuses 2 "anycl inspect --extract" build other.cl -t ptx -o kernels.ptx
 echo '#include "shared.def"' >including.cl
 echo '// kept' >shared.def
-refuses 1 "would overwrite the input" build including.cl -o shared.def
-refuses 1 "would overwrite the input" build including.cl -o out.clb --depfile including.cl
+refuses 2 "holds something other" build including.cl -o shared.def
+refuses 2 "holds something other" build including.cl -o out.clb --depfile including.cl
 grep -q kept shared.def
 refuses 2 "name the output" build other.cl
 refuses 2 "-o needs a value" build other.cl -o

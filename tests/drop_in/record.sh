@@ -31,6 +31,10 @@ refuses 0 "holds 3 programs" anycl record -t ptx -a -o out.clb drop_in_linked - 
 shows out.clb '[.programs[-1] | .. | .target? // empty]' '["x86-64-v1","ptx"]'
 [ "$(replay out.clb "-DSCALE=2" scaled.cl 1.cl 2.cl)" = "AnyCL 6 1 2" ]
 
+# One recording may end while another runs.
+refuses 0 "holds 2 programs" record -a -o overlapping.clb -- \
+    sh -c 'drop_in_linked - "" 1.cl && anycl record -t x86-64-v1 -a -o overlapping.clb drop_in_linked - "" 2.cl'
+
 # shellcheck disable=SC2016
 refuses 143 "holds 1 program" record -o stopped.c sh -c 'drop_in_linked - "" 1.cl; kill $PPID; exec sleep 60'
 refuses 0 "made from a binary" record -o binary.clb drop_in_linked - "" 1.cl binary
@@ -53,8 +57,9 @@ shows all.clb '[.. | .target? // empty] | contains(["x86-64-v4", "aarch64", "ptx
 cp out.clb before.clb
 refuses 1 "built no OpenCL source" record -o out.clb true
 cmp out.clb before.clb
-cp 1.cl text.clb
+tee text.clb <1.cl >notes.txt
 refuses 1 "is not a bundle" record -a -o text.clb touch ran
+refuses 2 "other than a bundle" record -o notes.txt touch ran
 refuses 2 "has the name of a source file" record -o 1.cl touch ran
 refuses 1 "cannot write" record -o no/folder.clb touch ran
 refuses 1 "pdp11" anycl record -t pdp11 -o out.clb touch ran
