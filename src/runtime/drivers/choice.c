@@ -99,7 +99,10 @@ static void follow_assignment(struct choice *choice, const struct boinc_assignme
     }
     /* Old clients give the index as --device, which then counts within the vendor too. */
     long index = assignment->gpu_index >= 0 ? assignment->gpu_index : read_count(choice->device_argument);
-    snprintf(choice->origin, sizeof choice->origin, "BOINC's %s GPU %ld", assignment->gpu_type, index);
+    if (index < 0)
+        snprintf(choice->origin, sizeof choice->origin, "BOINC's %s GPU, which has no number", assignment->gpu_type);
+    else
+        snprintf(choice->origin, sizeof choice->origin, "BOINC's %s GPU %ld", assignment->gpu_type, index);
     choice->device = anycl__boinc_find_gpu(assignment->gpu_type, index);
 }
 
