@@ -5,7 +5,8 @@
 #
 #   TARGETS      what `anycl build -t` takes. Default: ANYCL_KERNEL_TARGETS if that is set, else every target.
 #   OPTIONS      passed to `anycl build`, such as -DTILE=16. Relative paths start at the current source folder.
-#   NAME         the bundle's bytes are anycl_bundle_NAME and anycl_bundle_NAME_size. Default: the first file's stem.
+#   NAME         the bundle's bytes are anycl_bundle_NAME and anycl_bundle_NAME_size. Default: the first file's stem,
+#                after TARGET_ in a static or object library, and before a number if TARGET has that name already.
 #
 # If TARGET links AnyCL::vec, or there is no FILE, its vector expressions are compiled and sealed too.
 #
@@ -32,8 +33,13 @@ function(anycl_add_bundle_rule output files targets options)
     anycl_find_command(command)
     set(inputs)
     foreach(file IN LISTS files)
-        cmake_path(ABSOLUTE_PATH file NORMALIZE)
-        list(APPEND inputs "${file}")
+        cmake_path(ABSOLUTE_PATH file NORMALIZE OUTPUT_VARIABLE input)
+        cmake_path(ABSOLUTE_PATH file BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE OUTPUT_VARIABLE made)
+        get_source_file_property(is_made "${made}" GENERATED)
+        if(is_made AND NOT EXISTS "${input}")
+            set(input "${made}")
+        endif()
+        list(APPEND inputs "${input}")
     endforeach()
     if(targets)
         list(JOIN targets "," targets)
@@ -52,7 +58,7 @@ endfunction()
 # A linker takes from a static library only what is referred to, so whatever links it asks for the bundle by name.
 function(anycl_keep_bundle target symbol)
     get_property(type TARGET ${target} PROPERTY TYPE)
-    if(NOT type STREQUAL STATIC_LIBRARY)
+    if(NOT type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
         return()
     elseif(MSVC OR CMAKE_C_SIMULATE_ID STREQUAL MSVC OR CMAKE_CXX_SIMULATE_ID STREQUAL MSVC)
         target_link_options(${target} INTERFACE LINKER:/INCLUDE:${symbol})
@@ -63,9 +69,44 @@ function(anycl_keep_bundle target symbol)
     endif()
 endfunction()
 
+# Bundles that end up in one program need different names, or the linker would take only one of them.
+function(anycl_name_bundle result target name first_file)
+    get_property(type TARGET ${target} PROPERTY TYPE)
+    get_property(taken TARGET ${target} PROPERTY ANYCL_BUNDLE_NAMES)
+    set(stem "${name}")
+    if(NOT name)
+        cmake_path(GET first_file STEM LAST_ONLY stem)
+        if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
+            string(PREPEND stem ${target}_)
+        endif()
+    endif()
+    string(MAKE_C_IDENTIFIER "${stem}" stem)
+    if(stem IN_LIST taken AND name)
+        message(FATAL_ERROR "${target} already has a bundle with the NAME ${name}.")
+    elseif(stem IN_LIST taken)
+        list(LENGTH taken count)
+        string(APPEND stem _${count})
+    endif()
+    set_property(TARGET ${target} APPEND PROPERTY ANYCL_BUNDLE_NAMES ${stem})
+    set(${result} ${stem} PARENT_SCOPE)
+endfunction()
+
+# Each of these would build without a word, and leave the program without its kernels.
+function(anycl_check_kernel_arguments target files options)
+    get_property(type TARGET ${target} PROPERTY TYPE)
+    if(type STREQUAL INTERFACE_LIBRARY)
+        message(FATAL_ERROR "${target} is an interface library, which cannot hold kernels. Make it a static one.")
+    elseif(options AND NOT files)
+        message(FATAL_ERROR "There are OPTIONS for ${target}, but no kernel files. Put the files before OPTIONS.")
+    elseif(options MATCHES "(^|;)--symbol")
+        message(FATAL_ERROR "Name the bundle of ${target} with NAME, not with --symbol.")
+    endif()
+endfunction()
+
 function(anycl_add_kernels target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" NAME "TARGETS;OPTIONS")
     set(files ${arg_UNPARSED_ARGUMENTS})
+    anycl_check_kernel_arguments(${target} "${files}" "${arg_OPTIONS}")
     if(NOT arg_TARGETS)
         set(arg_TARGETS ${ANYCL_KERNEL_TARGETS})
     endif()
@@ -75,11 +116,8 @@ function(anycl_add_kernels target)
         return()
     endif()
 
-    if(NOT arg_NAME)
-        list(GET files 0 first)
-        cmake_path(GET first STEM LAST_ONLY arg_NAME)
-    endif()
-    string(MAKE_C_IDENTIFIER "${arg_NAME}" name)
+    list(GET files 0 first)
+    anycl_name_bundle(name ${target} "${arg_NAME}" "${first}")
     # A project that enables C++ alone would skip a .c file without a word.
     set(output "${CMAKE_CURRENT_BINARY_DIR}/${target}.kernels/${name}.c")
     if(NOT CMAKE_C_COMPILER_LOADED)

@@ -40,6 +40,38 @@ test -f build/kernels/scale.kernels/scale.c
 expect_output 70 build/scale
 expect_output 70 build/kernels/from_library
 
+# A bundle is not lost to another of the same name, in a static, object or shared library. A file may be generated.
+echo 'kernel void other(void) {}' >"my project/kernels/same.cl"
+cat >"my project/kernels/CMakeLists.txt" <<'END'
+add_custom_command(OUTPUT made/scale.cl COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/scale.cl made/scale.cl)
+foreach(type STATIC OBJECT SHARED)
+    add_library(${type}_first ${type})
+    add_library(${type}_second ${type})
+    anycl_add_kernels(${type}_first same.cl)
+    anycl_add_kernels(${type}_second same.cl ../scale.cl)
+    target_link_libraries(${type}_first PUBLIC AnyCL::shared)
+    target_link_libraries(${type}_second PUBLIC AnyCL::shared)
+    add_executable(${type} ../scale.c)
+    target_link_libraries(${type} PRIVATE -Wl,--no-as-needed ${type}_first ${type}_second)
+endforeach()
+add_executable(generated ../scale.c)
+target_link_libraries(generated PRIVATE AnyCL::static)
+anycl_add_kernels(generated same.cl)
+anycl_add_kernels(generated same.cl made/scale.cl OPTIONS -I..)
+END
+cmake --build build -j "$(nproc)"
+for program in STATIC OBJECT SHARED generated; do expect_output 70 build/kernels/$program; done
+
+# refused MESSAGE CMAKE-CODE
+refused() {
+    echo "$2" >"my project/kernels/CMakeLists.txt"
+    ! cmake build >messages 2>&1 && grep "$1" messages
+}
+refused 'interface library' $'add_library(kernels INTERFACE)\nanycl_add_kernels(kernels same.cl)'
+refused 'no kernel files' 'anycl_add_kernels(scale OPTIONS -DN=1 same.cl)'
+refused 'with NAME' 'anycl_add_kernels(scale same.cl OPTIONS --symbol mine)'
+refused 'already has' $'anycl_add_kernels(scale same.cl NAME one)\nanycl_add_kernels(scale ../scale.cl NAME one)'
+
 # pkg-config escapes the space for a shell to read.
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
 "$prefix/bin/anycl" build "my project/scale.cl" -t host -o kernels.c

@@ -2,7 +2,7 @@ add_library(device_fixture OBJECT fixture.c)
 target_link_libraries(device_fixture PUBLIC AnyCL::static anycl_test_support)
 
 add_library(device_kernels OBJECT)
-anycl_add_kernels(device_kernels device.cl TARGETS ${ANYCL_TEST_TARGETS} OPTIONS -cl-std=CL3.0)
+anycl_add_kernels(device_kernels device.cl NAME device TARGETS ${ANYCL_TEST_TARGETS} OPTIONS -cl-std=CL3.0)
 
 anycl_add_test(device_print print.c LIBRARIES AnyCL::static)
 anycl_add_test(device_schedule schedule.c LIBRARIES AnyCL::static)
