@@ -4,15 +4,17 @@
 #include "runtime/cpu/device.h"
 #include "runtime/cpu/tiles.h"
 
-/* Rows do better on their own than in the bands of a trial, so strips must win by an eighth. */
+/* Rows do better on their own than in the bands of a trial, so strips must win by an eighth. Thin ones need not,
+ * since their bands hold whole rows. */
 enum { STRIP_HANDICAP_DIVISOR = 8 };
 
-static void run_bands_in_strips(const struct schedule *schedule, abi_run_function run, const struct abi_launch *bands,
+static void run_bands_in_strips(const struct schedule *schedule, unsigned build, const struct abi_launch *bands,
                                 const struct abi_worker *worker, struct chunk chunk)
 {
     unsigned along = schedule->along;
+    abi_run_function run = schedule->kernel->builds[build].run;
     struct abi_launch strips = *bands;
-    strips.local_size[along] = smaller(anycl__strip_width(schedule->kernel), bands->local_size[along]);
+    strips.local_size[along] = smaller(anycl__strip_width(schedule, build), bands->local_size[along]);
     strips.group_count[along] = divide_up(strips.global_size[along], strips.local_size[along]);
     uint64_t strips_per_band = divide_up(bands->local_size[along], strips.local_size[along]);
 
@@ -31,11 +33,11 @@ static void run_chunk(const struct schedule *schedule, unsigned candidate, const
 {
     const struct loaded_kernel *kernel = schedule->kernel;
     bool in_strips = candidate >= kernel->build_count;
-    abi_run_function run = kernel->builds[candidate - (in_strips ? kernel->build_count : 0)].run;
+    unsigned build = candidate - (in_strips ? kernel->build_count : 0);
     if (in_strips && schedule->on_trial)
-        run_bands_in_strips(schedule, run, launch, worker, chunk);
+        run_bands_in_strips(schedule, build, launch, worker, chunk);
     else
-        run(launch, worker, chunk.first, chunk.count);
+        kernel->builds[build].run(launch, worker, chunk.first, chunk.count);
 }
 
 /* Returns the number of units that it ran, as does the next. */
@@ -48,7 +50,7 @@ static uint64_t conduct_trial(const struct schedule *schedule, const struct abi_
         unsigned candidate = anycl__trial_candidate(schedule->tuning);
         run_chunk(schedule, candidate, launch, worker, chunk);
         uint64_t end = anycl__clock_now(), time = end - start;
-        if (candidate >= schedule->kernel->build_count)
+        if (candidate >= schedule->kernel->build_count && schedule->thin_width == 0)
             time += time / STRIP_HANDICAP_DIVISOR;
         anycl__trial_record(schedule->tuning, time, chunk.count * unit_items);
         start = end;

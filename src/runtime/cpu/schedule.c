@@ -29,9 +29,10 @@ static unsigned list_candidates(const struct schedule *schedule, const struct ab
 {
     const struct loaded_kernel *kernel = schedule->kernel;
     unsigned candidates = (1U << kernel->build_count) - 1;
-    bool can_narrow = schedule->has_strips && launch->global_size[schedule->along] > anycl__strip_width(kernel);
-    for (unsigned i = 0; can_narrow && i < kernel->build_count; i++)
-        candidates |= (unsigned)(kernel->builds[i].vector_dimension == schedule->along) << (kernel->build_count + i);
+    for (unsigned i = 0; schedule->has_strips && i < kernel->build_count; i++)
+        if (kernel->builds[i].vector_dimension == schedule->along &&
+            launch->global_size[schedule->along] > anycl__strip_width(schedule, i))
+            candidates |= 1U << (kernel->build_count + i);
     return candidates == 1 ? 0 : candidates;
 }
 

@@ -16,6 +16,7 @@ struct schedule {
     unsigned candidates;   /* a bit for each build, and above those for each in strips; 0 if there is no choice */
     bool has_strips, backwards;
     unsigned along, across; /* the dimension of the rows, and the one in which they are stacked */
+    uint64_t thin_width;    /* if not 0, strips are only this wide, or as wide as their own build's vectors */
 
     /* These change with each plan. */
     bool on_trial;      /* the units suit every candidate */

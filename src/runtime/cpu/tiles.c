@@ -15,6 +15,8 @@ enum {
     FEWEST_STRIPS = 4,
     FEWEST_ROWS_IN_STRIPS = 8,
     FEWEST_ITEMS_IN_STRIPS = 1 << 14,
+    THIN_STRIPS_IN_ROW = 8,
+    FEWEST_THIN_BANDS_PER_THREAD = 4,
     TELLING_BAND_ITEMS = 1 << 14 /* in a shorter band, rows do not show what they are worth */
 };
 
@@ -47,9 +49,30 @@ void anycl__choose_local_size(const struct loaded_kernel *kernel, uint64_t large
     }
 }
 
-uint64_t anycl__strip_width(const struct loaded_kernel *kernel)
+/* Wide enough for every build's vectors, and for a cache line of floats. */
+static uint64_t full_strip_width(const struct loaded_kernel *kernel)
 {
     return larger(kernel->lane_count, NARROWEST_STRIP);
+}
+
+uint64_t anycl__strip_width(const struct schedule *schedule, unsigned build)
+{
+    const struct loaded_kernel *kernel = schedule->kernel;
+    return schedule->thin_width ? larger(kernel->builds[build].lane_count, schedule->thin_width)
+                                : full_strip_width(kernel);
+}
+
+/* Where rows are short and work-items have loops, as in programs tuned for CPUs, each tends to cover a cache line or
+ * more by itself. Returns the width of their strips, or 0 for another launch. */
+static uint64_t find_thin_width(const struct schedule *schedule, const uint64_t global[3])
+{
+    uint64_t most = global[schedule->along] / THIN_STRIPS_IN_ROW;
+    uint64_t band_count = schedule->item_count / global[schedule->along] / LOWEST_STRIP;
+    if (!kernel_has_flag(schedule->kernel, ABI_KERNEL_OPEN_COST) || most == 0 || most >= NARROWEST_STRIP ||
+        global[schedule->across] < FEWEST_ROWS_IN_STRIPS ||
+        band_count / FEWEST_THIN_BANDS_PER_THREAD < anycl__device_thread_count())
+        return 0;
+    return UINT64_C(1) << (63 - __builtin_clzll(most));
 }
 
 /* A build that vectorises across the rows needs tiles that are wide both ways, whatever the size of the launch. */
@@ -58,14 +81,17 @@ bool anycl__find_strips(struct schedule *schedule, const uint64_t global[3])
     const struct loaded_kernel *kernel = schedule->kernel;
     if (!kernel_has_flag(kernel, ABI_KERNEL_SHAPE_FREE) || kernel->private_memory_per_item > 0)
         return false;
-    for (unsigned i = 1; i < kernel->build_count; i++) {
+    bool runs_across = false;
+    for (unsigned i = 1; i < kernel->build_count && !runs_across; i++) {
         schedule->across = kernel->builds[i].vector_dimension;
-        if (schedule->across != schedule->along && global[schedule->across] > 1)
-            return true;
+        runs_across = schedule->across != schedule->along && global[schedule->across] > 1;
     }
-    schedule->across = ranked_dimension(schedule->along, 1);
-    return schedule->item_count >= FEWEST_ITEMS_IN_STRIPS && global[schedule->across] >= FEWEST_ROWS_IN_STRIPS &&
-           global[schedule->along] >= FEWEST_STRIPS * anycl__strip_width(kernel);
+    if (!runs_across)
+        schedule->across = ranked_dimension(schedule->along, 1);
+    schedule->thin_width = find_thin_width(schedule, global);
+    return runs_across || schedule->thin_width > 0 ||
+           (schedule->item_count >= FEWEST_ITEMS_IN_STRIPS && global[schedule->across] >= FEWEST_ROWS_IN_STRIPS &&
+            global[schedule->along] >= FEWEST_STRIPS * full_strip_width(kernel));
 }
 
 /* Cuts `length` into equal pieces of about `most`, as multiples of `granule`. */
@@ -123,15 +149,19 @@ static struct band trial_band(const struct schedule *schedule, uint64_t per_thre
     uint64_t items = larger(per_thread / CHUNKS_PER_THREAD_IF_UNEVEN, smaller(TELLING_BAND_ITEMS, per_thread / 2));
     if (kernel_has_flag(schedule->kernel, ABI_KERNEL_OPEN_COST))
         items = smaller(items, per_thread / FEWEST_BANDS_PER_THREAD);
-    return (struct band){band_height(schedule, row_length, items), items, anycl__strip_width(schedule->kernel)};
+    if (schedule->thin_width > 0)
+        items = larger(items, LOWEST_STRIP * align_up(row_length, full_strip_width(schedule->kernel)));
+    return (struct band){band_height(schedule, row_length, items), items, full_strip_width(schedule->kernel)};
 }
 
 /* One strip, or for a build that runs across the rows, a thread's chunk of them. */
 static struct band settled_band(const struct schedule *schedule, uint64_t per_thread)
 {
-    bool is_strip = schedule->candidate >= schedule->kernel->build_count;
-    uint64_t granule =
-        !is_strip && kernel_has_flag(schedule->kernel, ABI_KERNEL_OPEN_COST) ? 1 : anycl__strip_width(schedule->kernel);
+    const struct loaded_kernel *kernel = schedule->kernel;
+    bool is_strip = schedule->candidate >= kernel->build_count;
+    uint64_t granule = kernel_has_flag(kernel, ABI_KERNEL_OPEN_COST) ? 1 : full_strip_width(kernel);
+    if (is_strip)
+        granule = anycl__strip_width(schedule, schedule->candidate - kernel->build_count);
     return (struct band){band_height(schedule, granule, per_thread / FEWEST_BANDS_PER_THREAD),
                          is_strip ? 0 : per_thread / CHUNKS_PER_THREAD_IF_UNEVEN, granule};
 }

@@ -10,8 +10,8 @@
 enum { BUILD_COUNT = 2, MOST_THREADS = 5 };
 
 static const uint64_t ranges[][3] = {
-    {1, 1, 1},    {7, 1, 1},    {100003, 1, 1}, {1, 20011, 1}, {3, 9001, 1},
-    {257, 67, 1}, {2050, 9, 1}, {130, 35, 4},   {5, 7, 601},
+    {1, 1, 1},    {7, 1, 1},    {100003, 1, 1}, {1, 20011, 1}, {3, 9001, 1},  {257, 67, 1},
+    {2050, 9, 1}, {130, 35, 4}, {5, 7, 601},    {32, 400, 1},  {101, 173, 1}, {9, 43, 5},
 };
 
 static void ABI_CALL mark_items(const struct abi_launch *launch, const struct abi_worker *worker, uint64_t first,
@@ -72,8 +72,9 @@ static void every_candidate_covers_the_range_once(void **state)
         make_kernel(ABI_KERNEL_SHAPE_FREE, 1, 1),
         make_kernel(ABI_KERNEL_SHAPE_FREE, 2, 0),
         make_kernel(ABI_KERNEL_SHAPE_FREE | ABI_KERNEL_OPEN_COST, 1, 0),
+        make_kernel(ABI_KERNEL_SHAPE_FREE | ABI_KERNEL_OPEN_COST, 0, 0),
     };
-    kernels[2].builds[1].lane_count = 1;
+    kernels[2].builds[1].lane_count = kernels[6].builds[1].lane_count = 1;
     for (size_t k = 0; k < sizeof kernels / sizeof *kernels; k++) {
         for (size_t r = 0; r < sizeof ranges / sizeof *ranges; r++) {
             anycl__device_set_thread_count((k + r) % 2 ? 1 : MOST_THREADS);
@@ -117,6 +118,31 @@ static void few_slow_work_items_make_enough_bands_to_share_evenly(void **state)
         *schedule.tuning = (struct tuning){.leader = 1, .settled = settled};
         assert_true(anycl__schedule_plan(&schedule, &launch).unit_count >= 16);
     }
+}
+
+static void short_rows_of_slow_work_items_are_tried_in_thin_strips(void **state)
+{
+    (void)state;
+    enum { SCALAR_IN_STRIPS = BUILD_COUNT + 1 };
+    anycl__device_set_thread_count(2);
+    struct loaded_kernel kernel = make_kernel(ABI_KERNEL_SHAPE_FREE | ABI_KERNEL_OPEN_COST, 0, 0);
+    kernel.builds[1].lane_count = 1;
+    struct abi_launch launch = {.global_size = {64, 200, 1}};
+    struct schedule schedule;
+    anycl__schedule_start(&schedule, &kernel, &launch);
+    assert_true(schedule.candidates >> SCALAR_IN_STRIPS & 1);
+    anycl__schedule_plan(&schedule, &launch);
+    assert_int_equal(launch.local_size[0], 64);
+
+    *schedule.tuning = (struct tuning){.leader = SCALAR_IN_STRIPS, .settled = true};
+    anycl__schedule_plan(&schedule, &launch);
+    assert_int_equal(launch.local_size[0], 8);
+    assert_true(launch.local_size[1] >= 8);
+
+    /* Bands of whole rows would be too few for this many threads. */
+    anycl__device_set_thread_count(64);
+    anycl__schedule_start(&schedule, &kernel, &launch);
+    assert_false(schedule.has_strips);
 }
 
 static unsigned first_candidate(uint32_t flags, uint64_t global, uint64_t local)
@@ -196,6 +222,7 @@ int main(void)
         cmocka_unit_test(every_candidate_covers_the_range_once),
         cmocka_unit_test(only_launches_known_to_be_short_stay_on_one_thread),
         cmocka_unit_test(few_slow_work_items_make_enough_bands_to_share_evenly),
+        cmocka_unit_test(short_rows_of_slow_work_items_are_tried_in_thin_strips),
         cmocka_unit_test(a_launch_too_narrow_for_vectors_starts_with_the_scalar_build),
         cmocka_unit_test(a_chosen_local_size_divides_the_range),
         cmocka_unit_test(stealing_hands_out_every_unit_once),
