@@ -31,7 +31,7 @@ static void mistakes_in_the_text(void **state)
     ASSERT_FAILS(ctx, "use ANYCL_AS(name, pair[0])", ANYCL_EVAL(y = pair[0], y, pair[0]));
     ASSERT_FAILS(ctx, "needs a value for every element", ANYCL_SUM(&gain, if (x < 0) return; x, x));
     ASSERT_FAILS(ctx, "'wordless' has a 'return' without a value", ANYCL_EVAL(y = wordless(x), y, x));
-    ASSERT_FAILS(ctx, "does not return a value", ANYCL_EVAL(y = endless(x), y, x));
+    ASSERT_FAILS(ctx, "non-void function", ANYCL_EVAL(y = endless(x), y, x));
     ASSERT_FAILS(ctx, "integer to pointer", ANYCL_EVAL(y = first_of((int)x), y, x));
     ASSERT_FAILS(ctx, "incompatible pointer types", ANYCL_EVAL(atomic_add(&y[0], 1), y));
     ASSERT_FAILS(ctx, "'x' is an operand", ANYCL_EVAL(float x = 2; y = x, y, x));
