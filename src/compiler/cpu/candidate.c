@@ -4,6 +4,7 @@
 #include "compiler/cpu/passes.h"
 #include "compiler/cpu/report.h"
 #include "compiler/cpu/vector/cost.h"
+#include "compiler/cpu/vector/pattern.h"
 
 #include <math.h>
 
@@ -85,8 +86,11 @@ static void judge_region(struct backend *backend, const struct candidate *candid
         choice->obstacle = find_limit(candidate, choice->cfg);
     if (choice->obstacle)
         return;
-    choice->width = choose_width(
-        backend, analyse(backend, candidate, choice->cfg, backend->plan->vector_bits / 32, SPECULATE_GIVE_UP));
+    unsigned lanes = backend->plan->vector_bits / 32;
+    const struct shapes *shapes = analyse(backend, candidate, choice->cfg, lanes, SPECULATE_GIVE_UP);
+    if (join_edge_steps(backend, shapes))
+        shapes = analyse(backend, candidate, choice->cfg, lanes, SPECULATE_GIVE_UP);
+    choice->width = choose_width(backend, shapes);
     while (choice->width > 2 && choice->width / 2 >= candidate->row)
         choice->width /= 2;
     choose_shapes(backend, candidate, choice);

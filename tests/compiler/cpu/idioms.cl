@@ -405,6 +405,21 @@ KERNEL(mirrored_edges)
     out[i] = sum + in[x < 40 ? x + a : 0];
 }
 
+/* Each neighbour is the element itself at an edge. LLVM makes that a step of 0 or 1 from the element's address. */
+KERNEL(edge_steps)
+{
+    IDS;
+    global const uint *words = LAST(uint, count), *own = words + i;
+    global const ulong *wide = LAST(ulong, count) + i;
+    global const uchar *bytes = LAST(uchar, count) + i;
+    uint sum = *own + words[x == width - 1 ? i : i + 1] + 3 * own[x > 0 ? -1 : 0] + 5 * own[x + b < width ? b : 0];
+    if (in[i] % 8)
+        sum += wide[x != width - 1] + bytes[x != width - 1] + 7 * own[x < a ? 0 : -a];
+    out[i] = sum;
+}
+
+KERNEL(edge_step_stores) { IDS; global uint *own = out + i; if (x != a - 1) own[x < a ? 1 : 0] = in[i]; }
+
 /* LLVM puts 0 for x in the edge's index, which leaves it with another stride than its alternative. */
 KERNEL(edge_choices)
 {

@@ -12,6 +12,56 @@ bool find_butterfly(const struct shapes *shapes, LLVMValueRef pointer, unsigned 
            is_uniform(shape_of(shapes, LLVMGetOperand(address->index, !operand)));
 }
 
+bool is_edge_step(const struct shapes *shapes, LLVMValueRef value)
+{
+    LLVMOpcode opcode = LLVMIsAInstruction(value) ? opcode_of(value) : LLVMPHI;
+    if ((opcode != LLVMZExt && opcode != LLVMSExt && opcode != LLVMSelect) ||
+        !LLVMIsAICmpInst(LLVMGetOperand(value, 0)))
+        return false;
+    for (unsigned i = 1; i < data_operand_count(value); i++)
+        if (!is_uniform(shape_of(shapes, LLVMGetOperand(value, i))))
+            return false;
+    LLVMValueRef test = LLVMGetOperand(value, 0);
+    struct shape left = shape_of(shapes, LLVMGetOperand(test, 0)), right = shape_of(shapes, LLVMGetOperand(test, 1));
+    return left.kind == SHAPE_LINEAR && right.kind == SHAPE_LINEAR && left.stride != right.stride;
+}
+
+/* The index of a getelementptr that has just one, of 64 bits, or NULL for any other value. */
+static LLVMValueRef sole_index(const struct backend *backend, LLVMValueRef gep)
+{
+    bool has_one = LLVMIsAGetElementPtrInst(gep) && data_operand_count(gep) == 2;
+    return has_one && LLVMTypeOf(LLVMGetOperand(gep, 1)) == backend->i64 ? LLVMGetOperand(gep, 1) : NULL;
+}
+
+static bool steps_from_varying_index(const struct backend *backend, const struct shapes *shapes, LLVMValueRef gep)
+{
+    LLVMValueRef step = sole_index(backend, gep);
+    if (!step || !is_edge_step(shapes, step))
+        return false;
+    LLVMValueRef inner = LLVMGetOperand(gep, 0), index = sole_index(backend, inner);
+    return index && !is_uniform(shape_of(shapes, index)) && is_uniform(shape_of(shapes, LLVMGetOperand(inner, 0))) &&
+           gep_step(inner, 1).scale == gep_step(gep, 1).scale;
+}
+
+bool join_edge_steps(struct backend *backend, const struct shapes *shapes)
+{
+    LLVMValueRef *found = NULL;
+    size_t count = 0;
+    FOR_EACH_IN_FUNCTION (gep, shapes->cfg->function)
+        if (steps_from_varying_index(backend, shapes, gep))
+            POOL_APPEND(backend->pool, found, count, gep);
+    for (size_t i = 0; i < count; i++) {
+        LLVMValueRef gep = found[i], inner = LLVMGetOperand(gep, 0);
+        build_before(backend, gep);
+        LLVMSetOperand(gep, 1, LLVMBuildAdd(backend->builder, LLVMGetOperand(inner, 1), LLVMGetOperand(gep, 1), ""));
+        LLVMSetOperand(gep, 0, LLVMGetOperand(inner, 0));
+        LLVMGEPSetNoWrapFlags(gep, 0);
+        if (!LLVMGetFirstUse(inner))
+            LLVMInstructionEraseFromParent(inner);
+    }
+    return count > 0;
+}
+
 struct guess {
     const struct shapes *shapes;
     unsigned width;
@@ -91,11 +141,11 @@ static bool evaluate_operation(struct guess *guess, LLVMValueRef value, int64_t 
 static bool evaluate(struct guess *guess, LLVMValueRef value, int64_t *lanes)
 {
     struct shape shape = shape_of(guess->shapes, value);
-    if (shape.kind == SHAPE_LINEAR) {
-        int64_t first = round_number;
+    if (shape.kind == SHAPE_LINEAR || is_edge_step(guess->shapes, value)) {
+        int64_t first = round_number, stride = shape.kind == SHAPE_LINEAR ? shape.stride : 0;
         constant_integer(value, &first);
         for (unsigned i = 0; i < guess->width; i++)
-            lanes[i] = (int64_t)(first + (uint64_t)shape.stride * i);
+            lanes[i] = (int64_t)(first + (uint64_t)stride * i);
         return true;
     }
     if (!guess->budget)

@@ -8,6 +8,13 @@
 /* Whether the address is that of a[i ^ d], with elements of `unit` bytes, a counting i, and a uniform a and d. */
 bool find_butterfly(const struct shapes *shapes, LLVMValueRef pointer, unsigned unit, struct indexed_address *address);
 
+/* Whether the value is one of two uniform ones, chosen by a test of the id, as is `x == last ? 0 : 1`. */
+bool is_edge_step(const struct shapes *shapes, LLVMValueRef value);
+
+/* Makes (base + i) + step into base + (i + step) where i varies and the step is an edge's, since patterns and windows
+ * need a uniform base. Returns whether it changed any address, which outdates the shapes. */
+bool join_edge_steps(struct backend *backend, const struct shapes *shapes);
+
 struct lane_pattern {
     struct indexed_address address;
     unsigned steps[MOST_LANES]; /* each lane's index less the lowest */

@@ -3,6 +3,7 @@
 
 #include "bundle/kernel_abi.h"
 #include "compiler/analysis/range.h"
+#include "compiler/cpu/vector/pattern.h"
 
 enum {
     LARGEST_REGION = 1500, /* in instructions: a window is much more code than a gather */
@@ -81,6 +82,10 @@ static bool is_smooth(struct slice *slice, LLVMValueRef value, bool is_scaled)
 {
     enum { LARGEST_FACTOR = 4 };
     struct shape shape = shape_of(slice->shapes, value);
+    if (!is_linear(shape) && is_edge_step(slice->shapes, value)) {
+        slice->has_steps = true;
+        return !is_scaled;
+    }
     if (is_linear(shape) || (shape.kind == SHAPE_LINEAR && !is_smooth_operation(value)))
         return shape.stride >= 0 && shape.stride <= LARGEST_FACTOR;
     LLVMOpcode opcode = opcode_of(value);
