@@ -21,21 +21,47 @@ static void adam(struct workload *w)
     check(w, variances, CHECK_FLOATS, 1e-6);
 }
 
-static void heat_3d(struct workload *w)
+static void gray_scott(struct workload *w)
 {
-    enum { N = 128, CELLS = N * N * N };
-    float *in = random_floats(w, CELLS, 0, 1), *out = new_array(w, CELLS, sizeof *out);
-    struct range range = {3, {N, N, N}, {32, 4, 2}};
-    LAUNCH(w, "heat", range, ARRAY(in), ARRAY(out), FLOAT(0.1f), INT(N));
-    for (int i = 0; i < CELLS; i++) {
-        float flow = 0;
-        for (int stride = 1; stride < CELLS; stride *= N) {
-            flow += i / stride % N > 0 ? in[i - stride] - in[i] : 0;
-            flow += i / stride % N < N - 1 ? in[i + stride] - in[i] : 0;
+    enum { WIDTH = 1000, HEIGHT = 800, N = WIDTH * HEIGHT };
+    float *u = random_floats(w, N, 0, 1), *v = random_floats(w, N, 0, 1);
+    float *next_u = new_array(w, N, sizeof *next_u), *next_v = new_array(w, N, sizeof *next_v);
+    LAUNCH(w, "react", range_2d(WIDTH, HEIGHT, 16, 16), ARRAY(u), ARRAY(v), ARRAY(next_u), ARRAY(next_v), FLOAT(0.04f),
+           FLOAT(0.06f), INT(WIDTH), INT(HEIGHT));
+    for (int i = 0; i < N; i++) {
+        int row = i - i % WIDTH;
+        int around[] = {row + (i + 1) % WIDTH, row + (i + WIDTH - 1) % WIDTH, (i + WIDTH) % N, (i + N - WIDTH) % N};
+        float reaction = u[i] * v[i] * v[i];
+        next_u[i] = u[i] - reaction + 0.04f * (1 - u[i]);
+        next_v[i] = v[i] + reaction - (0.04f + 0.06f) * v[i];
+        for (int k = 0; k < 4; k++) {
+            next_u[i] += 0.16f * (u[around[k]] - u[i]);
+            next_v[i] += 0.08f * (v[around[k]] - v[i]);
         }
-        out[i] = in[i] + 0.1f * flow;
     }
-    check(w, out, CHECK_FLOATS, 1e-6);
+    check(w, next_u, CHECK_FLOATS, 1e-5);
+    check(w, next_v, CHECK_FLOATS, 1e-5);
+}
+
+static void advect_3d(struct workload *w)
+{
+    enum { N = 100, CELLS = N * N * N };
+    float *in = random_floats(w, CELLS, 0, 1), *speeds = random_floats(w, 3 * CELLS, -1, 1);
+    float *out = new_array(w, CELLS, sizeof *out);
+    struct range range = {3, {N, N, N}, {20, 5, 2}};
+    LAUNCH(w, "advect", range, ARRAY(in), ARRAY(speeds), ARRAY(out), FLOAT(0.2f), INT(N));
+    for (int i = 0; i < CELLS; i++) {
+        float change = 0;
+        bool is_inside = true;
+        for (int stride = 1; stride < CELLS; stride *= N)
+            is_inside &= i / stride % N > 0 && i / stride % N < N - 1;
+        for (int axis = 0, stride = 1; is_inside && axis < 3; axis++, stride *= N) {
+            float speed = speeds[axis * CELLS + i];
+            change += fabsf(speed) * (in[speed > 0 ? i - stride : i + stride] - in[i]);
+        }
+        out[i] = in[i] + 0.2f * change;
+    }
+    check(w, out, CHECK_FLOATS, 1e-5);
 }
 
 static void gemm_naive(struct workload *w)
@@ -152,7 +178,8 @@ static void pair_distances(struct workload *w)
 
 const struct benchmark held_out_data[] = {
     {"streaming", "adam", adam},
-    {"stencil", "heat-3d", heat_3d},
+    {"stencil", "gray-scott", gray_scott},
+    {"stencil", "advect-3d", advect_3d},
     {"dense", "gemm-naive", gemm_naive},
     {"dense", "kmeans", kmeans},
     {"sparse", "spmv-vector", spmv_vector},

@@ -104,6 +104,23 @@ static void wave_tiled(struct workload *w)
     check(w, next, CHECK_FLOATS, 1e-5);
 }
 
+static void heat_3d(struct workload *w)
+{
+    enum { N = 128, CELLS = N * N * N };
+    float *in = random_floats(w, CELLS, 0, 1), *out = new_array(w, CELLS, sizeof *out);
+    struct range range = {3, {N, N, N}, {32, 4, 2}};
+    LAUNCH(w, "heat", range, ARRAY(in), ARRAY(out), FLOAT(0.1f), INT(N));
+    for (int i = 0; i < CELLS; i++) {
+        float flow = 0;
+        for (int stride = 1; stride < CELLS; stride *= N) {
+            flow += i / stride % N > 0 ? in[i - stride] - in[i] : 0;
+            flow += i / stride % N < N - 1 ? in[i + stride] - in[i] : 0;
+        }
+        out[i] = in[i] + 0.1f * flow;
+    }
+    check(w, out, CHECK_FLOATS, 1e-6);
+}
+
 const struct benchmark tuned_grids[] = {
     {"streaming", "saxpy", saxpy},
     {"streaming", "transpose", transpose},
@@ -111,5 +128,6 @@ const struct benchmark tuned_grids[] = {
     {"stencil", "jacobi", jacobi},
     {"stencil", "life", life},
     {"stencil", "wave-tiled", wave_tiled},
+    {"stencil", "heat-3d", heat_3d},
     {0},
 };
