@@ -75,6 +75,19 @@ static void arguments_are_converted_as_in_c(void **state)
     assert_true(anycl_get(x, 6) == 1 - 5 + 0.25F + 6 + 3);
 }
 
+/* Expanded twice at each level, this would be 16 million calls. */
+static void conversions_nest_deeply(void **state)
+{
+#define WITH_TWO(rest, at) max(x[(at) + 1], fmax(rest, x[at]))
+#define WITH_EIGHT(rest, at) WITH_TWO(WITH_TWO(WITH_TWO(WITH_TWO(rest, at), (at) + 2), (at) + 4), (at) + 6)
+#define EVAL_EXPANDED(...) ANYCL_EVAL(__VA_ARGS__)
+    anycl_f32 *x = anycl_new_f32(*state, 40), *y = anycl_new_f32(*state, 40);
+    ANYCL_EVAL(x = INDEX * 7 % 40, x);
+    EVAL_EXPANDED(y = WITH_EIGHT(WITH_EIGHT(WITH_EIGHT(x, 1), 9), 17), y, x);
+    assert_true(anycl_get(y, 0) == 39 && anycl_get(y, 17) == 39);
+    assert_working(*state);
+}
+
 static void functions_call_each_other_and_hide_built_ins(void **state)
 {
     anycl_i32 *steps = anycl_new_i32(*state, 28);
@@ -248,6 +261,7 @@ int main(void)
         cmocka_unit_test(long_long_has_64_bits),
         cmocka_unit_test(built_ins_match_the_c_library),
         cmocka_unit_test(arguments_are_converted_as_in_c),
+        cmocka_unit_test(conversions_nest_deeply),
         cmocka_unit_test(functions_call_each_other_and_hide_built_ins),
         cmocka_unit_test(operands_may_have_the_names_of_keywords_and_built_ins),
         cmocka_unit_test(scalars_keep_their_types),

@@ -217,7 +217,8 @@ static const char *suffix_of_name(const struct scope *scope, struct token name)
     return is_maths_constant(name) && !scope->double_literals ? "_F" : "";
 }
 
-/* Functions of three reals are left out: their macro would triple its text at each level of a nested fma. */
+/* Functions of three reals are left out: without Clang, their macro would triple its text at each level of a nested
+ * fma. */
 static const char *converting_macro(struct token name)
 {
     if (anycl__vec_token_among(name, "min max "))

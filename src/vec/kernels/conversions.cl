@@ -14,6 +14,16 @@ ANYCL_INTEGERS_TO(double)
 ANYCL_INTEGERS_TO(float)
 #endif
 
-#define anycl_alike(function, a, b) function(1 ? (a) : (b), 0 ? (a) : (b))
+/* A conditional gives both values their common type. Naming them first keeps the text from doubling at each level of a
+ * nest, but needs Clang. The plus drops an address space. */
+#ifdef __clang__
+#define ANYCL_CALL(function, convert, a, b) ({ \
+    __auto_type anycl_first = +(a); __auto_type anycl_second = +(b); \
+    function(convert(1 ? anycl_first : anycl_second), convert(0 ? anycl_first : anycl_second)); })
+#else
+#define ANYCL_CALL(function, convert, a, b) function(convert(1 ? (a) : (b)), convert(0 ? (a) : (b)))
+#endif
+
+#define anycl_alike(function, a, b) ANYCL_CALL(function, , a, b)
 #define anycl_between(function, value, low, high) anycl_alike(min, anycl_alike(max, value, low), high)
-#define anycl_two_reals(function, a, b) function(anycl_real(1 ? (a) : (b)), anycl_real(0 ? (a) : (b)))
+#define anycl_two_reals(function, a, b) ANYCL_CALL(function, anycl_real, a, b)
