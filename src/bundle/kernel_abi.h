@@ -101,7 +101,9 @@ enum abi_kernel_flag {
     ABI_KERNEL_PRINTS = 1 << 1,
     ABI_KERNEL_MAY_FLUSH_DENORMALS = 1 << 2,
     /* The kernel has loops that the compiler could not bound, so item_cost is only a lower limit. */
-    ABI_KERNEL_OPEN_COST = 1 << 3
+    ABI_KERNEL_OPEN_COST = 1 << 3,
+    /* No work-item can wait for one of another group. Without this flag, groups must start in ascending order. */
+    ABI_KERNEL_ANY_ORDER = 1 << 4
 };
 
 enum abi_tally_operation {

@@ -39,6 +39,8 @@ static const char *const fixed_arguments[] = {
     "-nobuiltininc",
     "-finclude-default-header",
     "-fdeclare-opencl-builtins",
+    /* Real programs read memory through pointers to other types, and other drivers let them. */
+    "-relaxed-aliasing",
     /* Nothing in a result may depend on when or where it was built. */
     "-source-date-epoch",
     "0",
