@@ -1,8 +1,8 @@
 /* Builds programs from source: whole, or as objects to be linked later. */
 #include "compiler/build.h"
 
-#include "bundle/kernel_abi.h"
 #include "bundle/limits.h"
+#include "compiler/abi.h"
 #include "compiler/llvm.h"
 #include "compiler/memory.h"
 #include "compiler/program.h"
@@ -33,7 +33,7 @@ static void add_source_image(struct program *program, struct pool *pool)
                              program->label, LIMIT_SOURCE_SIZE / MEBIBYTE);
         program->status = REPLY_FAILED;
     }
-    add_image(program, (struct bundle_image){.kind = IMAGE_SOURCE, .target = "source", .abi = 1}, &text, pool);
+    add_image(program, (struct bundle_image){.kind = IMAGE_SOURCE, .target = "source", .abi = OLDEST_ABI}, &text, pool);
     anycl__buffer_free(&text);
 }
 
@@ -65,7 +65,7 @@ bool build_programs(const struct build_input *inputs, size_t count, const struct
 
 static void add_bitcode_image(struct program *program, enum image_kind kind, struct pool *pool)
 {
-    struct bundle_image image = {.kind = kind, .target = "cpu", .abi = KERNEL_ABI_VERSION};
+    struct bundle_image image = {.kind = kind, .target = "cpu", .abi = OLDEST_ABI};
     add_image(program, image, &program->bitcode, pool);
 }
 

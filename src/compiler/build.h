@@ -19,6 +19,7 @@ struct build_settings {
     const char *targets;      /* as for -t, or NULL for the default */
     const char *plan;         /* see cpu_options.plan */
     uint32_t absent_features; /* enum device_feature: make no image that needs one of these */
+    uint32_t runtime_abi;     /* of the runtime that asks, or 0 for any: see abi.h */
     bool with_source, native_only, report;
 };
 

@@ -1,7 +1,7 @@
 /* What a job does: one program through the front end, or through the back end for one target. */
 #include "compiler/program.h"
 
-#include "bundle/kernel_abi.h"
+#include "compiler/abi.h"
 #include "compiler/cpu/cpu.h"
 #include "compiler/front/front.h"
 #include "compiler/gpu/gpu.h"
@@ -31,8 +31,10 @@ bool run_front_end(const void *task, struct job_result *result)
     return compiled;
 }
 
-static bool write_images(const struct bundle_image *images, size_t count, struct job_result *result)
+static bool write_images(struct bundle_image *images, size_t count, struct job_result *result)
 {
+    if (!state_abi(images, count, &result->log))
+        return false;
     struct bundle_program holder = {.image_count = (uint32_t)count, .images = images};
     enum bundle_status status = anycl__bundle_write(&(struct bundle){1, &holder}, &result->output);
     if (status != BUNDLE_OK)
@@ -51,7 +53,7 @@ static bool compile_cpu_module(const struct task *task, LLVMModuleRef module, st
     };
     struct pool pool = {0};
     struct buffer code = {0};
-    struct bundle_image image = {.kind = IMAGE_CPU, .target = options.target, .abi = KERNEL_ABI_VERSION};
+    struct bundle_image image = {.kind = IMAGE_CPU, .target = options.target};
     read_signatures(module, program->description.flags & PROGRAM_HAS_ARGUMENT_INFO, &pool, &image);
     bool compiled = cpu_compile(module, &options, &code, &result->log);
     image.data = buffer_contents(&code);
@@ -98,6 +100,7 @@ bool run_back_end(const void *task, struct job_result *result)
     const struct task *work = task;
     struct source *source = &work->program->source;
     size_t start = source->opened.size;
+    begin_abi(work->program->settings->runtime_abi);
     source->no_warnings = !work->shows_warnings;
     bool built = work->target->is_cpu ? build_for_cpu(work, result) : build_for_gpu(work, result);
     hand_over_opened_files(source, start, result);
