@@ -97,7 +97,7 @@ const char *anycl_device_name(const anycl_ctx *ctx);
 /* ---- Expressions ----
  * An expression is OpenCL C, is not macro-expanded, and is followed by its 1 to 32 operands: vectors and scalars.
  * In it a vector x is its element at INDEX, which runs from 0 to COUNT - 1; both are longs. x[i] is any element, with
- * i clamped to the vector's ends. A literal without a suffix is a float unless an operand is a double. */
+ * i clamped to the vector's ends. A literal without a suffix is a double, unless floats alone meet it. */
 
 /* Runs assignments, separated by ';', for every INDEX in one kernel. */
 #define ANYCL_EVAL(expression, ...) ANYCL__RUN(ANYCL__EVAL, #expression, #__VA_ARGS__, __VA_ARGS__)

@@ -97,9 +97,9 @@ ANYCL__DEFINE_PACK(anycl__pack_handle, const void *value, handle, value)
 /* In two arrays, so that it is whole only in the finished data, and not in what a compiler keeps for -flto. */
 #define ANYCL__MAGIC_START 0x8a, 'A', 'n', 'y', 'C', 'L', 0x1a, 'v'
 #define ANYCL__MAGIC_END 'e', 'c', 0xe3, 0x5d, 0xb1, 0x07, 0xc4, 0x96
-/* One release's command may build the kernels that another's library launches. So this rises with any change to their
- * parameters too. */
-#define ANYCL__VERSION 1
+/* One release's command may seal a program that has another's library. So this rises with any change to what sealing
+ * leaves in a descriptor, or to the kernels' parameters. */
+#define ANYCL__VERSION 2
 #define ANYCL__MAX_OPERANDS 32
 
 enum anycl__kind {
@@ -128,7 +128,7 @@ struct anycl__descriptor {
     unsigned char result_type;
     unsigned char types[ANYCL__MAX_OPERANDS]; /* the operands' codes, then zeros */
     /* Zeros until `anycl seal` puts here what it found in the text. */
-    unsigned char sealed, needs_doubles, uses[ANYCL__MAX_OPERANDS], hash[16];
+    unsigned char sealed, traits, uses[ANYCL__MAX_OPERANDS], hash[16];
 };
 
 #ifdef __BASE_FILE__

@@ -1,7 +1,7 @@
 /* What all operations share: checks of their operands, and launches. */
 #include "vec/call.h"
 
-#include "vec/generator/rewrite.h"
+#include "vec/generator/scope.h"
 
 #include <stdio.h>
 #include <string.h>

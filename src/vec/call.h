@@ -11,6 +11,7 @@ struct call {
     const struct anycl__descriptor *site;
     const struct vec_program *program;
     const unsigned char *uses;
+    int traits;
     const union anycl__value *operands;
     size_t operand_count;
     void *result;

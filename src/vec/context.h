@@ -27,6 +27,7 @@ struct anycl_ctx {
     cl_ulong largest_buffer, cache_size;
 
     struct handle *handles;
+    struct anycl__vector *mapped;
     struct vec_program *programs;
     struct known_site *sites[SITE_BUCKETS];
     struct scratch_buffer {

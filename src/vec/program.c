@@ -114,31 +114,38 @@ static const struct vec_program *program_for(const struct place *place, const st
     return place->ctx->programs = program;
 }
 
-static bool has_precision(const struct place *place, bool needs_doubles)
+static bool has_precision(const struct place *place, int traits)
 {
-    if (!needs_doubles || place->ctx->has_doubles)
+    if ((traits & TRAIT_PRECISION) != NEEDS_DOUBLES || place->ctx->has_doubles)
         return true;
-    return anycl__vec_fail(place, "the expression or its result uses doubles, but %s lacks double precision",
-                           place->ctx->device_name);
+    return anycl__vec_fail(
+        place,
+        "the expression or its result needs doubles, but %s lacks double precision. If floats will do, "
+        "end literals with f, and cast integers to float",
+        place->ctx->device_name);
 }
 
 static void resolve_sealed(const struct place *place, const struct anycl__descriptor *site, struct known_site *known)
 {
     char name[PROGRAM_NAME_SIZE];
-    anycl__vec_program_name(site, place->ctx->family, name);
+    bool does_without = (site->traits & TRAIT_PRECISION) == PREFERS_DOUBLES && !place->ctx->has_doubles;
+    anycl__vec_program_name(site, (int)place->ctx->family | (does_without ? VARIANT_WITHOUT_DOUBLES : 0), name);
     memcpy(known->uses, site->uses, sizeof known->uses);
-    if (has_precision(place, site->needs_doubles))
+    known->traits = site->traits;
+    if (has_precision(place, site->traits))
         known->program = program_for(place, site, name);
 }
 
 static void resolve_text(const struct place *place, const struct anycl__descriptor *site, struct known_site *known)
 {
     struct vec_source source;
-    if (!anycl__vec_generate(site, known->functions, place->ctx->family, &source))
+    int variant = (int)place->ctx->family | (place->ctx->has_doubles ? 0 : VARIANT_WITHOUT_DOUBLES);
+    if (!anycl__vec_generate(site, known->functions, variant, &source))
         anycl__vec_fail(place, "%s", source.problem);
-    else if (has_precision(place, source.needs_doubles))
+    else if (has_precision(place, source.traits))
         known->program = program_for(place, site, source.text.data);
     memcpy(known->uses, source.uses, sizeof known->uses);
+    known->traits = source.traits;
     free(source.text.data);
 }
 

@@ -23,6 +23,7 @@ struct known_site {
     const struct anycl__function *functions;
     const struct vec_program *program;
     unsigned char uses[ANYCL__MAX_OPERANDS]; /* enum operand_use */
+    unsigned char traits;                    /* enum operation_trait */
     size_t size;
     unsigned char copy[]; /* of the descriptor, since a library may be unloaded and another take its address */
 };

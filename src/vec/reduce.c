@@ -91,6 +91,11 @@ static size_t reduce_chunks(const struct call *call, size_t count, size_t total_
     struct partition parts =
         on_cpu ? partition(count, CPU_CHUNK_UNIT, CPU_MOST_CHUNKS)
                : partition(count, group_size * GPU_ROWS_UNIT, (size_t)ctx->compute_units * GPU_GROUPS_PER_UNIT);
+    /* Elements may meet at a stride, and only the kernel of ANYCL_EVAL can tell. */
+    if (call->traits & TRAIT_STRIDED) {
+        parts = (struct partition){count, 1};
+        group_size = 1;
+    }
     cl_mem totals = anycl__vec_scratch(&call->place, SCRATCH_TOTALS, parts.chunks * total_size);
     if (!totals)
         return 0;

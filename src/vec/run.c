@@ -28,7 +28,7 @@ static bool check_handle(const struct call *call, size_t operand)
         anycl__vec_fail(&other, "the operands belong to different contexts");
         return anycl__vec_fail(&call->place, "the operands belong to different contexts");
     }
-    if (view_of(call, operand)->storage->mappings)
+    if (anycl__vec_is_mapped(call->place.ctx, view_of(call, operand)))
         return anycl__vec_fail(&call->place, "the storage of %s is mapped: call anycl_unmap first",
                                anycl__vec_name(call, operand).text);
     return true;
@@ -79,5 +79,6 @@ void anycl__run(const struct anycl__descriptor *site, const struct anycl__functi
         return;
     call.program = known->program;
     call.uses = known->uses;
+    call.traits = known->traits;
     operations[call.site->kind](&call);
 }

@@ -15,11 +15,24 @@ void anycl__vec_release_storage(struct storage *storage)
     free(storage);
 }
 
+static uintptr_t place_of(const struct view *view, size_t index)
+{
+    return view->storage->origin + (view->offset + index) * view->element_size;
+}
+
 bool anycl__vec_overlap(const struct view *a, const struct view *b)
 {
-    return a->storage->memory == b->storage->memory && a->count && b->count &&
-           a->offset * a->element_size < (b->offset + b->count) * b->element_size &&
-           b->offset * b->element_size < (a->offset + a->count) * a->element_size;
+    return a->storage->root == b->storage->root && a->count && b->count && place_of(a, 0) < place_of(b, b->count) &&
+           place_of(b, 0) < place_of(a, a->count);
+}
+
+bool anycl__vec_is_mapped(const anycl_ctx *ctx, const struct view *view)
+{
+    for (const struct anycl__vector *mapped = ctx->mapped; mapped; mapped = mapped->next_mapped) {
+        if (mapped->view.storage->memory == view->storage->memory || anycl__vec_overlap(&mapped->view, view))
+            return true;
+    }
+    return false;
 }
 
 bool anycl__vec_coincide(const struct view *a, const struct view *b)
@@ -31,7 +44,10 @@ static cl_int end_mapping(struct anycl__vector *vector)
 {
     void *mapped = vector->mapped;
     vector->mapped = NULL;
-    vector->view.storage->mappings--;
+    struct anycl__vector **link = &vector->handle.ctx->mapped;
+    while (*link != vector)
+        link = &(*link)->next_mapped;
+    *link = vector->next_mapped;
     if (vector->view.count == 0)
         return CL_SUCCESS;
     return clEnqueueUnmapMemObject(vector->handle.ctx->queue, vector->view.storage->memory, mapped, 0, NULL, NULL);
@@ -66,7 +82,7 @@ static struct anycl__vector *create_owner(const struct place *place, int type, c
         clReleaseMemObject(memory);
         return NULL;
     }
-    *storage = (struct storage){.memory = memory, .users = 1};
+    *storage = (struct storage){.memory = memory, .users = 1, .root = memory};
     struct anycl__vector *vector =
         create_vector(place, type, (struct view){storage, 0, count, anycl__vec_type(type)->size});
     anycl__vec_release_storage(storage);
@@ -124,12 +140,29 @@ static bool can_wrap(const struct place *place, cl_mem buffer, size_t count, siz
     return anycl__vec_check(place, clRetainMemObject(buffer), "retain the buffer");
 }
 
+/* The host's pointer is NULL unless the buffer, or the one that it is part of, uses it. */
+static void find_root(struct storage *storage)
+{
+    void *host = NULL;
+    cl_mem parent = NULL;
+    size_t offset = 0;
+    clGetMemObjectInfo(storage->memory, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof parent, &parent, NULL);
+    clGetMemObjectInfo(storage->memory, CL_MEM_OFFSET, sizeof offset, &offset, NULL);
+    cl_mem whole = parent ? parent : storage->memory;
+    clGetMemObjectInfo(whole, CL_MEM_HOST_PTR, sizeof host, (void *)&host, NULL);
+    storage->root = host ? NULL : whole;
+    storage->origin = (uintptr_t)host + offset;
+}
+
 void *anycl__wrap(anycl_ctx *ctx, int type, cl_mem buffer, size_t count, const char *file, int line)
 {
     struct place place = {ctx, file, line};
     if (!can_create(&place, type) || !can_wrap(&place, buffer, count, anycl__vec_type(type)->size))
         return NULL;
-    return create_owner(&place, type, buffer, count);
+    struct anycl__vector *vector = create_owner(&place, type, buffer, count);
+    if (vector)
+        find_root(vector->view.storage);
+    return vector;
 }
 
 void *anycl__slice(const struct anycl__vector *vector, size_t first, size_t count, const char *file, int line)
@@ -178,7 +211,7 @@ struct transfer {
 
 static bool can_transfer(const struct place *place, const struct view *view, const struct transfer *transfer)
 {
-    if (view->storage->mappings)
+    if (anycl__vec_is_mapped(place->ctx, view))
         return anycl__vec_fail(place, "the vector's storage is mapped: call anycl_unmap first");
     if (transfer->index && *transfer->index >= view->count)
         return anycl__vec_fail(place, "there is no element %zu in a vector of %zu", *transfer->index, view->count);
@@ -228,7 +261,7 @@ void anycl__set(const struct anycl__vector *vector, size_t index, const void *va
 static void *begin_mapping(const struct place *place, const struct view *view)
 {
     static max_align_t no_elements;
-    if (view->storage->mappings) {
+    if (anycl__vec_is_mapped(place->ctx, view)) {
         anycl__vec_fail(place, "the vector's storage is already mapped");
         return NULL;
     }
@@ -247,8 +280,10 @@ void *anycl__map(const struct anycl__vector *vector, const char *file, int line)
         return NULL;
     void *mapped = begin_mapping(&(struct place){vector->handle.ctx, file, line}, &vector->view);
     if (mapped) {
-        ((struct anycl__vector *)vector)->mapped = mapped;
-        vector->view.storage->mappings++;
+        struct anycl__vector *changed = (struct anycl__vector *)vector;
+        changed->mapped = mapped;
+        changed->next_mapped = vector->handle.ctx->mapped;
+        vector->handle.ctx->mapped = changed;
     }
     return mapped;
 }

@@ -7,7 +7,10 @@
 /* A buffer, shared by a vector, its slices and the matrices made from them. */
 struct storage {
     cl_mem memory;
-    size_t users, mappings;
+    size_t users;
+    /* Wrapped buffers may be parts of one buffer, or lie over the host's memory. */
+    cl_mem root;      /* NULL for the host's memory */
+    uintptr_t origin; /* in the root, in bytes */
 };
 
 struct view {
@@ -21,6 +24,7 @@ struct anycl__vector {
     struct view view;
     int type;
     void *mapped;
+    struct anycl__vector *next_mapped;
 };
 
 struct anycl_csr {
@@ -36,5 +40,8 @@ void anycl__vec_release_storage(struct storage *storage);
 /* Whether two views have a byte in common, and whether they have all. */
 bool anycl__vec_overlap(const struct view *a, const struct view *b);
 bool anycl__vec_coincide(const struct view *a, const struct view *b);
+
+/* Whether any vector of its buffer is, or one that overlaps it. */
+bool anycl__vec_is_mapped(const anycl_ctx *ctx, const struct view *view);
 
 #endif

@@ -1,6 +1,8 @@
 # These compile their expressions as they run.
 anycl_add_test(vec_properties properties.c fixture.c LIBRARIES AnyCL::vec m ENVIRONMENT ANYCL_THREADS=2 ONCE)
 anycl_add_test(vec_language language.c fixture.c LIBRARIES AnyCL::vec m ONCE)
+anycl_add_test(vec_precision precision.c fixture.c LIBRARIES AnyCL::vec m ONCE)
+anycl_add_test(vec_order order.c fixture.c LIBRARIES AnyCL::vec ENVIRONMENT ANYCL_THREADS=2 ONCE)
 anycl_add_test(vec_errors errors.c fixture.c LIBRARIES AnyCL::vec NATIVE)
 anycl_add_test(vec_sharing sharing.c fixture.c LIBRARIES AnyCL::vec NATIVE)
 
@@ -15,6 +17,9 @@ anycl_add_kernels(test_vec_random TARGETS ${ANYCL_TEST_TARGETS})
 anycl_add_kernels(test_vec_design_example TARGETS ${ANYCL_TEST_TARGETS})
 string(REPLACE x86-64 x86-64-v1 oldest_target ${ANYCL_TEST_TARGETS})
 anycl_add_kernels(test_vec_faults TARGETS ${oldest_target})
+
+anycl_add_test(vec_stored stored/program.c LIBRARIES AnyCL::vec NATIVE
+               ENVIRONMENT ANYCL_COMPILER=none ANYCL_BUNDLES=${CMAKE_CURRENT_SOURCE_DIR}/stored/release-1.clb)
 
 anycl_add_script_test(vec_shipping shipping.sh)
 anycl_add_script_test(vec_cmake_project cmake_project.sh)

@@ -1,6 +1,5 @@
 /* Each mistake gets a message with the caller's file and line, and changes nothing. */
 #include "fixture.h"
-#include "vec/context.h"
 
 #include <string.h>
 
@@ -86,20 +85,6 @@ static void mistakes_in_a_matrix(void **state)
     ASSERT_FAILS(ctx, "overlaps", ANYCL_SPMV(x, matrix, x));
     ASSERT_FAILS(ctx, "has float values", ANYCL_SPMV(anycl_new_i32(ctx, 2), matrix, anycl_new_i32(ctx, 2)));
 }
-
-static void doubles_on_a_device_without_them(void **state)
-{
-    (void)state;
-    anycl_ctx *ctx = anycl_open(0, NULL);
-    ctx->has_doubles = false;
-    anycl_f32 *x = anycl_new_f32(ctx, 4);
-    double wide = 1;
-    ASSERT_FAILS(ctx, "double precision", assert_null(anycl_new_f64(ctx, 4)));
-    ASSERT_FAILS(ctx, "lacks double precision", ANYCL_EVAL(x = wide, x, wide));
-    ASSERT_FAILS(ctx, "lacks double precision", ANYCL_EVAL(x = (double)INDEX, x));
-    ASSERT_FAILS(ctx, "lacks double precision", ANYCL_SUM(&wide, x, x));
-    anycl_close(ctx);
-}
 /* clang-format on */
 
 static void the_first_failure_stays_and_stops_the_work(void **state)
@@ -144,7 +129,6 @@ int main(void)
         cmocka_unit_test(mistakes_in_the_text),
         cmocka_unit_test(mistakes_in_the_operands),
         cmocka_unit_test(mistakes_in_a_matrix),
-        cmocka_unit_test(doubles_on_a_device_without_them),
         cmocka_unit_test(the_first_failure_stays_and_stops_the_work),
         cmocka_unit_test(a_missing_device_is_an_error_that_every_call_survives),
     };

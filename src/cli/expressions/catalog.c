@@ -11,7 +11,7 @@ enum { LONGEST_TEXT = 1 << 20 };
 
 static const char *check_descriptor(const struct anycl__descriptor *descriptor, size_t room)
 {
-    if (room >= sizeof *descriptor && descriptor->version != ANYCL__VERSION)
+    if (room >= sizeof *descriptor && (descriptor->version == 0 || descriptor->version > ANYCL__VERSION))
         return "was compiled with another version of anycl/vec.h";
     size_t size = room >= sizeof *descriptor ? anycl__vec_text_size(descriptor) : 0;
     if (size == 0 || size > room - sizeof *descriptor || ((const char *)(descriptor + 1))[size - 1] != '\0' ||
@@ -69,17 +69,16 @@ functions_of_unit(const struct catalog *catalog, const struct anycl__descriptor 
 }
 
 /* Returns NULL after logging a failure. */
-static const char *generate(const struct anycl__descriptor *site, const struct anycl__function *functions,
-                            enum device_family family, struct pool *pool, struct anycl__descriptor *sealed,
-                            struct buffer *log)
+static const char *generate(const struct anycl__descriptor *site, const struct anycl__function *functions, int variant,
+                            struct pool *pool, struct anycl__descriptor *sealed, struct buffer *log)
 {
     struct vec_source source;
     const char *text = NULL;
-    if (anycl__vec_generate(site, functions, family, &source))
+    if (anycl__vec_generate(site, functions, variant, &source))
         text = pool_copy(pool, source.text.data, source.text.length);
     else
         log_site_error(site, source.problem, log);
-    sealed->needs_doubles = source.needs_doubles;
+    sealed->traits = source.traits;
     memcpy(sealed->uses, source.uses, sizeof sealed->uses);
     free(source.text.data);
     return text;
@@ -108,11 +107,13 @@ bool describe_operation(const struct catalog *catalog, const struct anycl__descr
     *operation = (struct operation){.sealed = *site};
     const struct anycl__function *functions = functions_of_unit(catalog, site, false, pool);
     struct hash hash = {0};
-    for (size_t family = 0; family < FAMILY_COUNT; family++) {
-        const char *source = generate(site, functions, family, pool, &operation->sealed, log);
-        if (!source || (family == FAMILY_CPU && is_expression(site) && is_ambiguous(catalog, site, source, pool, log)))
+    for (int variant = 0; variant < VARIANT_COUNT; variant++) {
+        if (variant & VARIANT_WITHOUT_DOUBLES && (operation->sealed.traits & TRAIT_PRECISION) != PREFERS_DOUBLES)
+            break;
+        const char *source = generate(site, functions, variant, pool, &operation->sealed, log);
+        if (!source || (variant == FAMILY_CPU && is_expression(site) && is_ambiguous(catalog, site, source, pool, log)))
             return false;
-        operation->sources[family] = source;
+        operation->sources[variant] = source;
         hash = anycl__hash_extend(hash, source, strlen(source));
     }
     _Static_assert(sizeof hash.bytes == sizeof site->hash, "a descriptor has room for the whole hash");

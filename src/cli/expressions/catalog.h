@@ -21,8 +21,8 @@ static inline bool is_operation(const struct anycl__descriptor *descriptor)
 }
 
 struct operation {
-    struct anycl__descriptor sealed; /* the head that sealing gives it, which has the name of its programs */
-    const char *sources[FAMILY_COUNT];
+    struct anycl__descriptor sealed;    /* the head that sealing gives it, which has the name of its programs */
+    const char *sources[VARIANT_COUNT]; /* NULL for a variant that it lacks */
 };
 
 /* The sources belong to `pool`. A failure is added to `log`, with the user's file and line. */

@@ -14,17 +14,17 @@ static bool refuse(const char *path, const char *problem, struct buffer *log)
 }
 
 static void add_program(struct program_list *list, const struct operation *operation,
-                        const struct anycl__descriptor *site, enum device_family family)
+                        const struct anycl__descriptor *site, int variant)
 {
     char name[PROGRAM_NAME_SIZE];
-    anycl__vec_program_name(&operation->sealed, family, name);
+    anycl__vec_program_name(&operation->sealed, variant, name);
     for (size_t index = 0; index < list->count; index++) {
         if (strcmp(list->programs[index].name, name) == 0)
             return;
     }
-    APPEND(
-        list->programs, list->count,
-        (struct wanted_program){pool_copy(list->pool, name, strlen(name)), operation->sources[family], site, family});
+    APPEND(list->programs, list->count,
+           (struct wanted_program){pool_copy(list->pool, name, strlen(name)), operation->sources[variant], site,
+                                   variant & VARIANT_FAMILY});
 }
 
 static bool add_catalog(const char *path, const struct catalog *catalog, struct program_list *list, struct buffer *log)
@@ -41,8 +41,8 @@ static bool add_catalog(const char *path, const struct catalog *catalog, struct 
             succeeded = false;
             continue;
         }
-        for (size_t family = 0; family < FAMILY_COUNT; family++)
-            add_program(list, &operation, site, family);
+        for (int variant = 0; variant < VARIANT_COUNT && operation.sources[variant]; variant++)
+            add_program(list, &operation, site, variant);
     }
     return succeeded;
 }

@@ -65,7 +65,7 @@ static bool prepare_operation(struct sealer *sealer, size_t index)
     if (!describe_operation(&sealer->catalog, site, &sealer->pool, &operation, sealer->log))
         return false;
     sealer->heads[index] = operation.sealed;
-    for (size_t family = 0; family < FAMILY_COUNT; family++) {
+    for (int family = FAMILY_CPU; family <= FAMILY_GPU; family++) {
         char name[PROGRAM_NAME_SIZE];
         anycl__vec_program_name(&operation.sealed, family, name);
         if (has_image(sealer, name))
@@ -83,7 +83,7 @@ static bool has_foreign_template(const struct catalog *catalog)
         if (theirs->kind != ANYCL__TEMPLATE || theirs->sealed)
             continue;
         const struct anycl__descriptor *ours = anycl__vec_template(anycl__vec_field(theirs, FIELD_FILE));
-        if (!ours ||
+        if (!ours || ours->version != theirs->version ||
             strcmp(anycl__vec_field(ours, FIELD_TEMPLATE_TEXT), anycl__vec_field(theirs, FIELD_TEMPLATE_TEXT)) != 0)
             return true;
     }

@@ -35,13 +35,13 @@ const char *anycl__vec_field(const struct anycl__descriptor *descriptor, enum de
     return text < end ? text : "";
 }
 
-void anycl__vec_program_name(const struct anycl__descriptor *sealed, enum device_family family,
-                             char name[PROGRAM_NAME_SIZE])
+void anycl__vec_program_name(const struct anycl__descriptor *sealed, int variant, char name[PROGRAM_NAME_SIZE])
 {
     char digits[2 * sizeof sealed->hash + 1];
     for (size_t index = 0; index < sizeof sealed->hash; index++)
         snprintf(digits + 2 * index, 3, "%02x", sealed->hash[index]);
-    snprintf(name, PROGRAM_NAME_SIZE, "vec-%s-%s", digits, family == FAMILY_CPU ? "cpu" : "gpu");
+    snprintf(name, PROGRAM_NAME_SIZE, "vec-%s-%s%s", digits, (variant & VARIANT_FAMILY) == FAMILY_CPU ? "cpu" : "gpu",
+             variant & VARIANT_WITHOUT_DOUBLES ? "-floats" : "");
 }
 
 const struct anycl__descriptor *anycl__vec_template(const char *name)

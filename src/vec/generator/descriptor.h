@@ -28,14 +28,27 @@ enum operand_use {
     USE_INDEXED = 1 << 5,     /* with brackets, so the kernel is given its length */
     USE_REPEATED = 1 << 6,    /* an identifier that was listed before, so the kernel is not given it again */
     USE_ACCUMULATED = 1 << 7, /* as in bins[pick] += x, where several elements may update one place */
+    USE_CONVERTED = 1 << 0,   /* for a scalar: an integer that C would convert to a double */
     USE_WRITE = USE_WRITE_HERE | USE_WRITE_ELSEWHERE,
     USE_ELSEWHERE = USE_READ_ELSEWHERE | USE_WRITE_ELSEWHERE
 };
 
-/* An operation has a program for each family. */
-enum device_family { FAMILY_CPU, FAMILY_GPU, FAMILY_COUNT };
+/* An expression that prefers doubles has them where the device does. Elsewhere it runs with floats, if its converted
+ * scalars fit in them. */
+enum precision { FLOATS_SUFFICE, PREFERS_DOUBLES, NEEDS_DOUBLES };
 
-enum { PROGRAM_NAME_SIZE = 48 };
+/* What the library must know of a whole operation. */
+enum operation_trait {
+    TRAIT_PRECISION = 3,    /* the bits of an enum precision */
+    TRAIT_STRIDED = 1 << 2, /* it updates a vector at an index like first + step * INDEX */
+};
+
+enum device_family { FAMILY_CPU, FAMILY_GPU };
+
+/* An operation has a program for each family, and one that prefers doubles has a second for devices without them. */
+enum program_variant { VARIANT_FAMILY = 1, VARIANT_WITHOUT_DOUBLES = 2, VARIANT_COUNT = 4 };
+
+enum { PROGRAM_NAME_SIZE = 56 };
 
 size_t anycl__vec_text_size(const struct anycl__descriptor *descriptor);
 int anycl__vec_line(const struct anycl__descriptor *descriptor);
@@ -50,8 +63,7 @@ static inline bool is_expression(const struct anycl__descriptor *descriptor)
 }
 
 /* The name in a bundle of the program of a sealed operation. */
-void anycl__vec_program_name(const struct anycl__descriptor *sealed, enum device_family family,
-                             char name[PROGRAM_NAME_SIZE]);
+void anycl__vec_program_name(const struct anycl__descriptor *sealed, int variant, char name[PROGRAM_NAME_SIZE]);
 
 /* The files of kernels/, whose stems are in FIELD_FILE. The list ends with NULL. It is volatile so that no optimiser
  * copies the text to where sealing would miss it. */

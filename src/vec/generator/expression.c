@@ -2,13 +2,13 @@
  * so that a misspelt name cannot find one of the kernel's variables or macros. */
 #include "vec/generator/expression.h"
 
+#include "vec/generator/access.h"
 #include "vec/generator/rewrite.h"
 #include "vec/generator/type.h"
+#include "vec/generator/value.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { MAX_FUNCTIONS = 256 };
 
 struct expression {
     struct scope scope;
@@ -16,6 +16,7 @@ struct expression {
     struct token names[ANYCL__MAX_OPERANDS + 1];
     const struct anycl__descriptor *called[MAX_FUNCTIONS]; /* in the order of their first mention */
     size_t called_count;
+    struct strides strides;
     bool uses_indices, uses_conversions, uses_abs, uses_stdint, uses_random;
 };
 
@@ -53,7 +54,6 @@ static void read_operands(struct expression *expression)
             anycl__vec_refuse(expression->source, "the operand '%.*s' is not an identifier: use ANYCL_AS(name, %.*s)",
                               name.length, name.start, name.length, name.start);
         note_repetition(expression, index);
-        expression->scope.double_literals |= (site->types[index] & ANYCL__ELEMENT) == ANYCL__TYPE_f64;
     }
     expression->scope.operands = expression->names;
     expression->scope.operand_count = count;
@@ -62,8 +62,10 @@ static void read_operands(struct expression *expression)
 static bool mentions_doubles(const char *text)
 {
     for (struct token token = anycl__vec_first_token(text); token.kind != TOKEN_END; token = next_token(token)) {
-        if (anycl__vec_token_among(token, "double double2 double3 double4 double8 double16 as_double convert_double "
-                                          "random_uniform_f64 random_normal_f64 "))
+        if (anycl__vec_token_among(
+                token, "double double2 double3 double4 double8 double16 random_uniform_f64 random_normal_f64 ") ||
+            anycl__vec_after_prefix(token, "convert_doubl").length ||
+            anycl__vec_after_prefix(token, "as_doubl").length || anycl__vec_after_prefix(token, "DBL_").length)
             return true;
     }
     return false;
@@ -114,18 +116,35 @@ static void note_mentions(struct expression *expression, const char *text)
     }
 }
 
-static void find_needs(struct expression *expression)
+/* Returns the precision that the types and the words of the text call for. */
+static enum precision find_needs(struct expression *expression)
 {
     const struct anycl__descriptor *site = expression->scope.site;
     const char *text = anycl__vec_field(site, FIELD_EXPRESSION);
-    bool doubles = expression->scope.double_literals || site->result_type == ANYCL__TYPE_f64 || mentions_doubles(text);
+    bool doubles = site->result_type == ANYCL__TYPE_f64 || mentions_doubles(text);
+    for (size_t index = 0; index < expression->scope.operand_count; index++)
+        doubles |= (site->types[index] & ANYCL__ELEMENT) == ANYCL__TYPE_f64;
     note_mentions(expression, text);
     for (size_t index = 0; index < expression->called_count; index++) {
         for (int field = FIELD_FUNCTION_RESULT; field <= FIELD_FUNCTION_BODY; field++)
             note_mentions(expression, anycl__vec_field(expression->called[index], field));
         doubles |= function_mentions_doubles(expression->called[index]);
     }
-    expression->source->needs_doubles = doubles;
+    return doubles ? NEEDS_DOUBLES : FLOATS_SUFFICE;
+}
+
+static void choose_precision(struct expression *expression, enum precision stated, bool has_doubles)
+{
+    struct vec_source *source = expression->source;
+    struct typing typing = {.scope = &expression->scope, .source = source, .precision = stated};
+    anycl__vec_follow_types(&typing);
+    source->traits |= typing.precision;
+    for (size_t index = 0; index < expression->scope.operand_count; index++)
+        source->uses[index] |= typing.converted_scalars >> index & 1 ? USE_CONVERTED : 0;
+    expression->scope.doubles =
+        typing.precision == NEEDS_DOUBLES || (typing.precision == PREFERS_DOUBLES && has_doubles);
+    expression->scope.edit_count = 0;
+    anycl__vec_follow_types(&typing);
 }
 
 static void add_field(const struct scope *scope, const char *field, struct vec_source *source)
@@ -148,7 +167,6 @@ static void add_function(const struct expression *expression, const struct anycl
     struct vec_source *source = expression->source;
     struct scope scope = expression->scope;
     scope.operand_count = 0;
-    scope.double_literals |= function_mentions_doubles(function);
     const char *result = anycl__vec_field(function, FIELD_FUNCTION_RESULT);
     const char *name = anycl__vec_field(function, FIELD_FUNCTION_NAME);
     const char *body = anycl__vec_field(function, FIELD_FUNCTION_BODY);
@@ -169,7 +187,7 @@ static void add_prelude(const struct expression *expression)
 {
     struct vec_source *source = expression->source;
     int kind = expression->scope.site->kind;
-    if (source->needs_doubles)
+    if (expression->scope.doubles)
         anycl__vec_add_template(source, "doubles");
     anycl__vec_add_template(source, "strict");
     if (expression->uses_indices)
@@ -206,7 +224,9 @@ static void add_operands(const struct expression *expression, enum operand_list 
             continue;
         anycl__vec_print(text, ", ");
         if (list != ARGUMENTS && type & ANYCL__VECTOR)
-            anycl__vec_print(text, "global %s%s *", use & USE_WRITE ? "" : "const ", anycl__vec_type(type)->name);
+            anycl__vec_print(text, "global %s%s *",
+                             use & USE_WRITE || expression->source->is_addressed[index] ? "" : "const ",
+                             anycl__vec_type(type)->name);
         else if (list != ARGUMENTS)
             anycl__vec_print(text, "const %s ", anycl__vec_type(type)->name);
         anycl__vec_print(text, "%.*s_", name.length, name.start);
@@ -293,7 +313,6 @@ static void write_reduction(const struct expression *expression, const char *tex
                                               "use an atomic function, or ANYCL_EVAL");
 }
 
-/* The body is written first, because it decides what the parameters are. */
 static void add_element(const struct expression *expression)
 {
     const struct anycl__descriptor *site = expression->scope.site;
@@ -313,16 +332,51 @@ static void add_element(const struct expression *expression)
     free(body.data);
 }
 
+static void add_stride(const struct expression *expression, size_t index)
+{
+    struct vec_text *text = &expression->source->text;
+    const struct stride *stride = &expression->strides.list[index];
+    struct token name = expression->names[stride->operand];
+    anycl__vec_print(text, "#define ANYCL_AT_%zu(INDEX) (long)(", index);
+    anycl__vec_rewrite(&expression->scope, stride->start, stride->end, text, expression->source);
+    anycl__vec_print(text, ")\n    anycl_stride s%zu = {ANYCL_AT_%zu(0L), ANYCL_AT_%zu(1L) - ANYCL_AT_%zu(0L)};\n",
+                     index, index, index, index);
+    anycl__vec_print(text, "    if (!anycl_stays_within(s%zu, COUNT, anycl_count_%.*s)", index, name.length,
+                     name.start);
+    for (size_t other = 0; other < index; other++) {
+        if (expression->strides.list[other].operand == stride->operand)
+            anycl__vec_print(text, " || !anycl_never_meet(s%zu, s%zu, COUNT)", other, index);
+    }
+    anycl__vec_print(text, ")\n        return false;\n");
+}
+
+static void add_stride_check(const struct expression *expression)
+{
+    struct vec_source *source = expression->source;
+    source->traits |= TRAIT_STRIDED;
+    anycl__vec_add_template(source, "strides");
+    anycl__vec_print(&source->text, "static inline bool anycl_updates_are_apart(const long COUNT");
+    add_operands(expression, ELEMENT_PARAMETERS);
+    anycl__vec_print(&source->text, ")\n{\n");
+    for (size_t index = 0; index < expression->strides.count; index++)
+        add_stride(expression, index);
+    anycl__vec_print(&source->text, "    return true;\n}\n\n");
+}
+
 void anycl__vec_add_expression(const struct anycl__descriptor *site, const struct anycl__function *functions,
-                               struct vec_source *source)
+                               bool has_doubles, struct vec_source *source)
 {
     struct expression expression = {.scope = {.site = site, .functions = functions}, .source = source};
     read_operands(&expression);
     if (source->problem[0])
         return;
-    find_needs(&expression);
+    anycl__vec_find_uses(&expression.scope, source, &expression.strides);
+    choose_precision(&expression, find_needs(&expression), has_doubles);
     add_prelude(&expression);
     add_element(&expression);
+    if (expression.strides.count)
+        add_stride_check(&expression);
+    free(expression.scope.edits);
     add_extents(&expression);
     anycl__vec_print(&source->text, "#define PARAMETERS anycl_extents extents");
     add_operands(&expression, KERNEL_PARAMETERS);

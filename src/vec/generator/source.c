@@ -67,6 +67,10 @@ static void add_reduction(const struct anycl__descriptor *site, struct vec_sourc
 static void add_expression_kernel(const struct anycl__descriptor *site, enum device_family family,
                                   struct vec_source *source)
 {
+    if (site->kind == ANYCL__EVAL && source->traits & TRAIT_STRIDED) {
+        anycl__vec_add_template(source, "evaluate_strided");
+        return;
+    }
     if (site->kind == ANYCL__EVAL) {
         bool has_few_items = family == FAMILY_GPU || anycl__vec_accumulates(source->uses);
         anycl__vec_add_template(source, has_few_items ? "evaluate_in_turns" : "evaluate_once");
@@ -121,9 +125,10 @@ static void add_algorithm(const struct anycl__descriptor *site, enum device_fami
         add_sort(site, family, source);
         return;
     }
-    source->needs_doubles = (site->types[0] & ANYCL__ELEMENT) == ANYCL__TYPE_f64;
-    if (source->needs_doubles)
+    if ((site->types[0] & ANYCL__ELEMENT) == ANYCL__TYPE_f64) {
+        source->traits = NEEDS_DOUBLES;
         anycl__vec_add_template(source, "doubles");
+    }
     if (site->kind == ANYCL__SPMV) {
         define(source, "NUMBER", sum_type(site->types[0]));
         anycl__vec_add_template(source, family == FAMILY_GPU ? "sparse_gpu" : "sparse_cpu");
@@ -145,14 +150,15 @@ static bool has_valid_types(const struct anycl__descriptor *site)
     return site->kind >= ANYCL__EVAL && site->kind <= ANYCL__SPMV && count > (site->kind == ANYCL__SORT_BY_KEY);
 }
 
-bool anycl__vec_generate(const struct anycl__descriptor *site, const struct anycl__function *functions,
-                         enum device_family family, struct vec_source *source)
+bool anycl__vec_generate(const struct anycl__descriptor *site, const struct anycl__function *functions, int variant,
+                         struct vec_source *source)
 {
+    enum device_family family = variant & VARIANT_FAMILY;
     *source = (struct vec_source){0};
     if (!has_valid_types(site)) {
         anycl__vec_refuse(source, "the description of this operation is damaged");
     } else if (is_expression(site)) {
-        anycl__vec_add_expression(site, functions, source);
+        anycl__vec_add_expression(site, functions, !(variant & VARIANT_WITHOUT_DOUBLES), source);
         add_expression_kernel(site, family, source);
     } else {
         add_algorithm(site, family, source);

@@ -14,18 +14,19 @@ enum {
     GPU_DIGIT_BITS = 4
 };
 
-enum { MESSAGE_SIZE = 1024 };
+enum { MESSAGE_SIZE = 1024, MAX_FUNCTIONS = 256 };
 
 struct vec_source {
     struct vec_text text;
     unsigned char uses[ANYCL__MAX_OPERANDS]; /* enum operand_use */
-    bool needs_doubles;
-    char problem[MESSAGE_SIZE]; /* "" unless it failed */
+    bool is_addressed[ANYCL__MAX_OPERANDS];  /* so its pointer is not const, even if nothing is written */
+    unsigned char traits;                    /* enum operation_trait */
+    char problem[MESSAGE_SIZE];              /* "" unless it failed */
 };
 
 /* The caller frees source->text.data, whatever the outcome. */
-bool anycl__vec_generate(const struct anycl__descriptor *site, const struct anycl__function *functions,
-                         enum device_family family, struct vec_source *source);
+bool anycl__vec_generate(const struct anycl__descriptor *site, const struct anycl__function *functions, int variant,
+                         struct vec_source *source);
 
 /* Whether the elements must run one after another, on one work-item. */
 bool anycl__vec_accumulates(const unsigned char uses[ANYCL__MAX_OPERANDS]);

@@ -83,6 +83,21 @@ bool anycl__vec_token_among(struct token token, const char *words)
     return false;
 }
 
+struct token anycl__vec_after_prefix(struct token name, const char *prefix)
+{
+    int length = (int)strlen(prefix);
+    if (name.kind != TOKEN_NAME || name.length < length || strncmp(name.start, prefix, (size_t)length) != 0)
+        length = name.length;
+    return (struct token){TOKEN_NAME, name.start + length, name.length - length};
+}
+
+bool anycl__vec_is_floating_without_suffix(struct token number)
+{
+    bool hexadecimal = number.length > 1 && (number.start[1] | 0x20) == 'x';
+    return strcspn(number.start, hexadecimal ? "pP" : ".eE") < (size_t)number.length &&
+           strchr("0123456789.", number.start[number.length - 1]);
+}
+
 struct token anycl__vec_closing_token(struct token token)
 {
     for (int depth = 0; token.kind != TOKEN_END; token = next_token(token)) {

@@ -26,6 +26,11 @@ bool anycl__vec_tokens_equal(struct token a, struct token b);
 /* Whether the token is in a list of words that each end with a space. */
 bool anycl__vec_token_among(struct token token, const char *words);
 
+/* The rest of a name, or a token of no length if it does not start so. */
+struct token anycl__vec_after_prefix(struct token name, const char *prefix);
+
+bool anycl__vec_is_floating_without_suffix(struct token number);
+
 /* For an opening bracket of any kind, the one that closes it, or the end. Any other token is returned as it is. */
 struct token anycl__vec_closing_token(struct token token);
 
