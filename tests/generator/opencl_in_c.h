@@ -78,6 +78,23 @@ FUNCTION double sqrt(double a) { return __builtin_sqrt(a); }
 FUNCTION uint as_uint(float a) { return __builtin_bit_cast(uint, a); }
 FUNCTION ulong as_ulong(double a) { return __builtin_bit_cast(ulong, a); }
 
+FUNCTION float as_float(uint a) { return __builtin_bit_cast(float, a); }
+
+/* What AnyCL makes of the values that OpenCL leaves open. A long double holds every integer. */
+#define OPEN_VALUES(type, least, most) \
+    FUNCTION type cast_to_##type(long double a) { return a != a ? 0 : a <= least ? least : a >= most ? most : (type)a; } \
+    FUNCTION type convert_##type##_rtn(long double a) { return cast_to_##type(__builtin_floorl(a)); } \
+    FUNCTION type quotient(type a, type b) { return b ? (__int128)a / b : 0; } \
+    FUNCTION type residue(type a, type b) { return b ? (__int128)a % b : 0; }
+#define OPEN_VALUES_OF_BOTH(type) \
+    OPEN_VALUES(u##type, 0, (u##type)-1) OPEN_VALUES(type, -(type)((u##type)-1 / 2) - 1, (u##type)-1 / 2)
+OPEN_VALUES_OF_BOTH(char) OPEN_VALUES_OF_BOTH(short) OPEN_VALUES_OF_BOTH(int) OPEN_VALUES_OF_BOTH(long)
+#define cast(type, a) cast_to_##type(a)
+#define BY_LANES(name, parameters, lane) \
+    FUNCTION uint4 name parameters { uint4 result; for (int i = 0; i < 4; i++) result[i] = lane; return result; }
+BY_LANES(quotient, (uint4 a, uint4 b), quotient(a[i], b[i])) BY_LANES(residue, (uint4 a, uint4 b), residue(a[i], b[i]))
+BY_LANES(convert_uint4_rtz, (float4 a), cast_to_uint(a[i]))
+
 FUNCTION int any(int4 a) { return (a.x | a.y | a.z | a.w) < 0; }
 FUNCTION uint4 select(uint4 a, uint4 b, int4 c) { return (a & ~(uint4)(c >> 31)) | (b & (uint4)(c >> 31)); }
 

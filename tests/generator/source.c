@@ -104,7 +104,13 @@ char *source_of_file(const struct kernel *kernels, size_t count)
     char *line = without_unused_pieces(text_finish(&text));
 
     text_start(&text);
-    fputs("#pragma OPENCL FP_CONTRACT OFF\n\n", text.stream);
+    fputs("#pragma OPENCL FP_CONTRACT OFF\n"
+          "#ifndef cast /* the oracle has its own, since C leaves some of their values undefined */\n"
+          "#define cast(type, a) ((type)(a))\n"
+          "#define quotient(a, b) ((a) / (b))\n"
+          "#define residue(a, b) ((a) % (b))\n"
+          "#endif\n\n",
+          text.stream);
     lay_out(line, text.stream);
     free(line);
     return text_finish(&text);

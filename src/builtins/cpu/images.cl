@@ -31,7 +31,7 @@ HELPER int clamp_layer(image_pointer image, int layer)
 
 HELPER int clamp_layer(image_pointer image, float layer)
 {
-    return convert_int_rte(clamp(layer, 0.0f, image->array_size - 1.0f));
+    return (int)rint(clamp(layer, 0.0f, image->array_size - 1.0f));
 }
 
 HELPER bool is_inside(image_pointer image, int3 place, int dimensions)
@@ -81,7 +81,7 @@ HELPER int3 nearest_place(image_pointer image, uint sampler, float3 coordinates,
     int3 place = (int3)(0, 0, layer), size = size_of(image);
 #pragma unroll
     for (int axis = 0; axis < dimensions; axis++)
-        place[axis] = wrap(sampler, convert_int_rtn(to_pixels(sampler, coordinates[axis], size[axis])), size[axis]);
+        place[axis] = wrap(sampler, (int)floor(to_pixels(sampler, coordinates[axis], size[axis])), size[axis]);
     return place;
 }
 

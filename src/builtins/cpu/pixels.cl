@@ -42,12 +42,12 @@ HELPER void store_word(image_pointer image, global void *row, int column, uint w
 
 HELPER int4 to_unorm(float4 color, float largest)
 {
-    return convert_int4_rte(clamp(color, 0.0f, 1.0f) * largest);
+    return __builtin_convertvector(rint(clamp(color, 0.0f, 1.0f) * largest), int4);
 }
 
 HELPER int4 to_snorm(float4 color, float largest)
 {
-    return convert_int4_rte(clamp((color == color ? color : 0) * largest, -largest - 1, largest));
+    return __builtin_convertvector(rint(clamp((color == color ? color : 0) * largest, -largest - 1, largest)), int4);
 }
 
 static bool has_alpha(uint order)

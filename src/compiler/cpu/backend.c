@@ -25,36 +25,9 @@ void optimize_function(struct backend *backend, LLVMValueRef function, const cha
     backend->failed |= !run_function_passes(function, pipeline, backend->machine, backend->log);
 }
 
-LLVMValueRef constant_of(LLVMTypeRef type, int64_t number)
-{
-    LLVMTypeRef scalar = component_type(type, 0);
-    unsigned count = component_count(type), bits = bit_width(scalar);
-    LLVMValueRef elements[count];
-    elements[0] = LLVMConstInt(scalar, bits < 64 ? number & ~(UINT64_MAX << bits) : (uint64_t)number, bits > 64);
-    for (unsigned i = 1; i < count; i++)
-        elements[i] = elements[0];
-    return scalar == type ? elements[0] : LLVMConstVector(elements, count);
-}
-
 uint64_t size_of(const struct backend *backend, LLVMTypeRef type)
 {
     return LLVMABISizeOfType(backend->layout, type);
-}
-
-void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name, uint64_t value)
-{
-    LLVMContextRef context = LLVMGetValueContext(function);
-    LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(context, attribute_kind(name), value));
-}
-
-void remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name)
-{
-    LLVMRemoveEnumAttributeAtIndex(function, index, attribute_kind(name));
-}
-
-LLVMAttributeRef find_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name)
-{
-    return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
 }
 
 void set_target_attributes(struct backend *backend, LLVMValueRef function)
@@ -216,11 +189,7 @@ LLVMValueRef build_call(struct backend *backend, LLVMValueRef function, LLVMValu
 
 LLVMValueRef build_intrinsic(struct backend *backend, const char *name, LLVMTypeRef *overloads, LLVMValueRef *arguments)
 {
-    size_t count = 0;
-    while (overloads[count])
-        count++;
-    unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
-    return build_call(backend, LLVMGetIntrinsicDeclaration(backend->module, id, overloads, count), arguments);
+    return call_intrinsic(backend->builder, name, overloads, arguments);
 }
 
 LLVMValueRef build_minimum(struct backend *backend, LLVMValueRef a, LLVMValueRef b)

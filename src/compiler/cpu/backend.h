@@ -5,6 +5,7 @@
 #include "compiler/analysis/ir.h"
 #include "compiler/analysis/map.h"
 #include "compiler/cpu/target.h"
+#include "compiler/editing.h"
 #include "compiler/llvm.h"
 
 struct backend {
@@ -34,8 +35,6 @@ static inline uint64_t round_up(uint64_t number, uint64_t multiple)
     return (number + multiple - 1) / multiple * multiple;
 }
 
-/* An integer constant, or a vector of them. */
-LLVMValueRef constant_of(LLVMTypeRef type, int64_t number);
 uint64_t size_of(const struct backend *backend, LLVMTypeRef type);
 
 /* An internal function with the target's attributes. */
@@ -45,11 +44,6 @@ LLVMValueRef add_function_like(struct backend *backend, const char *name, LLVMVa
  * first argument. */
 LLVMValueRef build_pure_call(struct backend *backend, const char *name, LLVMValueRef *arguments, unsigned count);
 void set_target_attributes(struct backend *backend, LLVMValueRef function);
-
-/* `index` is LLVMAttributeFunctionIndex, or counts parameters from 1. */
-void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name, uint64_t value);
-void remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
-LLVMAttributeRef find_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 
 unsigned metadata_kind(const struct backend *backend, const char *name);
 /* Gives the instruction metadata that holds the constant, or nothing if that is NULL. */

@@ -100,6 +100,7 @@ static void join_regions(struct compilation *compilation)
         simplify_local_atomics(backend, function);
         guard_divisions(backend, function);
         lower_estimates(backend, function);
+        lower_extremes(backend, function);
     }
     optimize_module(backend, "always-inline,globaldce,constmerge");
 }

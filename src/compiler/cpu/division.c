@@ -1,4 +1,4 @@
-/* In OpenCL, dividing by zero, or the least integer by -1, gives some value and never traps. */
+/* No work-item divides by 0 or -1, as semantics/values.c has seen to, but an inactive lane may, and must not trap. */
 #include "compiler/cpu/passes.h"
 
 static bool is_signed_division(LLVMValueRef instruction)
@@ -31,16 +31,6 @@ static void divide_by_one_if(struct backend *backend, LLVMValueRef division, LLV
     LLVMValueRef one = constant_of(LLVMTypeOf(divisor), 1);
     LLVMSetOperand(division, 1,
                    LLVMBuildSelect(backend->builder, build_equals(backend, divisor, number), one, divisor, ""));
-}
-
-void avoid_zero_divisors(struct backend *backend, LLVMValueRef function)
-{
-    FOR_EACH_IN_FUNCTION (division, function) {
-        if (may_trap(division)) {
-            build_before(backend, division);
-            divide_by_one_if(backend, division, LLVMGetOperand(division, 1), 0);
-        }
-    }
 }
 
 void guard_divisions(struct backend *backend, LLVMValueRef function)

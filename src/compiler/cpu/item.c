@@ -5,6 +5,7 @@
 #include "compiler/cpu/aliases.h"
 #include "compiler/cpu/copy.h"
 #include "compiler/cpu/passes.h"
+#include "compiler/semantics/semantics.h"
 
 #include <string.h>
 
@@ -138,8 +139,8 @@ static void check_call(struct backend *backend, const struct item *item, LLVMVal
     else if (LLVMIsDeclaration(callee) && !LLVMGetIntrinsicID(callee) && !is_barrier(call) && !is_estimate(call))
         backend_error(backend, "kernel '%s' calls '%s', which is not defined", item->name, value_name(callee));
     else if (find_attribute(callee, LLVMAttributeFunctionIndex, "alwaysinline"))
-        backend_error(backend, "kernel '%s' calls '%s' recursively, which OpenCL forbids", item->name,
-                      value_name(callee));
+        backend_error(backend, "kernel '%s' calls '%s' recursively, and neither a loop nor constants can replace that",
+                      item->name, value_name(callee));
 }
 
 static void lower_calls(struct backend *backend, struct item *item)
@@ -220,7 +221,7 @@ void finish_item(struct backend *backend, struct item *item)
     item->local_memory_size = place_local_variables(backend, function, LLVMGetParam(function, ITEM_LOCAL_MEMORY));
     lower_primitives(backend, item);
     simplify_ids(backend, item);
-    avoid_zero_divisors(backend, function);
+    wrap_signed_arithmetic(function, AFTER_INLINING);
     ignore_local_volatility(function);
     optimize_function(backend, function, SIMPLIFY);
     expand_transfers(backend, function);

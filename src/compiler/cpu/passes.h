@@ -11,10 +11,11 @@ void retarget_module(struct backend *backend);
 LLVMValueRef gather_constructors(struct backend *backend);
 LLVMValueRef gather_destructors(struct backend *backend);
 
-/* division.c: the first keeps LLVM from reasoning about division by zero. The second runs after widening, and leaves
- * no division that can trap. */
-void avoid_zero_divisors(struct backend *backend, LLVMValueRef function);
+/* division.c: after widening, leaves no division that can trap. */
 void guard_divisions(struct backend *backend, LLVMValueRef function);
+
+/* extremes.c: spells out saturating conversions, minima and maxima. */
+void lower_extremes(struct backend *backend, LLVMValueRef function);
 
 /* estimates.c: turns the calls of __anycl_rsqrt_estimate, which may have been widened, into instructions. */
 void lower_estimates(struct backend *backend, LLVMValueRef function);

@@ -37,14 +37,6 @@ static void isolate_barriers(struct splitter *splitter)
     }
 }
 
-/* Kernels reuse memory as another type after a barrier, which LLVM will no longer see. */
-static void forget_access_types(const struct splitter *splitter)
-{
-    unsigned kind = metadata_kind(splitter->backend, "tbaa");
-    FOR_EACH_IN_FUNCTION (instruction, splitter->function)
-        LLVMSetMetadata(instruction, kind, NULL);
-}
-
 static void return_at_barriers(const struct splitter *splitter)
 {
     for (unsigned i = 0; i < splitter->barrier_count; i++) {
@@ -140,7 +132,6 @@ void split_at_barriers(struct backend *backend, struct kernel_build *build)
     if (build->item->has_barriers) {
         normalize_control_flow(backend, function);
         isolate_barriers(&splitter);
-        forget_access_types(&splitter);
         splitter.crossings = find_crossings(backend, build, function, splitter.barriers, splitter.barrier_count);
         if (!splitter.crossings.are_convergent)
             splitter.running_offset = reserve_context(build, sizeof(int32_t), sizeof(int32_t));

@@ -19,7 +19,7 @@ static const struct cpu_target targets[] = {
      .has_mask_registers = true},
     {"aarch64", .triple = "aarch64-unknown-linux-gnu", .cpu = "generic", .tuning = "generic",
      .features = "+neon,+reserve-x18,-outline-atomics", .vector_bits = 128, .register_count = 32, .has_fma = true,
-     .has_rounding = true},
+     .has_rounding = true, .saturates = true},
 };
 
 const struct cpu_target *find_cpu_target(const char *name)

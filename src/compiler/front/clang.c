@@ -5,6 +5,7 @@
 #include "bundle/limits.h"
 #include "compiler/front/overlay.h"
 #include "compiler/memory.h"
+#include "compiler/semantics/semantics.h"
 #include "compiler/tool.h"
 
 #include <stdlib.h>
@@ -41,6 +42,13 @@ static const char *const fixed_arguments[] = {
     "-fdeclare-opencl-builtins",
     /* Real programs read memory through pointers to other types, and other drivers let them. */
     "-relaxed-aliasing",
+    "-fgnu-keywords",
+    /* Definite values in place of poison and undef: see semantics/values.c. Larger arrays would be costly to zero. */
+    "-fno-strict-float-cast-overflow",
+    "-fno-strict-return",
+    "-no-enable-noundef-analysis",
+    "-ftrivial-auto-var-init=zero",
+    "-ftrivial-auto-var-init-max-size=128",
     /* Nothing in a result may depend on when or where it was built. */
     "-source-date-epoch",
     "0",
@@ -74,8 +82,12 @@ static const struct {
     {OPTION_MAD_ENABLE, "-cl-mad-enable"},
     {OPTION_NO_SIGNED_ZEROS, "-cl-no-signed-zeros"},
     {OPTION_UNSAFE_MATH, "-cl-unsafe-math-optimizations"},
-    {OPTION_FINITE_MATH_ONLY, "-cl-finite-math-only"},
-    {OPTION_FAST_RELAXED_MATH, "-cl-fast-relaxed-math"},
+    /* Given these two themselves, clang would make poison of every INFINITY and NAN. */
+    {OPTION_FINITE_MATH_ONLY, "-default-function-attr"},
+    {OPTION_FINITE_MATH_ONLY, FINITE_MATH_ATTRIBUTE},
+    {OPTION_FINITE_MATH_ONLY, "-U__FINITE_MATH_ONLY__"},
+    {OPTION_FINITE_MATH_ONLY, "-D__FINITE_MATH_ONLY__=1"},
+    {OPTION_FAST_RELAXED_MATH, "-D__FAST_RELAXED_MATH__=1"},
     {OPTION_KERNEL_ARG_INFO, "-cl-kernel-arg-info"},
     {OPTION_WARNINGS_ARE_ERRORS, "-Werror"},
     {OPTION_NO_WARNINGS, "-w"},

@@ -5,6 +5,7 @@
 #include "compiler/front/source.h"
 #include "compiler/llvm.h"
 #include "compiler/memory.h"
+#include "compiler/semantics/semantics.h"
 #include "os/ascii.h"
 
 #include <llvm-c/Comdat.h>
@@ -111,7 +112,7 @@ LLVMModuleRef front_read_module(const struct buffer *bitcode, LLVMContextRef con
         return NULL;
     finish_module(module);
     if (check_kernel_sizes(module, log))
-        return module;
+        return define_semantics(module, log);
     LLVMDisposeModule(module);
     return NULL;
 }

@@ -1,7 +1,9 @@
 /* The steps that make clang's module a whole program for a GPU: closed, linked, inlined and without its names. */
 #include "builtins/gpu/options.h"
+#include "compiler/editing.h"
 #include "compiler/gpu/back_ends.h"
 #include "compiler/memory.h"
+#include "compiler/semantics/semantics.h"
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>
@@ -11,11 +13,6 @@
 static bool belongs_to_llvm(LLVMValueRef global)
 {
     return starts_with(value_name(global), "llvm.");
-}
-
-static void remove_attribute(LLVMValueRef function, const char *name)
-{
-    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
 }
 
 static void make_internal(LLVMValueRef global)
@@ -38,7 +35,7 @@ static void close_function(LLVMValueRef function)
     make_internal(function);
     /* clang moves a kernel's body into a function of this name, which other kernels can call. */
     if (starts_with(value_name(function), "__clang_ocl_kern_imp_"))
-        remove_attribute(function, "noinline");
+        remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
 }
 
 static void drop_destructor(LLVMValueRef instruction, LLVMBuilderRef builder, void *state)
@@ -147,8 +144,8 @@ bool add_builtins(struct gpu_job *job, LLVMModuleRef module, enum builtin_target
 void ignore_noinline(LLVMModuleRef module)
 {
     FOR_EACH_FUNCTION (function, module) {
-        remove_attribute(function, "optnone");
-        remove_attribute(function, "noinline");
+        remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
+        remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
     }
 }
 
@@ -163,6 +160,8 @@ bool inline_functions(LLVMModuleRef module, const char *promotion, struct buffer
         format_text("function(%s,early-cse,simplifycfg),always-inline,globaldce,function(%s)", promotion, promotion);
     bool inlined = run_passes(module, passes, NULL, log);
     free(passes);
+    FOR_EACH_FUNCTION (function, module)
+        wrap_signed_arithmetic(function, AFTER_INLINING);
     return inlined;
 }
 

@@ -18,7 +18,7 @@ for target in ptx spirv gfx1100; do
 done
 refused gfx9999 "no target 'gfx9999'" "$missing"
 refused ptx "cannot name a kernel 'größe'" 'kernel void größe(void) {}'
-refused spirv 'cannot hold inline assembly' 'kernel void k(void) { __asm volatile(""); }'
+refused spirv 'cannot hold inline assembly' 'kernel void k(void) { __asm volatile("nop"); }'
 refused gfx1100 "'k' takes an image" 'kernel void k(image2d_t i, global int *x) { *x = get_image_width(i); }'
 
 expect 'has no image for amdgpu' anycl build program.cl -o default.clb

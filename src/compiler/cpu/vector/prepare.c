@@ -3,6 +3,7 @@
 #include "compiler/cpu/copy.h"
 #include "compiler/cpu/passes.h"
 #include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/waiting.h"
 
 /* An index into local memory is small, so that either extension of it gives the same, and needs no guard. */
 static void narrow_local_indices(struct backend *backend, LLVMValueRef function)
@@ -51,46 +52,8 @@ static bool has_plain_types(LLVMValueRef instruction)
     return consists_of_scalars(LLVMTypeOf(instruction));
 }
 
-/* What a work-item puts into its private or local memory, it may well read back. */
-static bool keeps_privately(LLVMValueRef user, LLVMValueRef value)
-{
-    enum address_space space = LLVMIsAStoreInst(user) ? address_space_of(access_pointer(user)) : SPACE_GLOBAL;
-    return space != SPACE_GLOBAL && LLVMGetOperand(user, 0) == value;
-}
-
-static bool decides_branch(const struct cfg *cfg, const struct loop *loop, LLVMValueRef value, struct map *seen)
-{
-    LLVMValueRef *pending = NULL;
-    size_t count = 0;
-    POOL_APPEND(seen->pool, pending, count, value);
-    for (size_t i = 0; i < count; i++) {
-        FOR_EACH_USE (use, pending[i]) {
-            LLVMValueRef user = LLVMGetUser(use);
-            if (!loop_contains(loop, cfg_block_of(cfg, user)) || map_get(seen, user))
-                continue;
-            if (LLVMIsABranchInst(user) || keeps_privately(user, pending[i]))
-                return true;
-            map_put(seen, user, user);
-            POOL_APPEND(seen->pool, pending, count, user);
-        }
-    }
-    return false;
-}
-
-/* A lane that spins on a lock would keep the lane that holds it from ever reaching the release. It may watch the lock
- * through an atomic or volatile access, or through the call that a retried exchange has become. */
-static bool may_wait(const struct cfg *cfg, LLVMValueRef instruction, struct map *seen)
-{
-    const struct loop *loop = cfg_block_of(cfg, instruction)->loop;
-    while (loop && loop->parent)
-        loop = loop->parent;
-    return loop && has_side_effects(instruction) && !is_plain_access(instruction) &&
-           decides_branch(cfg, loop, instruction, seen);
-}
-
 const char *find_obstacle(const struct cfg *cfg, struct pool *pool, LLVMValueRef *instruction)
 {
-    struct map seen = {.pool = pool};
     for (unsigned i = 0; i < cfg->block_count; i++) {
         FOR_EACH_INSTRUCTION (candidate, cfg->blocks[i]->llvm) {
             *instruction = candidate;
@@ -98,10 +61,9 @@ const char *find_obstacle(const struct cfg *cfg, struct pool *pool, LLVMValueRef
                 return "it prints";
             if (!has_plain_types(candidate))
                 return "it handles a nested struct as one value";
-            if (may_wait(cfg, candidate, &seen))
-                return "a loop may wait for another work-item";
         }
     }
-    *instruction = NULL;
-    return NULL;
+    /* A lane that spins on a lock would keep the lane that holds it from ever reaching the release. */
+    *instruction = find_wait(cfg, ANY_WORK_ITEM, pool);
+    return *instruction ? "a loop may wait for another work-item" : NULL;
 }

@@ -67,8 +67,8 @@ struct slice {
 
 static bool is_smooth_operation(LLVMValueRef value)
 {
-    static const char *const intrinsics[] = {"abs",    "ceil",   "floor", "fma",       "fmuladd", "fptosi.sat",
-                                             "maxnum", "minnum", "rint",  "roundeven", "trunc"};
+    static const char *const intrinsics[] = {"abs",        "ceil",   "floor",  "fma",  "fmuladd",   "fptosi.sat",
+                                             "fptoui.sat", "maxnum", "minnum", "rint", "roundeven", "trunc"};
     for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
         if (calls_intrinsic(value, intrinsics[i]))
             return true;

@@ -90,8 +90,10 @@ static spirv_id write_conversion(const struct builtin_call *call)
     if (op == SpvOpNop)
         return argument_id(call, 0);
 
-    spirv_id id = compute(call->writer, op, call->type, WORDS(argument_id(call, 0)));
-    if (saturates && (from == to || from == NUMBER_FLOAT))
+    spirv_id id = from == NUMBER_FLOAT && !to_float
+                      ? write_saturated_conversion(call->writer, call->instruction, op)
+                      : compute(call->writer, op, call->type, WORDS(argument_id(call, 0)));
+    if (saturates && from == to)
         decorate(call->writer, WORDS(id, SpvDecorationSaturatedConversion));
     SpvFPRoundingMode rounding = named_rounding(call->suffix);
     if (rounding != SpvFPRoundingModeMax && (from == NUMBER_FLOAT || to_float))

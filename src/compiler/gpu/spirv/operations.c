@@ -268,11 +268,40 @@ static struct operand write_space_cast(struct writer *writer, LLVMValueRef cast)
     return result;
 }
 
+/* Intel's runtime would turn a NaN into the greatest uint. */
+spirv_id write_saturated_conversion(struct writer *writer, LLVMValueRef call, SpvOp op)
+{
+    LLVMValueRef real = LLVMGetOperand(call, 0);
+    spirv_id number = value_id(writer, real);
+    if (op == SpvOpConvertFToU) {
+        spirv_id is_nan = compute(writer, SpvOpIsNan, type_id(writer, integers_like(real, 1)), WORDS(number));
+        number = compute(writer, SpvOpSelect, type_id_of(writer, real),
+                         WORDS(is_nan, value_id(writer, LLVMConstNull(LLVMTypeOf(real))), number));
+    }
+    spirv_id id = compute(writer, op, type_id_of(writer, call), WORDS(number));
+    decorate(writer, WORDS(id, SpvDecorationSaturatedConversion));
+    return id;
+}
+
+/* All that is left of an empty `asm`. */
+static spirv_id write_fence(struct writer *writer)
+{
+    uint32_t semantics = SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask |
+                         SpvMemorySemanticsCrossWorkgroupMemoryMask;
+    perform(writer, SpvOpMemoryBarrier,
+            WORDS(word_constant(writer, SpvScopeWorkgroup), word_constant(writer, semantics)));
+    return 0;
+}
+
 static spirv_id write_call(struct writer *writer, LLVMValueRef call)
 {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     if (!LLVMIsAFunction(callee))
         return refuse(writer, "inline assembly or a call through a pointer", NULL);
+    if (calls_intrinsic(call, "fptosi.sat"))
+        return write_saturated_conversion(writer, call, SpvOpConvertFToS);
+    if (calls_intrinsic(call, "fptoui.sat"))
+        return write_saturated_conversion(writer, call, SpvOpConvertFToU);
     return LLVMIsDeclaration(callee) ? write_builtin_call(writer, call) : write_function_call(writer, call, callee);
 }
 
@@ -321,6 +350,8 @@ static spirv_id write_value(struct writer *writer, LLVMValueRef operation, LLVMO
         return write_memory_access(writer, operation, opcode == LLVMStore);
     case LLVMCall:
         return write_call(writer, operation);
+    case LLVMFence:
+        return write_fence(writer);
     case LLVMFreeze:
         return operand_id(writer, operation, 0);
     default:

@@ -123,6 +123,7 @@ spirv_id pointer_to(struct writer *writer, LLVMValueRef pointer, spirv_id pointe
 
 /* Writes an instruction that is no variable, phi or terminator, or a constant expression. */
 struct operand write_operation(struct writer *writer, LLVMValueRef operation);
+spirv_id write_saturated_conversion(struct writer *writer, LLVMValueRef call, SpvOp op); /* of its first argument */
 
 /* functions.c */
 
