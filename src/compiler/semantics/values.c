@@ -132,10 +132,20 @@ static void zero_variable(LLVMBuilderRef builder, LLVMValueRef variable)
     LLVMSetAlignment(LLVMBuildStore(builder, LLVMConstNull(type), variable), LLVMGetAlignment(variable));
 }
 
+/* SPIR-V has no null sampler or image, and no way to copy one as bytes. */
+static bool zeroes_handle(LLVMValueRef call)
+{
+    LLVMValueRef variable = calls_intrinsic(call, "memcpy") ? LLVMIsAAllocaInst(LLVMGetOperand(call, 0)) : NULL;
+    return variable && has_kind(LLVMGetAllocatedType(variable), LLVMTargetExtTypeKind) &&
+           LLVMIsAGlobalVariable(LLVMGetOperand(call, 1));
+}
+
 static void define_call(LLVMBuilderRef builder, LLVMValueRef call)
 {
     if (calls_intrinsic(call, "fptosi.sat") || calls_intrinsic(call, "fptoui.sat"))
         saturate_conversion(builder, call, calls_intrinsic(call, "fptosi.sat"));
+    else if (zeroes_handle(call))
+        LLVMInstructionEraseFromParent(call);
     else if (calls_intrinsic(call, "ctlz") || calls_intrinsic(call, "cttz") || calls_intrinsic(call, "abs"))
         LLVMSetOperand(call, 1, LLVMConstNull(LLVMTypeOf(LLVMGetOperand(call, 1)))); /* no operand gives poison */
 }

@@ -1,8 +1,6 @@
 /* Constants, program-scope variables, and the operands of instructions. */
 #include "compiler/gpu/spirv/writer.h"
 
-#include <string.h>
-
 #include <llvm-c/Target.h>
 
 static spirv_id scalar_constant(struct writer *writer, spirv_id type, unsigned bits, uint64_t value)
@@ -75,18 +73,11 @@ static spirv_id composite_constant(struct writer *writer, LLVMValueRef constant)
     return id;
 }
 
-static bool is_event(LLVMTypeRef type)
-{
-    return strcmp(LLVMGetTargetExtTypeName(type), "spirv.Event") == 0;
-}
-
 static spirv_id constant_id(struct writer *writer, LLVMValueRef constant)
 {
     if (LLVMIsUndef(constant)) /* as padding in an initializer, drivers take only constants */
         return declare(writer, writer->in_initializer ? SpvOpConstantNull : SpvOpUndef, type_id_of(writer, constant),
                        NO_WORDS);
-    if (has_kind(LLVMTypeOf(constant), LLVMTargetExtTypeKind) && !is_event(LLVMTypeOf(constant)))
-        return declare(writer, SpvOpUndef, type_id_of(writer, constant), NO_WORDS); /* no sampler or image is null */
     if ((LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant)) && lane_count(LLVMTypeOf(constant)) == 1)
         return number_constant(writer, constant);
     if (LLVMIsNull(constant))
