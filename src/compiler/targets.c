@@ -73,7 +73,7 @@ static bool expand_list(struct expansion *expansion, const char *list, struct po
         if (!expand_name(expansion, usual_spelling(pool_copy(pool, list, length)))) {
             anycl__buffer_printf(log,
                                  "error: there is no target '%.*s'; use x86-64, x86-64-v1 to x86-64-v4, aarch64, "
-                                 "host, ptx, sm_NN, spirv, amdgpu or gfxNNN (from gfx900 on)\n",
+                                 "host, ptx, sm_NN, spirv, amdgpu or gfxNNN (gfx803, and from gfx900 on)\n",
                                  (int)length, list);
             return false;
         }

@@ -31,8 +31,9 @@ kernel __attribute__((reqd_work_group_size(8, 4, 1))) void probe(global ulong *o
 }
 EOF
 anycl build program.cl -t amdgpu -o all.clb
-for target in gfx9-generic gfx908 gfx90a gfx9-4-generic gfx10-1-generic gfx10-3-generic gfx11-generic gfx12-generic; do
-    anycl inspect all.clb --extract $target -o image
+targets=(gfx803 gfx9-generic gfx906 gfx908 gfx90a gfx9-4-generic gfx10-1-generic gfx10-3-generic gfx11-generic gfx12-generic)
+for target in "${targets[@]}"; do
+    anycl inspect all.clb --extract "$target" -o image
     is_loadable
     has "amdhsa\.target: amdgcn-amd-amdhsa--$target " text
     case $target in
@@ -57,3 +58,35 @@ done
 image gfx1030 program.cl -cl-kernel-arg-info
 describe
 has "\.name: scratch .*\.type_name: 'int\*'" text
+
+# Polaris has no registers that tell where local memory lies among generic addresses, so the runtime must say.
+echo 'kernel void k(global int *x, local int *y) { int *p = *x ? (int *)x : (int *)y; x[1] = p[x[2]]; }' >generic.cl
+anycl build generic.cl -cl-std=CL2.0 -t amdgpu -o all.clb
+anycl inspect all.clb --extract gfx803 -o image
+is_loadable
+has hidden_shared_base text
+
+disassemble() {
+    "$llvm/bin/llvm-objdump" --disassemble --mcpu="$1" image >text
+}
+
+cat >atomics.cl <<'EOF'
+kernel void k(global int *x, global atomic_uint *y)
+{
+    x[1] = atomic_min(x, 3) + atomic_or(x + 2, 4);
+    atomic_fetch_xor_explicit(y, 5, memory_order_relaxed, SCOPE);
+}
+EOF
+anycl build atomics.cl -cl-std=CL2.0 -DSCOPE=memory_scope_device -t amdgpu -o all.clb
+for target in "${targets[@]}"; do
+    anycl inspect all.clb --extract "$target" -o image
+    disassemble "$target"
+    has 'atomic_(smin|min_i32)' text
+    has 'atomic_or' text
+    has 'atomic_xor' text
+    lacks cmpswap text
+done
+# Across PCIe only a loop is atomic.
+image gfx1030 atomics.cl -cl-std=CL2.0 -DSCOPE=memory_scope_all_svm_devices
+disassemble gfx1030
+has cmpswap text

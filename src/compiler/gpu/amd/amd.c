@@ -11,14 +11,15 @@
 #define TRIPLE "amdgcn-amd-amdhsa"
 
 /* What "amdgpu" stands for: a generic processor for each family that has one. The first is also the model that the
- * optimiser takes its costs from. */
-static const char *const families[] = {"gfx9-generic",    "gfx908",          "gfx90a",        "gfx9-4-generic",
-                                       "gfx10-1-generic", "gfx10-3-generic", "gfx11-generic", "gfx12-generic"};
+ * optimiser takes its costs from. gfx906 may have SRAM ECC, which the generic code of its family does not allow for. */
+static const char *const families[] = {"gfx9-generic",  "gfx803",         "gfx906",          "gfx908",
+                                       "gfx90a",        "gfx9-4-generic", "gfx10-1-generic", "gfx10-3-generic",
+                                       "gfx11-generic", "gfx12-generic"};
 
 static const char *const members[] = {
-    "gfx900",  "gfx902",  "gfx904",  "gfx906",  "gfx909",  "gfx90c",  "gfx942",  "gfx950",  "gfx1010", "gfx1011",
-    "gfx1012", "gfx1013", "gfx1030", "gfx1031", "gfx1032", "gfx1033", "gfx1034", "gfx1035", "gfx1036", "gfx1100",
-    "gfx1101", "gfx1102", "gfx1103", "gfx1150", "gfx1151", "gfx1152", "gfx1153", "gfx1200", "gfx1201"};
+#define PROCESSOR(name, ...) name,
+#include "bundle/amd_processors.def"
+};
 
 static bool is_listed(const char *name, const char *const *list, size_t count)
 {
@@ -33,7 +34,8 @@ bool is_amd_processor(const char *name)
     return is_listed(name, families, COUNT_OF(families)) || is_listed(name, members, COUNT_OF(members));
 }
 
-/* Generic processors came with version 6. For the others, version 5 lets older releases of ROCm load the code. */
+/* Generic processors came with version 6. For the others, version 5 lets older releases of ROCm load the code.
+ * The runtime relabels generic code as version 5 for its device, so the two must not differ in anything else. */
 static unsigned code_object_version(const char *processor)
 {
     return strstr(processor, "generic") ? 600 : 500;
@@ -80,14 +82,10 @@ static bool optimize(struct gpu_job *job, LLVMModuleRef module, const char *proc
     if (!machine)
         return false;
     bool optimized = close_program(module, job->log) && prepare_for_amd(job, module, machine) &&
-                     run_passes(module, OPTIMIZING_PASSES ",amdgpu-attributor", machine, job->log) &&
-                     check_constructors(module, job->log);
+                     run_passes(module, OPTIMIZING_PASSES, machine, job->log) && check_constructors(module, job->log);
     LLVMDisposeTargetMachine(machine);
     if (!optimized)
         return false;
-    /* The optimiser derives this from the processor that it was shown. */
-    FOR_EACH_FUNCTION (function, module)
-        set_text_attribute(function, "amdgpu-waves-per-eu", NULL);
     hide_names(module);
     return verify_module(module, "optimising for AMD", job->log);
 }
@@ -102,7 +100,9 @@ static bool generate_code(LLVMModuleRef program, const struct bundle_image *imag
     LLVMModuleRef module = LLVMCloneModule(program);
     state_version(module, image->version);
     struct buffer object = {0};
-    bool generated = emit_module(module, machine, LLVMObjectFile, &object, log) &&
+    /* The attributor decides which hidden arguments a kernel gets, and gfx803 needs more of them than the others. */
+    bool generated = run_passes(module, "amdgpu-attributor", machine, log) &&
+                     emit_module(module, machine, LLVMObjectFile, &object, log) &&
                      link_object(object.data, object.size, link_options, code, log);
     anycl__buffer_free(&object);
     LLVMDisposeModule(module);

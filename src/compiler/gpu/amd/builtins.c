@@ -74,6 +74,32 @@ static bool add_neutral_builtins(struct gpu_job *job, LLVMModuleRef module)
     return added;
 }
 
+static void find_system_scope(LLVMValueRef instruction, LLVMBuilderRef builder, void *state)
+{
+    enum { SCOPE_OF_ALL_DEVICES = 3 };
+    (void)builder;
+    if (!strstr(callee_name(instruction), "12memory_scope"))
+        return;
+    LLVMValueRef scope = LLVMGetOperand(instruction, LLVMGetNumArgOperands(instruction) - 1);
+    *(bool *)state |= !LLVMIsAConstantInt(scope) || LLVMConstIntGetZExtValue(scope) == SCOPE_OF_ALL_DEVICES;
+}
+
+/* The built-ins' atomics have the system's scope. Memory beyond the GPU's own may know only addition and exchange, so
+ * LLVM makes a loop of every other operation unless it is told that the memory is ordinary, as clang tells it. */
+static void narrow_to_device(LLVMValueRef instruction, LLVMBuilderRef builder, void *state)
+{
+    static const char *const promises[] = {"amdgpu.no.fine.grained.memory", "amdgpu.no.remote.memory"};
+    (void)builder, (void)state;
+    if (!LLVMIsAtomic(instruction))
+        return;
+    LLVMContextRef context = LLVMGetValueContext(instruction);
+    if (LLVMGetAtomicSyncScopeID(instruction) == LLVMGetSyncScopeID(context, "", 0))
+        LLVMSetAtomicSyncScopeID(instruction, LLVMGetSyncScopeID(context, "agent", strlen("agent")));
+    for (size_t i = 0; i < COUNT_OF(promises) && LLVMIsAAtomicRMWInst(instruction); i++)
+        LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(context, promises[i], strlen(promises[i])),
+                        LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+}
+
 bool prepare_for_amd(struct gpu_job *job, LLVMModuleRef module, LLVMTargetMachineRef machine)
 {
     /* This brings a call of one more built-in, and needs each format as a constant. */
@@ -84,8 +110,13 @@ bool prepare_for_amd(struct gpu_job *job, LLVMModuleRef module, LLVMTargetMachin
     FOR_EACH_FUNCTION (function, module)
         if (LLVMIsDeclaration(function))
             use_generic_overload(module, function);
+    /* No operation reaches beyond the device unless the program names a scope that does. */
+    bool has_system_scope = false;
+    visit_instructions(module, find_system_scope, &has_system_scope);
     if (!add_neutral_builtins(job, module))
         return false;
+    if (!has_system_scope)
+        visit_instructions(module, narrow_to_device, NULL);
     visit_instructions(module, convert_pointer_arguments, NULL);
     if (!inline_functions(module, "sroa", job->log))
         return false;
