@@ -51,7 +51,29 @@ has 'div\.rn\.f32'
 image ptx maths.cl -cl-fast-relaxed-math
 has 'sin\.approx'
 
+echo 'kernel void k(global int *x) { x[0] = 1; asm volatile("" ::: "memory"); x[1] = 2; }' >clobber.cl
+image ptx clobber.cl
+lacks membar
+
+# inline STATEMENTS writes a kernel that runs them, on registers named for their types.
+inline() {
+    local registers='.reg .pred p; .reg .b16 h; .reg .b32 r; .reg .b64 l; .reg .f32 f; .reg .f64 d;'
+    echo "kernel void dp4a(void) { asm volatile(\"{ $registers $1 }\" :); }" >inline.cl
+}
+
+# Each line of the list has the version and the GPU that its instructions need.
+while read -r version processor statements; do
+    inline "$statements"
+    image ptx inline.cl
+    [ "$(head -n 2 image | xargs)" = ".version $version .target sm_$processor, texmode_independent" ] ||
+        fail "$statements gives $(head -n 2 image | xargs)"
+    ! command -v ptxas >/dev/null || ptxas --gpu-name sm_90 --output-file cubin image || fail "ptxas refuses $statements"
+done <"$here/inline-ptx.txt"
+
 if command -v ptxas >/dev/null; then
+    inline 'mov.u32 r, %%cluster_nctarank;' # which the compiler's table lacks
+    image sm_90 inline.cl
+    has '^.ELF'
     each_case ptx ptxas --gpu-name sm_80 --output-file cubin image
     image sm_80 "$here/arguments.cl" -cl-kernel-arg-info
     has '^.ELF'

@@ -77,7 +77,8 @@ static void lower_memory_order(LLVMValueRef instruction, LLVMBuilderRef builder,
     if (!LLVMIsAtomic(instruction))
         return;
     if (LLVMIsAFenceInst(instruction)) {
-        add_memory_barrier(builder, instruction);
+        if (!LLVMIsAtomicSingleThread(instruction)) /* which only held back the optimiser */
+            add_memory_barrier(builder, instruction);
         LLVMInstructionEraseFromParent(instruction);
         return;
     }

@@ -135,18 +135,61 @@ static bool make_ptx(struct gpu_job *job, LLVMModuleRef module, struct bundle_im
     return made;
 }
 
-static bool assemble(const char *processor, const struct buffer *ptx, struct buffer *cubin, struct buffer *log)
+static void state_level(struct ptx_level level, const char *body, struct buffer *ptx)
 {
+    anycl__buffer_printf(ptx, ".version %u.%u\n.target sm_%u, texmode_independent\n%s", level.version / 100,
+                         level.version % 100, level.processor, body);
+}
+
+static bool assemble(const char *processor, struct ptx_level level, const char *body, struct buffer *cubin,
+                     struct buffer *log)
+{
+    struct buffer ptx = {0};
+    state_level(level, body, &ptx);
     struct scratch_file input = {0}, output = {0};
-    bool assembled = scratch_create(&input, ptx->data, ptx->size, log) && scratch_create(&output, "", 0, log);
+    bool assembled = scratch_create(&input, ptx.data, ptx.size, log) && scratch_create(&output, "", 0, log);
     const char *arguments[] = {"ptxas", "--gpu-name", processor, "--output-file", output.path, input.path, NULL};
     assembled = assembled && run_tool(arguments, NULL, NULL, log) && scratch_read(&output, cubin);
     scratch_remove(&input);
     scratch_remove(&output);
+    anycl__buffer_free(&ptx);
     return assembled;
 }
 
-static bool add_cubin(struct gpu_job *job, struct bundle_image image, const struct buffer *ptx)
+/* The newest version that ptxas lists, or 0. */
+static uint32_t newest_version_of_ptxas(struct buffer *log)
+{
+    struct buffer list = {0};
+    uint32_t newest = 0;
+    run_tool((const char *[]){"ptxas", "--list-version", NULL}, NULL, &list, log);
+    char *end = NULL;
+    for (const char *text = buffer_contents(&list);; text = end) {
+        uint32_t version = strtoul(text, &end, 10) * 100;
+        if (*end != '.')
+            break;
+        version += strtoul(end + 1, &end, 10);
+        newest = version > newest ? version : newest;
+    }
+    anycl__buffer_free(&list);
+    return newest;
+}
+
+/* Inline PTX may need more than features.def knows of, so the second try has all that the GPU and ptxas offer. */
+static bool assemble_at_any_level(struct gpu_job *job, struct ptx_level level, const char *body, struct buffer *cubin)
+{
+    struct buffer log = {0};
+    bool assembled = assemble(job->target, level, body, cubin, &log);
+    struct ptx_level newest = {assembled ? 0 : newest_version_of_ptxas(&log),
+                               strtoul(job->target + strlen("sm_"), NULL, 10)};
+    if (newest.version > 0)
+        assembled = assemble(job->target, newest, body, cubin, job->log);
+    else
+        anycl__buffer_append_text(job->log, buffer_contents(&log));
+    anycl__buffer_free(&log);
+    return assembled;
+}
+
+static bool add_cubin(struct gpu_job *job, struct bundle_image image, const char *body, struct ptx_level level)
 {
     char *tool = find_tool("ptxas");
     if (!tool) {
@@ -158,7 +201,7 @@ static bool add_cubin(struct gpu_job *job, struct bundle_image image, const stru
     }
     free(tool);
     struct buffer cubin = {0};
-    bool assembled = assemble(job->target, ptx, &cubin, job->log);
+    bool assembled = assemble_at_any_level(job, level, body, &cubin);
     image.kind = IMAGE_CUBIN;
     image.version = 0;
     if (assembled)
@@ -169,17 +212,14 @@ static bool add_cubin(struct gpu_job *job, struct bundle_image image, const stru
 
 static bool add_at_level(struct gpu_job *job, struct bundle_image image, const char *body, struct ptx_level level)
 {
+    if (strcmp(job->target, "ptx") != 0)
+        return add_cubin(job, image, body, level);
     struct buffer ptx = {0};
-    anycl__buffer_printf(&ptx, ".version %u.%u\n.target sm_%u, texmode_independent\n%s", level.version / 100,
-                         level.version % 100, level.processor, body);
+    state_level(level, body, &ptx);
     image.version = level.version;
-    bool added = true;
-    if (strcmp(job->target, "ptx") == 0)
-        deliver_image(job, &image, &ptx);
-    else
-        added = add_cubin(job, image, &ptx);
+    deliver_image(job, &image, &ptx);
     anycl__buffer_free(&ptx);
-    return added;
+    return true;
 }
 
 /* An older GPU's driver refuses the PTX for Volta, and the runtime then offers it the next image. */
@@ -196,9 +236,7 @@ static bool add_images(struct gpu_job *job, LLVMModuleRef module, const struct b
 
 bool compile_for_nvidia(struct gpu_job *job, LLVMContextRef context)
 {
-    /* Code for NVIDIA alone spells inline PTX with a plain `asm`. */
-    static const char *const arguments[] = {"-fgnu-keywords", NULL};
-    struct front_target target = {.triple = front_cpu_target.triple, .arguments = arguments};
+    struct front_target target = {.triple = front_cpu_target.triple};
     struct bundle_image image = {.kind = IMAGE_PTX, .target = job->target};
     LLVMModuleRef module = read_program(job, &target, context, &image);
 

@@ -11,14 +11,65 @@ static const struct ptx_level oldest = {302, 35};
 enum { OLD_PARAMETER_SPACE = 4096 };
 static const struct ptx_level with_large_parameters = {801, VOLTA};
 
-/* Newest first. Only inline assembly brings the instructions that work across a warp. */
-static const struct {
-    const char *text;
-    uint32_t version;
-} additions[] = {
-    {"activemask.", 602},   {"shfl.sync.", 600}, {"vote.sync.", 600}, {"bar.warp.sync", 600},
-    {".ptr .surfref", 403}, {"sust.p.a1d", 401}, {"sust.p.a2d", 401}, {".array_size.", 401},
+static const struct ptx_level with_surface_pointers = {403, 35};
+
+static const struct feature {
+    const char *pattern;
+    struct ptx_level level;
+} features[] = {
+#define FEATURE(pattern, version, processor) {pattern, {version, processor}},
+#include "compiler/gpu/nvidia/features.def"
 };
+
+static struct ptx_level later_of(struct ptx_level a, struct ptx_level b)
+{
+    return (struct ptx_level){a.version > b.version ? a.version : b.version,
+                              a.processor > b.processor ? a.processor : b.processor};
+}
+
+/* Whether the parts of two dotted words that begin here are equal. */
+static bool is_same_part(const char *a, const char *b)
+{
+    size_t length = strcspn(a, ".");
+    return strcspn(b, ".") == length && strncmp(a, b, length) == 0;
+}
+
+static bool has_modifier(const char *word, const char *modifier)
+{
+    for (const char *dot = strchr(word, '.'); dot; dot = strchr(dot + 1, '.'))
+        if (is_same_part(dot + 1, modifier))
+            return true;
+    return false;
+}
+
+static bool matches(const char *word, const char *pattern)
+{
+    bool is_match = pattern[0] == '*' || is_same_part(word, pattern);
+    for (const char *dot = strchr(pattern, '.'); dot && is_match; dot = strchr(dot + 1, '.'))
+        is_match = has_modifier(word, dot + 1);
+    return is_match;
+}
+
+/* An instruction has a dot and a register a percent sign, which sets both apart from the program's names. */
+static struct ptx_level level_of_words(const char *text)
+{
+    static const char separators[] = " \t\r\n,;{}[]()|";
+    struct ptx_level level = oldest;
+    struct hash_index seen = {0};
+    char *words = copy_text(text);
+    for (char *word = strtok(words, separators); word; word = strtok(NULL, separators)) {
+        if (!strpbrk(word, ".%") || !anycl__hash_index_add(&seen, anycl__hash(word, strlen(word)), NULL))
+            continue;
+        for (size_t i = 0; i < COUNT_OF(features); i++)
+            if (matches(word, features[i].pattern))
+                level = later_of(level, features[i].level);
+    }
+    if (seen.failed)
+        out_of_memory();
+    anycl__hash_index_free(&seen);
+    free(words);
+    return level;
+}
 
 static size_t parameter_space(const struct bundle_kernel *kernel)
 {
@@ -30,19 +81,16 @@ static size_t parameter_space(const struct bundle_kernel *kernel)
 
 struct ptx_level oldest_ptx_level(const char *text, const struct bundle_image *image)
 {
+    struct ptx_level level = level_of_words(text);
     for (uint32_t i = 0; i < image->kernel_count; i++)
         if (parameter_space(&image->kernels[i]) > OLD_PARAMETER_SPACE)
-            return with_large_parameters;
-    for (size_t i = 0; i < COUNT_OF(additions); i++)
-        if (strstr(text, additions[i].text))
-            return (struct ptx_level){additions[i].version, oldest.processor};
-    return oldest;
+            level = later_of(level, with_large_parameters);
+    return strstr(text, ".ptr .surfref") ? later_of(level, with_surface_pointers) : level;
 }
 
 struct ptx_level raise_to_volta(struct ptx_level level)
 {
-    enum { FIRST_VERSION = 600 };
-    return (struct ptx_level){level.version > FIRST_VERSION ? level.version : FIRST_VERSION, VOLTA};
+    return later_of(level, (struct ptx_level){600, VOLTA});
 }
 
 static bool is_in_loop(LLVMBasicBlockRef start)
