@@ -31,7 +31,8 @@ struct dispatch {
 };
 
 /* The table that serves a handle of any kind, which must not be NULL. A driver leaves out what its OpenCL version
- * lacks, so check a slot newer than OpenCL 1.1 for NULL before calling it. */
+ * lacks, so check a slot newer than OpenCL 1.1 for NULL before calling it. A table may end before the slots of
+ * OpenCL 3.1, so check the platform's version before reading those. */
 const struct dispatch *anycl__dispatch_of(const void *handle);
 
 /* Calls an entry point on whoever serves its first argument. The runtime calls drivers in this way, never through the

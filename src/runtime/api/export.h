@@ -16,4 +16,11 @@
 
 #include "runtime/api/dispatch.h"
 
+/* Khronos's headers have this only from OpenCL 3.1. */
+#ifndef CL_VERSION_3_1
+extern CL_API_ENTRY cl_int CL_API_CALL clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel,
+                                                                         cl_uint dimension_count, const size_t *offset,
+                                                                         const size_t *global, size_t *local);
+#endif
+
 #endif

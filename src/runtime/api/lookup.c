@@ -6,6 +6,7 @@
 #include "runtime/api/intel_programs.h"
 #include "runtime/drivers/catalog.h"
 #include "runtime/drivers/platforms.h"
+#include "runtime/drivers/tables/system_library.h"
 
 #include <string.h>
 
@@ -55,11 +56,19 @@ static void *find_vendors_function(const char *name)
     return function;
 }
 
+/* Only the system's library has some, such as those for sharing with Direct3D. */
+static void *find_systems_function(const char *name)
+{
+    const struct dispatch *system = anycl__system_dispatch();
+    return system && system->clGetExtensionFunctionAddress ? system->clGetExtensionFunctionAddress(name) : NULL;
+}
+
 void *CL_API_CALL clGetExtensionFunctionAddress(const char *name)
 {
     if (!name)
         return NULL;
     void *function = ends_with(name, "KHR") || ends_with(name, "EXT") ? find_entry_point(name) : NULL;
     function = function ? function : anycl__find_extension(name);
-    return function ? function : find_vendors_function(name);
+    function = function ? function : find_vendors_function(name);
+    return function ? function : find_systems_function(name);
 }

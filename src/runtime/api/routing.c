@@ -3,16 +3,28 @@
 
 #include "runtime/cpu/object.h"
 #include "runtime/drivers/platforms.h"
+#include "runtime/drivers/tables/managed_dispatch.h"
+#include "runtime/drivers/tables/system_library.h"
 #include "runtime/programs/wrapper.h"
+
+static const struct dispatch *first_word(const void *handle)
+{
+    return ((const struct icd_handle *)handle)->dispatch;
+}
+
+/* The handles of the system's library need have no table, as Wine's and Apple's have none. */
+static bool is_ours(const void *handle)
+{
+    return !anycl__is_system_number(handle) &&
+           (first_word(handle) == &anycl__cpu_dispatch || first_word(handle) == &anycl__wrapper_dispatch ||
+            anycl__is_stand_in(handle));
+}
 
 const struct dispatch *anycl__dispatch_of(const void *handle)
 {
-    const struct dispatch *table = *(const struct dispatch *const *)handle;
-#if defined(_WIN32) || defined(__APPLE__)
-    /* The system's library may hand out handles that have no table, as Wine's and Apple's do. */
-    bool is_ours = table == &anycl__cpu_dispatch || table == &anycl__wrapper_dispatch || anycl__is_stand_in(handle);
-    if (!is_ours && anycl__system_dispatch())
-        return anycl__system_dispatch();
-#endif
-    return table;
+    const struct dispatch *system = anycl__system_dispatch();
+    if (system)
+        return is_ours(handle) ? first_word(handle) : system;
+    const struct icd_handle *object = handle;
+    return is_managed(object->dispatch) && object->managed ? object->managed : object->dispatch;
 }

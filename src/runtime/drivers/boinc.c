@@ -66,15 +66,23 @@ static const char *type_of_vendor(const char *vendor)
     return contains_ignoring_case(vendor, "apple") ? "apple_gpu" : vendor;
 }
 
+/* The client counts a platform's GPUs in the driver's order, which is not the catalog's. */
+static long index_among_gpus(const struct catalog *catalog, const struct known_device *gpu)
+{
+    long index = 0;
+    for (const struct known_device *other = catalog->devices; other < catalog->devices + catalog->device_count; other++)
+        index += other->platform == gpu->platform && other->type & CL_DEVICE_TYPE_GPU && other->ordinal < gpu->ordinal;
+    return index;
+}
+
 const struct known_device *anycl__boinc_find_gpu(const char *type, long index)
 {
     const struct catalog *catalog = anycl__catalog();
     for (size_t p = 0; p < catalog->platform_count; p++) {
-        long seen = 0;
         for (size_t d = 0; d < catalog->device_count; d++) {
             const struct known_device *device = &catalog->devices[d];
-            if (device->platform == &catalog->platforms[p] && device->type & CL_DEVICE_TYPE_GPU && seen++ == index &&
-                strcmp(type_of_vendor(device->vendor), type) == 0)
+            if (device->platform == &catalog->platforms[p] && device->type & CL_DEVICE_TYPE_GPU &&
+                index_among_gpus(catalog, device) == index && strcmp(type_of_vendor(device->vendor), type) == 0)
                 return device;
         }
     }

@@ -1,5 +1,6 @@
 /* Makes the catalog from the summaries of the drivers. */
 #include "runtime/drivers/catalog.h"
+#include "runtime/programs/profile.h"
 
 #include "os/thread.h"
 #include "runtime/cpu/device.h"
@@ -26,11 +27,11 @@ static void describe_built_in(void)
     DISPATCH(clGetDeviceInfo, anycl__cpu_device(), CL_DEVICE_VENDOR, sizeof built_in.vendor, built_in.vendor, NULL);
     built_in.platform = (struct known_platform){
         .handle = anycl__cpu_platform(),
-        .rank = RANK_BUILT_IN,
         .types = CL_DEVICE_TYPE_CPU,
         .texts[PLATFORM_NAME] = "AnyCL",
     };
-    built_in.device = (struct known_device){&built_in.platform, 0, CL_DEVICE_TYPE_CPU, built_in.name, built_in.vendor};
+    built_in.device =
+        (struct known_device){&built_in.platform, 0, CL_DEVICE_TYPE_CPU, built_in.name, built_in.vendor, RANK_BUILT_IN};
 }
 
 const struct known_device *anycl__built_in_device(void)
@@ -46,10 +47,20 @@ static void sort_devices(void)
     for (size_t i = 1; i < catalog.device_count; i++) {
         struct known_device device = catalog.devices[i];
         size_t place = i;
-        for (; place > 0 && catalog.devices[place - 1].platform->rank > device.platform->rank; place--)
+        for (; place > 0 && catalog.devices[place - 1].rank > device.rank; place--)
             catalog.devices[place] = catalog.devices[place - 1];
         catalog.devices[place] = device;
     }
+}
+
+/* Older releases of ROCm say that most of AMD's integrated GPUs have memory of their own. */
+static enum device_rank rank_of(cl_device_type type, const struct summary_line *line)
+{
+    if (!(type & CL_DEVICE_TYPE_GPU))
+        return RANK_OTHER;
+    const struct amd_processor *radeon = anycl__find_amd_processor(line->fields[DEVICE_FIELD_NAME]);
+    bool is_integrated = line->fields[DEVICE_FIELD_SHARES_MEMORY][0] == '1' || (radeon && radeon->is_integrated);
+    return is_integrated ? RANK_INTEGRATED_GPU : RANK_DISCRETE_GPU;
 }
 
 static void add_device(struct known_platform *platform, unsigned ordinal, const struct summary_line *line)
@@ -58,13 +69,9 @@ static void add_device(struct known_platform *platform, unsigned ordinal, const 
         return;
     cl_device_type type = strtoul(line->fields[DEVICE_FIELD_TYPE], NULL, 10);
     catalog.devices[catalog.device_count++] = (struct known_device){
-        platform, ordinal, type, line->fields[DEVICE_FIELD_NAME], line->fields[DEVICE_FIELD_VENDOR]};
+        platform,           ordinal, type, line->fields[DEVICE_FIELD_NAME], line->fields[DEVICE_FIELD_VENDOR],
+        rank_of(type, line)};
     platform->types |= type;
-
-    enum platform_rank rank =
-        line->fields[DEVICE_FIELD_SHARES_MEMORY][0] == '1' ? RANK_INTEGRATED_GPU : RANK_DISCRETE_GPU;
-    if (type & CL_DEVICE_TYPE_GPU && rank < platform->rank)
-        platform->rank = rank;
 }
 
 /* Two libraries may lead to one driver, and then give out the same handle. */
@@ -92,7 +99,6 @@ static struct known_platform *add_platform(struct driver *driver, unsigned ordin
         .handle = native ? native : (cl_platform_id)platform,
         .driver = driver,
         .ordinal = ordinal,
-        .rank = RANK_OTHER,
     };
     memcpy((void *)platform->texts, (const void *)line->fields, sizeof platform->texts);
     return platform;

@@ -8,15 +8,14 @@
 enum { MAX_PLATFORMS = 64, MAX_DEVICES = 512 };
 
 /* Best first. */
-enum platform_rank { RANK_DISCRETE_GPU, RANK_INTEGRATED_GPU, RANK_BUILT_IN, RANK_OTHER };
+enum device_rank { RANK_DISCRETE_GPU, RANK_INTEGRATED_GPU, RANK_BUILT_IN, RANK_OTHER };
 
 struct known_platform {
     const struct dispatch *dispatch; /* this struct is the stand-in of a platform whose driver is not loaded yet */
     cl_platform_id handle;           /* what the program sees */
     struct driver *driver;           /* NULL for the built-in platform */
     unsigned ordinal;                /* among the driver's platforms */
-    enum platform_rank rank;
-    cl_device_type types; /* of all its devices together */
+    cl_device_type types;            /* of all its devices together */
     const char *texts[PLATFORM_TEXT_COUNT];
 };
 
@@ -25,6 +24,7 @@ struct known_device {
     unsigned ordinal; /* among the platform's devices */
     cl_device_type type;
     const char *name, *vendor;
+    enum device_rank rank;
 };
 
 struct catalog {

@@ -215,7 +215,7 @@ static void spread_over_gpus(struct choice *choice, const struct ranking *rankin
         if (passes(ranking->devices[i], &choice->filter))
             gpus[count++] = ranking->devices[i];
     /* A rank on an integrated GPU would hold back the ranks on discrete ones. */
-    while (count > 0 && gpus[count - 1]->platform->rank != gpus[0]->platform->rank)
+    while (count > 0 && gpus[count - 1]->rank != gpus[0]->rank)
         count--;
     if (count == 0)
         return;

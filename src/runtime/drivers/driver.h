@@ -3,6 +3,7 @@
 #define ANYCL_RUNTIME_DRIVERS_DRIVER_H
 
 #include "os/file.h"
+#include "os/library.h"
 #include "os/lock.h"
 #include "os/trial.h"
 #include "runtime/api/dispatch.h"
@@ -41,6 +42,9 @@ char *anycl__read_listing(const void *data, size_t size);
 /* Gives a driver that has no reason yet its summary or a reason. One with a GPU is then loaded. */
 void anycl__examine_driver(struct driver *driver);
 
+/* How long a driver's trial may take. 0 if ANYCL_PROBE turns trials off. */
+unsigned anycl__probe_seconds(void);
+
 /* Makes the next examinations ignore remembered outcomes. */
 void anycl__distrust_outcomes(void);
 
@@ -49,5 +53,11 @@ cl_platform_id anycl__driver_platform(struct driver *driver, unsigned ordinal);
 
 /* Opens a library and asks it for its platforms. If it has none, writes why. */
 struct loaded_driver anycl__load_driver(const char *library, char reason[DRIVER_REASON_SIZE]);
+
+/* A library's clGetExtensionFunctionAddress. */
+typedef void *(CL_API_CALL *extension_finder)(const char *);
+
+/* Sets each slot for whose name `find` gives a function. */
+void anycl__fill_dispatch(struct dispatch *table, os_function (*find)(void *source, const char *name), void *source);
 
 #endif

@@ -2,8 +2,8 @@
 #include "runtime/drivers/driver.h"
 
 #include "os/float_mode.h"
-#include "os/library.h"
-#include "runtime/drivers/platforms.h"
+#include "runtime/drivers/tables/managed_dispatch.h"
+#include "runtime/drivers/tables/system_library.h"
 #include "runtime/log.h"
 
 #include <stdio.h>
@@ -12,18 +12,8 @@
 #define ICD_ENTRY_POINT "clIcdGetPlatformIDsKHR"
 
 typedef cl_int(CL_API_CALL *platform_lister)(cl_uint, cl_platform_id *, cl_uint *);
-typedef void *(CL_API_CALL *extension_finder)(const char *);
 
-/* Written once, before the pointer to it is published. */
-static struct dispatch system_table;
-static const struct dispatch *_Atomic system_dispatch;
-
-const struct dispatch *anycl__system_dispatch(void)
-{
-    return atomic_load_explicit(&system_dispatch, memory_order_acquire);
-}
-
-static platform_lister adopt_system_library(struct os_library *library)
+void anycl__fill_dispatch(struct dispatch *table, os_function (*find)(void *source, const char *name), void *source)
 {
     static const char names[] =
 #define STATUS(version, name, ...) #name "\0"
@@ -33,19 +23,11 @@ static platform_lister adopt_system_library(struct os_library *library)
 #include "runtime/api/entry_points.def"
         ;
     const char *name = names;
-    for (size_t slot = 0; slot < sizeof system_table; slot += sizeof(os_function), name += strlen(name) + 1) {
-        os_function function = anycl__library_function(library, name);
-        memcpy((char *)&system_table + slot, (const void *)&function, sizeof function);
+    for (size_t slot = 0; slot < sizeof *table; slot += sizeof(os_function), name += strlen(name) + 1) {
+        os_function function = find(source, name);
+        if (function)
+            memcpy((char *)table + slot, (const void *)&function, sizeof function);
     }
-    atomic_store_explicit(&system_dispatch, &system_table, memory_order_release);
-    return system_table.clGetPlatformIDs;
-}
-
-static platform_lister find_icd_entry_point(struct os_library *library)
-{
-    extension_finder find = (extension_finder)anycl__library_function(library, "clGetExtensionFunctionAddress");
-    platform_lister lister = find ? (platform_lister)find(ICD_ENTRY_POINT) : NULL;
-    return lister ? lister : (platform_lister)anycl__library_function(library, ICD_ENTRY_POINT);
 }
 
 static void list_platforms(platform_lister lister, struct loaded_driver *loaded, char reason[DRIVER_REASON_SIZE])
@@ -62,6 +44,34 @@ static void list_platforms(platform_lister lister, struct loaded_driver *loaded,
         snprintf(reason, DRIVER_REASON_SIZE, "it offers no platform (status %d)", status);
 }
 
+static void list_system_platforms(struct os_library *library, struct loaded_driver *loaded,
+                                  char reason[DRIVER_REASON_SIZE])
+{
+    const struct dispatch *table = anycl__adopt_system_library(library);
+    if (table)
+        list_platforms(table->clGetPlatformIDs, loaded, reason);
+    else
+        snprintf(reason, DRIVER_REASON_SIZE, "it is not an OpenCL library");
+}
+
+static void list_icd_platforms(struct os_library *library, struct loaded_driver *loaded,
+                               char reason[DRIVER_REASON_SIZE])
+{
+    extension_finder find = (extension_finder)anycl__library_function(library, "clGetExtensionFunctionAddress");
+    platform_lister lister = find ? (platform_lister)find(ICD_ENTRY_POINT) : NULL;
+    lister = lister ? lister : (platform_lister)anycl__library_function(library, ICD_ENTRY_POINT);
+    if (lister)
+        list_platforms(lister, loaded, reason);
+    else
+        snprintf(reason, DRIVER_REASON_SIZE, "it is not an OpenCL driver: it lacks " ICD_ENTRY_POINT);
+    for (cl_uint i = 0; i < loaded->platform_count; i++) {
+        if (!anycl__manage_dispatch(loaded->platforms[i], find)) {
+            loaded->platform_count = 0;
+            snprintf(reason, DRIVER_REASON_SIZE, "it follows cl_khr_icd 2.0, but took no dispatch table");
+        }
+    }
+}
+
 static struct loaded_driver open_and_list(const char *name, char reason[DRIVER_REASON_SIZE])
 {
     struct loaded_driver loaded = {0};
@@ -72,12 +82,10 @@ static struct loaded_driver open_and_list(const char *name, char reason[DRIVER_R
 
     loaded.is_open = true;
     reason[0] = '\0';
-    platform_lister lister =
-        anycl__system_opencl_library() ? adopt_system_library(library) : find_icd_entry_point(library);
-    if (lister)
-        list_platforms(lister, &loaded, reason);
+    if (anycl__system_opencl_library())
+        list_system_platforms(library, &loaded, reason);
     else
-        snprintf(reason, DRIVER_REASON_SIZE, "it is not an OpenCL driver: it lacks " ICD_ENTRY_POINT);
+        list_icd_platforms(library, &loaded, reason);
     return loaded;
 }
 

@@ -23,12 +23,12 @@ static const char *const relevant_variables[] = {
     "POCL_DEVICES", "ROCR_VISIBLE_DEVICES", "RUSTICL_ENABLE",     "ZE_AFFINITY_MASK",
 };
 
-static char *outcome_path(const struct driver *driver)
+static char *outcome_path(struct outcome_subject subject)
 {
     char host[256], name[sizeof CACHE_OF_DRIVERS "/" + HASH_TEXT_SIZE] = CACHE_OF_DRIVERS "/";
     anycl__host_name(host, sizeof host);
     struct hash key = anycl__hash_extend_text(anycl__hash(OUTCOME_FORMAT, strlen(OUTCOME_FORMAT)), host);
-    key = anycl__hash_extend_text(key, driver->files.count ? driver->files.names[0] : driver->library);
+    key = anycl__hash_extend_text(key, subject.files->count ? subject.files->names[0] : subject.name);
     for (size_t i = 0; i < sizeof relevant_variables / sizeof *relevant_variables; i++)
         key = anycl__hash_extend_text(key, anycl__variable(relevant_variables[i]));
     anycl__hash_format(key, name + strlen(name));
@@ -38,12 +38,12 @@ static char *outcome_path(const struct driver *driver)
     return path;
 }
 
-static void write_checksum(const struct driver *driver, const char *body, char checksum[HASH_TEXT_SIZE])
+static void write_checksum(struct outcome_subject subject, const char *body, char checksum[HASH_TEXT_SIZE])
 {
     struct hash hash = anycl__hash(body, strlen(body));
-    for (size_t i = 0; i < driver->files.count; i++) {
+    for (size_t i = 0; i < subject.files->count; i++) {
         struct os_file_status status = {0};
-        anycl__file_status(driver->files.names[i], &status);
+        anycl__file_status(subject.files->names[i], &status);
         uint64_t stamp[] = {status.size, status.modified};
         hash = anycl__hash_extend(hash, stamp, sizeof stamp);
     }
@@ -63,36 +63,37 @@ static bool is_fresh(const char *path, unsigned long lifetime)
     return distance / NANOSECONDS_PER_SECOND < lifetime;
 }
 
-static bool read_outcome(const struct driver *driver, const char *path, const char *text, struct os_report *summary)
+static bool read_outcome(struct outcome_subject subject, const char *path, const char *text, char *outcome,
+                         size_t capacity)
 {
     char checksum[HASH_TEXT_SIZE], *rest;
     const char *body = text + HASH_TEXT_SIZE;
-    write_checksum(driver, body, checksum);
+    write_checksum(subject, body, checksum);
     unsigned long lifetime = strtoul(body, &rest, 10);
     if (memcmp(text, checksum, HASH_TEXT_SIZE - 1) != 0 || *rest != '\n' || !is_fresh(path, lifetime))
         return false;
-    snprintf(summary->text, sizeof summary->text, "%s", rest + 1);
+    snprintf(outcome, capacity, "%s", rest + 1);
     return true;
 }
 
-bool anycl__recall_outcome(const struct driver *driver, struct os_report *summary)
+bool anycl__recall_outcome(struct outcome_subject subject, char *outcome, size_t capacity)
 {
     size_t size = 0;
-    char *path = outcome_path(driver);
-    char *text = path ? anycl__file_read(path, 2 * sizeof summary->text, &size) : NULL;
-    bool recalled = text && size > HASH_TEXT_SIZE && read_outcome(driver, path, text, summary);
+    char *path = outcome_path(subject);
+    char *text = path ? anycl__file_read(path, 2 * sizeof(struct os_report), &size) : NULL;
+    bool recalled = text && size > HASH_TEXT_SIZE && read_outcome(subject, path, text, outcome, capacity);
     free(text);
     free(path);
     return recalled;
 }
 
-void anycl__remember_outcome(const struct driver *driver, const char *summary, unsigned lifetime)
+void anycl__remember_outcome(struct outcome_subject subject, const char *outcome, unsigned lifetime)
 {
     struct buffer text = {0};
-    anycl__buffer_printf(&text, "%*s%u\n%s", HASH_TEXT_SIZE, "", lifetime, summary);
-    char *path = outcome_path(driver), *folder = anycl__path_folder(path);
+    anycl__buffer_printf(&text, "%*s%u\n%s", HASH_TEXT_SIZE, "", lifetime, outcome);
+    char *path = outcome_path(subject), *folder = anycl__path_folder(path);
     if (!text.failed && folder && anycl__folder_make(folder)) {
-        write_checksum(driver, text.data + HASH_TEXT_SIZE, text.data);
+        write_checksum(subject, text.data + HASH_TEXT_SIZE, text.data);
         text.data[HASH_TEXT_SIZE - 1] = ' ';
         anycl__file_write(path, text.data, text.size);
     }

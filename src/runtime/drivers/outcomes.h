@@ -8,10 +8,15 @@
 /* Lifetimes, in seconds. */
 enum { OUTCOME_FOR_EVER = 0, OUTCOME_BRIEF = 300, OUTCOME_LONG = 3600 };
 
+struct outcome_subject {
+    const char *name;             /* of a driver's library, or any other text that says what was tried */
+    const struct os_names *files; /* the outcome holds until one of these changes */
+};
+
 /* Returns false if nothing valid is remembered. */
-bool anycl__recall_outcome(const struct driver *driver, struct os_report *summary);
+bool anycl__recall_outcome(struct outcome_subject subject, char *outcome, size_t capacity);
 
 /* Failing to write only costs the next start a probe. */
-void anycl__remember_outcome(const struct driver *driver, const char *summary, unsigned lifetime);
+void anycl__remember_outcome(struct outcome_subject subject, const char *outcome, unsigned lifetime);
 
 #endif

@@ -4,6 +4,8 @@
 #include "os/environment.h"
 #include "runtime/api/info.h"
 #include "runtime/cpu/device.h"
+#include "runtime/drivers/boinc.h"
+#include "runtime/drivers/fitness.h"
 #include "runtime/drivers/selection.h"
 #include "runtime/drivers/stand_in.h"
 #include "runtime/log.h"
@@ -14,6 +16,7 @@ struct view {
     cl_platform_id platforms[MAX_PLATFORMS + 1];
     cl_uint count;
     const struct known_device *only_device; /* the one that ANYCL_DEVICE names, or NULL */
+    struct ranking ranking;                 /* empty where each platform keeps its driver's order */
 };
 
 static struct view program_view;
@@ -27,6 +30,17 @@ static void show_platform_of(const struct known_device *device)
     program_view.platforms[program_view.count++] = device->platform->handle;
 }
 
+/* A job of BOINC's may count its way to its GPU in the driver's list, as the client did. */
+static void show_ranking(void)
+{
+    struct os_file_status status;
+    anycl__rank_devices(&program_view.ranking);
+    for (size_t i = 0; i < program_view.ranking.count; i++)
+        show_platform_of(program_view.ranking.devices[i]);
+    if (program_view.ranking.count > 2 && anycl__file_status(BOINC_FILE, &status))
+        program_view.ranking.count = 0;
+}
+
 static void make_view(void)
 {
     const char *name = anycl__variable("ANYCL_DEVICE");
@@ -36,19 +50,16 @@ static void make_view(void)
     } else if (name) {
         anycl__log("ANYCL_DEVICE=%s matches no device, so there is no platform; see `anycl devices`", name);
     } else {
-        struct ranking ranking;
-        anycl__rank_devices(&ranking);
-        for (size_t i = 0; i < ranking.count; i++)
-            show_platform_of(ranking.devices[i]);
+        show_ranking();
     }
 }
 
-/* A driver that asks for platforms while it is being loaded sees none, where it would otherwise wait for itself. */
+/* A driver that asks for platforms while it is being tried sees none, where it would otherwise wait for itself. */
 static const struct view *current_view(void)
 {
-    static const struct view empty;
+    static struct view empty;
     static struct os_once once;
-    if (anycl__is_discovering())
+    if (anycl__is_discovering() || anycl__is_asking_driver())
         return &empty;
     anycl__once(&once, make_view);
     return &program_view;
@@ -71,18 +82,50 @@ cl_platform_id anycl__default_platform(void)
     return current_view()->platforms[0];
 }
 
-/* The device to which ANYCL_DEVICE narrows a platform, or NULL. The built-in platform has but one anyway. */
-static const struct known_device *only_device_of(cl_platform_id platform)
+/* The devices of a platform that the program sees, best first. */
+struct shown_devices {
+    const struct known_device *devices[MAX_PLATFORM_DEVICES];
+    cl_uint count;
+};
+
+/* Returns false if they are just what the driver lists. The built-in platform has but one anyway. */
+static bool find_shown_devices(cl_platform_id platform, struct shown_devices *shown)
 {
-    const struct known_device *device = platform == anycl__cpu_platform() ? NULL : current_view()->only_device;
-    return device && device->platform->handle == platform ? device : NULL;
+    shown->count = 0;
+    const struct view *view = platform == anycl__cpu_platform() ? NULL : current_view();
+    if (view && view->only_device && view->only_device->platform->handle == platform)
+        shown->devices[shown->count++] = view->only_device;
+    bool differ = shown->count > 0;
+    for (size_t i = 0; view && i < view->ranking.count; i++) {
+        const struct known_device *device = view->ranking.devices[i];
+        if (device->platform->handle == platform) {
+            differ |= device->ordinal != shown->count;
+            shown->devices[shown->count++] = device;
+        }
+    }
+    return differ;
+}
+
+static cl_int list_shown_devices(const struct shown_devices *shown, cl_device_type type, cl_uint capacity,
+                                 cl_device_id *devices, cl_uint *count)
+{
+    cl_uint found = 0;
+    for (cl_uint i = 0; i < shown->count; i++) {
+        bool is_wanted =
+            type & ((shown->devices[i]->type & ~CL_DEVICE_TYPE_DEFAULT) | (i ? 0 : CL_DEVICE_TYPE_DEFAULT));
+        cl_device_id device = is_wanted ? anycl__device_handle(shown->devices[i]) : NULL;
+        if (device && devices && found < capacity)
+            devices[found] = device;
+        found += device != NULL;
+    }
+    if (count)
+        *count = found;
+    return found > 0 ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 
 /* Whether the answer is known to be "no device" without loading a driver. */
-static bool lacks_type(cl_platform_id platform, const struct known_device *only, cl_device_type type)
+static bool lacks_type(cl_platform_id platform, cl_device_type type)
 {
-    if (only)
-        return !(type & (only->type | CL_DEVICE_TYPE_DEFAULT));
     return anycl__is_stand_in(platform) &&
            !(type & (((struct known_platform *)platform)->types | CL_DEVICE_TYPE_DEFAULT));
 }
@@ -98,16 +141,15 @@ cl_int CL_API_CALL anycl__get_device_ids(cl_platform_id platform, cl_device_type
     if (devices ? capacity == 0 : !count)
         return CL_INVALID_VALUE;
 
-    const struct known_device *only = only_device_of(platform);
-    cl_platform_id native = lacks_type(platform, only, type) ? NULL : anycl__behind_stand_in(platform);
-    if (native && !only)
+    struct shown_devices shown;
+    if (find_shown_devices(platform, &shown))
+        return list_shown_devices(&shown, type, capacity, devices, count);
+    cl_platform_id native = lacks_type(platform, type) ? NULL : anycl__behind_stand_in(platform);
+    if (native)
         return DISPATCH(clGetDeviceIDs, native, type, capacity, devices, count);
-    cl_device_id device = native ? anycl__device_handle(only) : NULL;
-    if (device && devices)
-        devices[0] = device;
     if (count)
-        *count = device != NULL;
-    return device ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
+        *count = 0;
+    return CL_DEVICE_NOT_FOUND;
 }
 
 /* A list of context properties as a driver must see it. */
@@ -199,16 +241,19 @@ cl_context CL_API_CALL anycl__create_context_from_type(const cl_context_properti
     if (platform == anycl__cpu_platform())
         return anycl__dispatch_of(platform)->clCreateContextFromType(properties, type, callback, data, error);
 
-    cl_device_id device = NULL;
+    cl_device_id devices[MAX_PLATFORM_DEVICES];
+    cl_uint count = 0;
     struct native_properties native = {.list = properties};
-    cl_int status = anycl__get_device_ids(platform, type, 1, &device, NULL);
+    cl_int status = anycl__get_device_ids(platform, type, MAX_PLATFORM_DEVICES, devices, &count);
     if (status == CL_SUCCESS)
         status = set_platform_property(&native, anycl__behind_stand_in(platform));
     if (status != CL_SUCCESS)
         return reply_object(NULL, status, error);
-    if (only_device_of(platform))
-        return anycl__dispatch_of(device)->clCreateContext(native.list, 1, &device, callback, data, error);
-    return anycl__dispatch_of(device)->clCreateContextFromType(native.list, type, callback, data, error);
+    struct shown_devices shown;
+    const struct dispatch *table = anycl__dispatch_of(devices[0]);
+    if (find_shown_devices(platform, &shown))
+        return table->clCreateContext(native.list, count, devices, callback, data, error);
+    return table->clCreateContextFromType(native.list, type, callback, data, error);
 }
 
 cl_int CL_API_CALL anycl__get_gl_context_info(const cl_context_properties *properties, cl_gl_context_info name,

@@ -1,5 +1,6 @@
-/* The platforms and devices that a program sees: those with a GPU first, then AnyCL, then the rest, all narrowed by
- * ANYCL_DEVICE. The first call finds and ranks them, and the list never changes afterwards.
+/* The platforms and devices that a program sees: those with a GPU first, then AnyCL, then the rest, each with its
+ * best device first, and all narrowed by ANYCL_DEVICE. The first call finds and ranks them, and the list never changes
+ * afterwards.
  *
  * A driver without a GPU is not loaded until it is used, so the program gets a stand-in for its platform. A stand-in
  * is a handle with a dispatch table like any other: every call on it may go through DISPATCH. */
@@ -27,10 +28,6 @@ cl_platform_id anycl__default_platform(void);
 
 /* The handle that the program knows for one that a driver gave out, as for CL_DEVICE_PLATFORM. Others pass through. */
 cl_platform_id anycl__public_platform(cl_platform_id platform);
-
-/* On Windows and macOS, the entry points of the system's OpenCL library, which serve every handle that is not
- * AnyCL's. NULL on Linux, and where that library has not been loaded. */
-const struct dispatch *anycl__system_dispatch(void);
 
 /* Whether a handle is a stand-in, which its own table serves on every system. */
 bool anycl__is_stand_in(const void *handle);

@@ -22,8 +22,7 @@ void anycl__distrust_outcomes(void)
     distrusts_outcomes = true;
 }
 
-/* 0 if probing is off. */
-static unsigned probe_seconds(void)
+unsigned anycl__probe_seconds(void)
 {
     const char *setting = anycl__variable("ANYCL_PROBE");
     if (anycl__means_none(setting))
@@ -44,6 +43,11 @@ static void summarize_in_child(const char *library, struct os_report *report)
 }
 
 OS_TRIAL_ENTRY(summarize_in_child)
+
+static struct outcome_subject subject_of(const struct driver *driver)
+{
+    return (struct outcome_subject){driver->library, &driver->files};
+}
 
 static unsigned lifetime_of(const struct driver *driver, const char *summary)
 {
@@ -75,10 +79,10 @@ static bool probe(const struct driver *driver, unsigned seconds, struct os_repor
     if (returned) {
         snprintf(summary->text, sizeof summary->text, "%s", result.output.data);
         if (!starts_with(summary->text, SUMMARY_UNLOADABLE))
-            anycl__remember_outcome(driver, summary->text, lifetime_of(driver, summary->text));
+            anycl__remember_outcome(subject_of(driver), summary->text, lifetime_of(driver, summary->text));
     } else if (has_outcome) {
         describe_failure(&result, seconds, summary);
-        anycl__remember_outcome(driver, summary->text, OUTCOME_LONG);
+        anycl__remember_outcome(subject_of(driver), summary->text, OUTCOME_LONG);
     }
     anycl__process_result_free(&result);
     return has_outcome;
@@ -87,10 +91,11 @@ static bool probe(const struct driver *driver, unsigned seconds, struct os_repor
 /* A driver that the host has loaded already is past protecting, and may not work in a forked child. */
 static bool learn_safely(const struct driver *driver, struct os_report *summary)
 {
-    unsigned seconds = probe_seconds();
+    unsigned seconds = anycl__probe_seconds();
     if (!seconds || anycl__library_is_loaded(driver->library))
         return false;
-    return (!distrusts_outcomes && anycl__recall_outcome(driver, summary)) || probe(driver, seconds, summary);
+    return (!distrusts_outcomes && anycl__recall_outcome(subject_of(driver), summary->text, sizeof summary->text)) ||
+           probe(driver, seconds, summary);
 }
 
 static void keep_summary(struct driver *driver, const char *summary)

@@ -2,28 +2,28 @@
 #include "runtime/drivers/selection.h"
 
 #include "os/ascii.h"
-#include "runtime/programs/lookup.h"
+#include "runtime/drivers/fitness.h"
 
 /* "4090" is part of a name, but "9" for a missing tenth device must not match some "Ryzen 9". */
 enum { SMALLEST_MODEL_NUMBER = 100 };
 
 enum standing { STANDING_USABLE_GPU, STANDING_BUILT_IN, STANDING_UNSERVED_GPU, STANDING_OTHER, STANDING_COUNT };
 
-static enum standing standing_of(const struct known_device *device)
+static enum standing standing_of(const struct known_device *device, bool asks_driver)
 {
     if (!(device->type & CL_DEVICE_TYPE_GPU))
         return device->platform->driver ? STANDING_OTHER : STANDING_BUILT_IN;
     cl_device_id handle = anycl__device_handle(device);
-    return handle && anycl__programs_serve_device(handle) ? STANDING_USABLE_GPU : STANDING_UNSERVED_GPU;
+    return handle && anycl__is_fit_for_programs(handle, asks_driver) ? STANDING_USABLE_GPU : STANDING_UNSERVED_GPU;
 }
 
-void anycl__rank_devices(struct ranking *ranking)
+static void rank_devices(struct ranking *ranking, bool asks_drivers)
 {
     const struct catalog *catalog = anycl__catalog();
     unsigned char standings[MAX_DEVICES];
     size_t count = catalog->device_count;
     for (size_t i = 0; i < count; i++)
-        standings[i] = (unsigned char)standing_of(&catalog->devices[i]);
+        standings[i] = (unsigned char)standing_of(&catalog->devices[i], asks_drivers && anycl__probe_seconds() > 0);
 
     ranking->count = 0;
     for (enum standing standing = 0; standing < STANDING_COUNT; standing++) {
@@ -33,6 +33,11 @@ void anycl__rank_devices(struct ranking *ranking)
         if (standing == STANDING_USABLE_GPU)
             ranking->gpu_count = ranking->count;
     }
+}
+
+void anycl__rank_devices(struct ranking *ranking)
+{
+    rank_devices(ranking, true);
 }
 
 /* The suffix of extension functions serves as a short name, such as "POCL". */
@@ -76,8 +81,9 @@ const struct known_device *anycl__find_device(const char *name)
     if (number >= 0 && number < SMALLEST_MODEL_NUMBER)
         return NULL;
 
+    /* Whoever names the only GPU gets it, whatever its driver would say. */
     struct ranking ranking;
-    anycl__rank_devices(&ranking);
+    rank_devices(&ranking, catalog->device_count > 1 && catalog->devices[1].type & CL_DEVICE_TYPE_GPU);
     if (!equals_ignoring_case(name, "gpu"))
         return find_by_name(&ranking, name);
     for (size_t i = 0; i < ranking.count; i++)

@@ -4,8 +4,8 @@
 
 #include "runtime/drivers/catalog.h"
 
-/* The catalog's devices, best first. A GPU that can take nothing from the registered bundles follows the built-in
- * device, since it would be too late to switch when a build fails. */
+/* The catalog's devices, best first. A GPU that is not fit for the registered programs (fitness.h) follows the
+ * built-in device. */
 struct ranking {
     const struct known_device *devices[MAX_DEVICES];
     size_t count;

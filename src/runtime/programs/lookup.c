@@ -4,7 +4,6 @@
 #include "bundle/key.h"
 #include "runtime/programs/headers.h"
 #include "runtime/programs/registry.h"
-#include "runtime/programs/selection.h"
 
 #include <string.h>
 
@@ -194,20 +193,4 @@ void anycl__explain_source_miss(struct bytes source, const struct build_options 
                                  variant->name, variant->options);
     }
     anycl__registry_close();
-}
-
-bool anycl__programs_serve_device(cl_device_id device)
-{
-    struct device_profile profile;
-    const struct registry *registry =
-        anycl__profile_device(device, &profile) == CL_SUCCESS ? anycl__registry_open() : NULL;
-    if (!registry)
-        return true;
-    struct walk walk = {.listed = registry->first};
-    const struct bundle_program *variant = next_variant(&walk);
-    bool is_served = !variant;
-    for (; variant && !is_served; variant = next_variant(&walk))
-        is_served = anycl__next_image(&profile, variant, NULL) != NULL;
-    anycl__registry_close();
-    return is_served;
 }

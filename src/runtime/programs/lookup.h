@@ -34,7 +34,4 @@ bool anycl__fetch_image(const struct bundle_image **image, struct pool *pool);
 /* Adds to a build log why the registered bundles did not serve a source, in whole lines. */
 void anycl__explain_source_miss(struct bytes source, const struct build_options *options, struct buffer *text);
 
-/* False if there are registered bundles and the device can take nothing from them. */
-bool anycl__programs_serve_device(cl_device_id device);
-
 #endif

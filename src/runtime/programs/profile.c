@@ -8,7 +8,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NVIDIA_VENDOR_ID = 0x10de };
+enum { NVIDIA_VENDOR_ID = 0x10de, OLDEST_NVIDIA_CAPABILITY = 35 };
+
+/* AMD's runtime names a device by its target and modes, as in "gfx90a:sramecc+:xnack-". */
+const struct amd_processor *anycl__find_amd_processor(const char *name)
+{
+    static const struct amd_processor processors[] = {
+#define PROCESSOR(...) {__VA_ARGS__},
+#include "bundle/amd_processors.def"
+    };
+    size_t length = strcspn(name, ": ");
+    for (size_t i = 0; i < sizeof processors / sizeof *processors; i++)
+        if (strlen(processors[i].name) == length && starts_with(name, processors[i].name))
+            return &processors[i];
+    return NULL;
+}
 
 bool anycl__lists_extension(const char *list, const char *name)
 {
@@ -102,20 +116,37 @@ static bool is_third_party_driver(const char *platform_name)
     return false;
 }
 
-static void find_family(cl_device_id device, const char *vendor, struct device_profile *profile)
+static enum driver_maker find_maker(cl_device_id device, const char *vendor)
 {
-    if (device_number(device, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID || strstr(vendor, "NVIDIA")) {
-        profile->family = FAMILY_NVIDIA;
-        cl_uint major = device_number(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
-        if (major > 0)
-            snprintf(profile->target, sizeof profile->target, "sm_%u%u", major,
-                     device_number(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
-    } else if (starts_with(profile->name, "gfx")) {
-        /* AMD's runtime names a device by its target and modes, as in "gfx90a:sramecc+:xnack-". */
-        profile->family = FAMILY_AMD;
-        size_t length = strcspn(profile->name, ": ");
-        memcpy(profile->target, profile->name, length < sizeof profile->target ? length : sizeof profile->target - 1);
-    }
+    if (device_number(device, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID || strstr(vendor, "NVIDIA"))
+        return MAKER_NVIDIA;
+    if (strstr(vendor, "Intel"))
+        return MAKER_INTEL;
+    if (starts_ignoring_case(vendor, "Arm"))
+        return MAKER_ARM;
+    return starts_ignoring_case(vendor, "Qualcomm") ? MAKER_QUALCOMM : MAKER_OTHER;
+}
+
+static void find_nvidia_target(cl_device_id device, struct device_profile *profile)
+{
+    cl_uint capability = device_number(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) * 10 +
+                         device_number(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+    if (capability > 0 && capability < OLDEST_NVIDIA_CAPABILITY)
+        return;
+    profile->family = FAMILY_NVIDIA;
+    if (capability > 0)
+        snprintf(profile->target, sizeof profile->target, "sm_%u", capability);
+}
+
+/* AMD's older compiler, which its driver's version names, takes no code objects. With it, Polaris is named "Ellesmere"
+ * or "Baffin", but some GPUs have "gfx" names all the same. */
+static void find_amd_target(const char *driver_version, struct device_profile *profile)
+{
+    const struct amd_processor *processor = anycl__find_amd_processor(profile->name);
+    if (!processor || strstr(driver_version, "HSAIL"))
+        return;
+    profile->family = FAMILY_AMD;
+    snprintf(profile->target, sizeof profile->target, "%s", processor->name);
 }
 
 static struct hash find_identity(cl_device_id device, const char *platform_name, struct pool *pool)
@@ -150,8 +181,16 @@ static void profile_vendor_device(cl_device_id device, struct pool *pool, struct
     if (profile->version >= 201 || anycl__lists_extension(extensions, "cl_khr_il_program"))
         profile->spirv_version =
             newest_version(anycl__device_answer(device, CL_DEVICE_IL_VERSION, pool, NULL), "SPIR-V_");
-    if (!is_third_party_driver(platform_name))
-        find_family(device, anycl__device_answer(device, CL_DEVICE_VENDOR, pool, NULL), profile);
+    if (!is_third_party_driver(platform_name)) {
+        profile->maker = find_maker(device, anycl__device_answer(device, CL_DEVICE_VENDOR, pool, NULL));
+        if (profile->maker == MAKER_NVIDIA)
+            find_nvidia_target(device, profile);
+        else
+            find_amd_target(anycl__device_answer(device, CL_DRIVER_VERSION, pool, NULL), profile);
+    }
+    /* Intel's CPU runtime does not list the extension, but runs some loops too far without it. */
+    profile->takes_no_wrap_hints =
+        profile->maker == MAKER_INTEL || anycl__lists_extension(extensions, "cl_khr_spirv_no_integer_wrap_decoration");
 }
 
 cl_int anycl__profile_device(cl_device_id device, struct device_profile *profile)

@@ -9,6 +9,9 @@
 /* Whose native code the driver takes. */
 enum device_family { FAMILY_OTHER, FAMILY_BUILT_IN, FAMILY_NVIDIA, FAMILY_AMD };
 
+/* Whose options the driver takes. */
+enum driver_maker { MAKER_OTHER, MAKER_NVIDIA, MAKER_INTEL, MAKER_ARM, MAKER_QUALCOMM };
+
 struct device_profile {
     enum device_family family;
     char name[128];
@@ -17,8 +20,21 @@ struct device_profile {
     uint32_t version;       /* of OpenCL, as major * 100 + minor */
     uint32_t spirv_version; /* the newest that it takes, in the same form, or 0 */
     bool has_compiler, knows_cpp;
+    bool takes_no_wrap_hints; /* SPV_KHR_no_integer_wrap_decoration */
+    enum driver_maker maker;
     struct hash identity; /* of the device and its driver, for the cache */
 };
+
+/* A row of bundle/amd_processors.def. */
+struct amd_processor {
+    char name[8];
+    uint8_t number;
+    char generic_target[16];
+    bool is_integrated;
+};
+
+/* By a target or a device's name. NULL if the compiler makes no code for it. */
+const struct amd_processor *anycl__find_amd_processor(const char *name);
 
 /* Fails only if memory runs out. What a driver does not answer counts as absent. */
 cl_int anycl__profile_device(cl_device_id device, struct device_profile *profile);

@@ -19,18 +19,6 @@ enum rank {
     RANK_NATIVE = 600
 };
 
-/* The processors that each generic target covers, from LLVM's "User Guide for AMDGPU Backend". */
-static const struct {
-    const char *target, *processors;
-} generic_amd_targets[] = {
-    {"gfx9-generic", "gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c"},
-    {"gfx9-4-generic", "gfx942 gfx950"},
-    {"gfx10-1-generic", "gfx1010 gfx1011 gfx1012 gfx1013"},
-    {"gfx10-3-generic", "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036"},
-    {"gfx11-generic", "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153"},
-    {"gfx12-generic", "gfx1200 gfx1201"},
-};
-
 /* The number that makes up the rest of a target after `prefix`, or 0. */
 static long number_after(const char *target, const char *prefix)
 {
@@ -60,14 +48,15 @@ static int rank_cubin(const char *device, const char *target)
                                                                                                  : RANK_NONE;
 }
 
-static int rank_amd_image(const char *device, const char *target)
+/* Code for gfx9-generic relies on loads of 16 bits keeping the rest of a register, which they do not under SRAM ECC. */
+static int rank_amd_image(const struct device_profile *device, const char *target)
 {
-    if (strcmp(device, target) == 0)
+    if (strcmp(device->target, target) == 0)
         return RANK_UNTRIED + 1;
-    for (size_t i = 0; i < sizeof generic_amd_targets / sizeof *generic_amd_targets; i++)
-        if (strcmp(target, generic_amd_targets[i].target) == 0)
-            return anycl__lists_extension(generic_amd_targets[i].processors, device) ? RANK_UNTRIED : RANK_NONE;
-    return RANK_NONE;
+    if (strcmp(target, "gfx9-generic") == 0 && strstr(device->name, "sramecc+"))
+        return RANK_NONE;
+    const struct amd_processor *processor = anycl__find_amd_processor(device->target);
+    return processor && target[0] && strcmp(processor->generic_target, target) == 0 ? RANK_UNTRIED : RANK_NONE;
 }
 
 static int rank_kind(const struct device_profile *device, const struct bundle_image *image)
@@ -82,7 +71,7 @@ static int rank_kind(const struct device_profile *device, const struct bundle_im
     case IMAGE_SPIRV:
         return device->spirv_version > 0 && image->version <= device->spirv_version ? RANK_SPIRV : RANK_NONE;
     case IMAGE_AMDGPU:
-        return device->family == FAMILY_AMD ? rank_amd_image(device->target, image->target) : RANK_NONE;
+        return device->family == FAMILY_AMD ? rank_amd_image(device, image->target) : RANK_NONE;
     case IMAGE_SOURCE:
         return device->has_compiler ? RANK_SOURCE : RANK_NONE;
     case IMAGE_OBJECT:

@@ -2,8 +2,6 @@
 #include "runtime/programs/vendor.h"
 
 #include "bundle/text.h"
-#include "bundle/words.h"
-#include "os/ascii.h"
 #include "os/environment.h"
 #include "runtime/log.h"
 #include "runtime/programs/cache.h"
@@ -11,21 +9,10 @@
 #include "runtime/programs/headers.h"
 #include "runtime/programs/recording.h"
 #include "runtime/programs/selection.h"
+#include "runtime/programs/vendor_image.h"
 #include "runtime/programs/wrapper.h"
 
 #include <stdlib.h>
-
-static void append_driver_log(cl_program program, cl_device_id device, struct buffer *log)
-{
-    size_t size = 0;
-    if (!program ||
-        DISPATCH(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) != CL_SUCCESS)
-        return;
-    char *text = calloc(size + 1, 1);
-    if (text && DISPATCH(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG, size, text, NULL) == CL_SUCCESS)
-        anycl__buffer_append_text(log, text);
-    free(text);
-}
 
 /* Makes a driver's program the job's product if `status`, that of building it, is good. Releases it otherwise. */
 static cl_int adopt(struct program_job *job, cl_program program, const char *options, cl_int status)
@@ -47,82 +34,43 @@ static cl_int adopt(struct program_job *job, cl_program program, const char *opt
     return CL_SUCCESS;
 }
 
-static cl_program create_with_binary(const struct program_job *job, struct bytes binary, cl_int *status)
+static struct driver_build start_build(const struct program_job *job)
 {
-    const unsigned char *data = binary.data;
-    return DISPATCH(clCreateProgramWithBinary, job->program->context, 1, &job->device->id, &binary.size, &data, NULL,
-                    status);
+    return (struct driver_build){.context = job->program->context, .device = job->device->id, .profile = &job->profile};
 }
 
-/* `what` names the code in a note, should the driver refuse it. */
-static cl_int build_code(struct program_job *job, struct bytes code, bool is_spirv, const char *options,
-                         const char *what)
+/* `what` names the code in a note, should the driver have refused it. */
+static cl_int finish_build(struct program_job *job, struct driver_build *build, cl_int status, const char *what)
 {
-    cl_int status = CL_SUCCESS;
-    cl_program program = is_spirv
-                             ? anycl__driver_create_with_spirv(job->program->context, job->device->id, code, &status)
-                             : create_with_binary(job, code, &status);
-    if (status == CL_SUCCESS)
-        status = DISPATCH(clBuildProgram, program, 1, &job->device->id, options, NULL, NULL);
     if (status == CL_SUCCESS) {
-        append_driver_log(program, job->device->id, &job->log);
-        return adopt(job, program, options, status);
+        anycl__buffer_append_text(&job->log, anycl__buffer_text(&build->log));
+        status = adopt(job, build->program, anycl__buffer_text(&build->options), status);
+    } else if (status != CL_OUT_OF_HOST_MEMORY) {
+        anycl__job_note(job, "The driver refused the %s code with status %d%s%s", what, status,
+                        build->log.size > 0 ? ":\n" : ".", anycl__buffer_text(&build->log));
+        status = CL_BUILD_PROGRAM_FAILURE;
     }
-    struct buffer log = {0};
-    append_driver_log(program, job->device->id, &log);
-    anycl__job_note(job, "The driver refused the %s code with status %d%s%s", what, status, log.size > 0 ? ":\n" : ".",
-                    anycl__buffer_text(&log));
-    anycl__buffer_free(&log);
-    anycl__driver_release(program);
-    return CL_BUILD_PROGRAM_FAILURE;
+    anycl__buffer_free(&build->log);
+    anycl__buffer_free(&build->options);
+    return status;
 }
 
-/* The option to give a driver along with an image, in place of one that the program is built with, or NULL. Native
- * code and PTX have the standard ones built in, but the driver still chooses the maths of SPIR-V. */
-static const char *option_for_driver(const struct device_profile *device, bool is_spirv, const char *word)
-{
-    if (!is_spirv)
-        return device->family == FAMILY_NVIDIA && starts_with(word, "-cl-nv-") ? word : NULL;
-    if (starts_with(word, "-cl-std=CLC++") || starts_with(word, "-cl-std=CL2") || starts_with(word, "-cl-std=CL3"))
-        return device->version >= 300 ? "-cl-std=CL3.0" : device->version >= 200 ? "-cl-std=CL2.0" : NULL;
-    bool is_for_front_end = starts_with(word, "-cl-std") || strcmp(word, "-cl-single-precision-constant") == 0;
-    return starts_with(word, "-cl-") && !is_for_front_end ? word : NULL;
-}
-
-static void choose_driver_options(const struct device_profile *device, bool is_spirv, const char *given,
-                                  struct buffer *options)
-{
-    char *words = malloc(strlen(given) + 1);
-    size_t count = 0;
-    options->failed |= !words;
-    if (words && !anycl__split_words(given, words, &count))
-        count = 0;
-    for (const char *word = words; count-- > 0; word += strlen(word) + 1) {
-        const char *option = option_for_driver(device, is_spirv, word);
-        if (option)
-            anycl__options_append_word(options, option);
-    }
-    free(words);
-}
-
-/* A driver may read an image as text that ends with a NUL, or as aligned words, so it gets a copy that is both. */
 static cl_int load_image(struct program_job *job, const struct bundle_program *variant,
                          const struct bundle_image *image)
 {
-    bool is_spirv = image->kind == IMAGE_SPIRV;
-    struct buffer code = {0}, options = {0};
-    anycl__buffer_append(&code, image->data, image->size);
-    choose_driver_options(&job->profile, is_spirv, is_spirv ? variant->options : job->task->options_text, &options);
-    cl_int status = code.failed || options.failed ? CL_OUT_OF_HOST_MEMORY
-                                                  : build_code(job, (struct bytes){code.data, code.size}, is_spirv,
-                                                               anycl__buffer_text(&options), image->target);
-    if (status == CL_SUCCESS) {
-        job->product.variant = variant;
-        job->product.image = image;
-    }
-    anycl__buffer_free(&code);
-    anycl__buffer_free(&options);
-    return status;
+    struct driver_build build = start_build(job);
+    cl_int status = anycl__driver_build_image(&build, image, variant->options, job->task->options_text);
+    TRY(finish_build(job, &build, status, image->target));
+    job->product.variant = variant;
+    job->product.image = image;
+    return CL_SUCCESS;
+}
+
+static cl_int load_cached(struct program_job *job, struct bytes binary)
+{
+    struct driver_build build = start_build(job);
+    cl_int status = anycl__driver_build_binary(&build, binary, job->task->options_text);
+    return finish_build(job, &build, status, "cached");
 }
 
 bool anycl__supplies_cpp(const struct device_profile *device)
@@ -213,7 +161,7 @@ static cl_int translate_with_driver(struct program_job *job)
         anycl__driver_release(unwrapped[i]);
     free(unwrapped);
     anycl__log("the driver of %s translated the program itself, with status %d", job->profile.name, status);
-    append_driver_log(program, job->device->id, &job->log);
+    anycl__driver_log(program, job->device->id, &job->log);
     return adopt(job, program, task->options_text, status);
 }
 
@@ -247,8 +195,7 @@ static cl_int build_through_cache(struct program_job *job, struct pool *pool)
     const struct task *task = job->task;
     struct hash key = cache_key(job);
     struct compiler_reply entry;
-    if (anycl__cache_find(key, pool, &entry) &&
-        build_code(job, entry.bundle, false, task->options_text, "cached") == CL_SUCCESS)
+    if (anycl__cache_find(key, pool, &entry) && load_cached(job, entry.bundle) == CL_SUCCESS)
         return CL_SUCCESS;
 
     struct header_survey survey;

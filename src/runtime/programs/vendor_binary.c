@@ -9,22 +9,62 @@ void anycl__driver_release(cl_program program)
         anycl__dispatch_of(program)->clReleaseProgram(program);
 }
 
-/* Before OpenCL 2.1 the call is an extension's. */
-cl_program anycl__driver_create_with_spirv(cl_context context, cl_device_id device, struct bytes module, cl_int *status)
+/* The promise that signed arithmetic does not wrap is a hint, from an extension that a driver need not have. */
+static bool is_no_wrap_hint(const uint32_t *instruction, size_t length)
 {
-    struct device_profile profile;
-    *status = anycl__profile_device(device, &profile);
-    if (*status != CL_SUCCESS)
-        return NULL;
+    enum { OP_EXTENSION = 10, OP_DECORATE = 71, NO_SIGNED_WRAP = 4469 };
+    static const char name[] = "SPV_KHR_no_integer_wrap_decoration";
+    uint32_t opcode = instruction[0] & UINT16_MAX;
+    if (opcode == OP_EXTENSION)
+        return (length - 1) * sizeof *instruction >= sizeof name && memcmp(instruction + 1, name, sizeof name) == 0;
+    return opcode == OP_DECORATE && length == 3 && instruction[2] == NO_SIGNED_WRAP;
+}
+
+static void remove_no_wrap_hints(struct buffer *module)
+{
+    enum { MAGIC_NUMBER = 0x07230203, HEADER_WORDS = 5 };
+    uint32_t *words = (void *)module->data;
+    size_t count = module->size / sizeof *words, kept = HEADER_WORDS;
+    if (count < HEADER_WORDS || words[0] != MAGIC_NUMBER)
+        return;
+    for (size_t at = HEADER_WORDS, length; at < count; at += length) {
+        length = words[at] >> 16;
+        length = length > 0 && length <= count - at ? length : count - at;
+        if (!is_no_wrap_hint(words + at, length)) {
+            memmove(words + kept, words + at, length * sizeof *words);
+            kept += length;
+        }
+    }
+    module->size = kept * sizeof *words;
+}
+
+/* Before OpenCL 2.1 the call is an extension's. */
+static cl_program create_with_il(cl_context context, cl_device_id device, uint32_t version, const struct buffer *module,
+                                 cl_int *status)
+{
     const struct dispatch *table = anycl__dispatch_of(context);
     cl_program(CL_API_CALL * create)(cl_context, const void *, size_t, cl_int *) = NULL;
     cl_platform_id platform = NULL;
-    if (profile.version >= 201)
+    if (version >= 201)
         create = table->clCreateProgramWithIL;
     else if (DISPATCH(clGetDeviceInfo, device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL) == CL_SUCCESS)
         create = table->clGetExtensionFunctionAddressForPlatform(platform, "clCreateProgramWithILKHR");
     *status = CL_INVALID_OPERATION;
-    return create ? create(context, module.data, module.size, status) : NULL;
+    return create ? create(context, module->data, module->size, status) : NULL;
+}
+
+/* A driver may read the module as aligned words, so it gets a copy. */
+cl_program anycl__driver_create_with_spirv(cl_context context, cl_device_id device, struct bytes module, cl_int *status)
+{
+    struct device_profile profile;
+    struct buffer copy = {0};
+    anycl__buffer_append(&copy, module.data, module.size);
+    *status = copy.failed ? CL_OUT_OF_HOST_MEMORY : anycl__profile_device(device, &profile);
+    if (*status == CL_SUCCESS && !profile.takes_no_wrap_hints)
+        remove_no_wrap_hints(&copy);
+    cl_program program = *status == CL_SUCCESS ? create_with_il(context, device, profile.version, &copy, status) : NULL;
+    anycl__buffer_free(&copy);
+    return program;
 }
 
 /* Some drivers write through every pointer, NULL or not, so each device gets room for its binary. */
@@ -85,14 +125,12 @@ static bool share_spirv(const struct members *members)
     return true;
 }
 
-static cl_int create_from_spirv(struct program *wrapper, const struct members *members, struct pool *pool,
-                                cl_program *joined)
+static cl_int create_from_spirv(struct program *wrapper, const struct members *members, cl_program *joined)
 {
     const struct bundle_image *image = members->devices[0]->product.image;
-    struct bytes aligned = {anycl__pool_copy(pool, image->data, image->size), image->size};
-    cl_int status = CL_OUT_OF_HOST_MEMORY;
-    if (aligned.data)
-        *joined = anycl__driver_create_with_spirv(wrapper->context, members->ids[0], aligned, &status);
+    cl_int status = CL_SUCCESS;
+    *joined = anycl__driver_create_with_spirv(wrapper->context, members->ids[0],
+                                              (struct bytes){image->data, image->size}, &status);
     return status;
 }
 
@@ -127,8 +165,8 @@ static cl_int join_executables(struct program *wrapper, const char *options, str
     }
 
     cl_program joined = NULL;
-    cl_int status =
-        (share_spirv(&members) ? create_from_spirv : create_from_binaries)(wrapper, &members, pool, &joined);
+    cl_int status = share_spirv(&members) ? create_from_spirv(wrapper, &members, &joined)
+                                          : create_from_binaries(wrapper, &members, pool, &joined);
     if (status == CL_SUCCESS)
         status = DISPATCH(clBuildProgram, joined, members.count, members.ids, options, NULL, NULL);
     if (status == CL_SUCCESS)

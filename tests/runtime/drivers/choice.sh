@@ -71,6 +71,18 @@ MPI_LOCALRANKID=1 expect "Second 4090" choose
 SLURM_LOCALID=2 expect First choose
 SLURM_LOCALID=1 ANYCL_DEVICE=first expect First choose
 
+scene "a discrete GPU wins wherever its platform lists it"
+install_driver both Both "integrated|NVIDIA|Small|" "$NVIDIA|Large|"
+expect Large choose
+OMPI_COMM_WORLD_LOCAL_RANK=0 expect Large choose
+OMPI_COMM_WORLD_LOCAL_RANK=1 expect Large choose
+assign NVIDIA 0 0.3
+expect Small choose
+
+scene "an integrated Radeon is known by its name, since older releases of ROCm do not say"
+install_driver amd AMD "gpu|Advanced Micro Devices, Inc.|gfx1036|" "gpu|Advanced Micro Devices, Inc.|gfx1100|"
+ANYCL_DEVICE=gpu expect gfx1100 choose
+
 scene "ranks share the CPUs"
 export MPI_LOCALRANKID=1 MPI_LOCALNRANKS=10000
 expect 1 threads

@@ -1,5 +1,6 @@
 /* An OpenCL program whose output the scripts here compare. A process finds its drivers once, so each case needs a
  * process. The first argument says what to do, and FAIL_AT in the environment injects a fault. */
+#include "runtime/drivers/tables/managed_dispatch.h"
 #include "support/faults.h"
 
 #include <anycl/anycl.h>
@@ -65,16 +66,37 @@ static void print_and_release(cl_context context, const cl_int *status)
     require(clReleaseContext(context));
 }
 
-/* Makes a context on the last platform in both ways. */
-static void print_contexts(void)
+/* Makes a context in both ways. */
+static void print_contexts(cl_platform_id platform)
 {
     cl_int status = CL_SUCCESS;
     cl_device_id device = NULL;
-    cl_platform_id platform = platforms[platform_count - 1];
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
     print_and_release(clCreateContextFromType(properties, CL_DEVICE_TYPE_ALL, NULL, NULL, &status), &status);
     require(clGetDeviceIDs(platform, CL_DEVICE_TYPE_DEFAULT, 1, &device, NULL));
     print_and_release(clCreateContext(properties, 1, &device, NULL, NULL, &status), &status);
+}
+
+static void print_device_for_gl(void)
+{
+    cl_device_id device = NULL;
+    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platforms[0], 0};
+    require(
+        clGetGLContextInfoKHR(properties, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof(cl_device_id), &device, NULL));
+    print_device(device);
+}
+
+/* A loader that knows cl_khr_icd 2.0 calls through a handle's second word, and checks nothing. */
+static void call_as_another_loader(void)
+{
+    cl_int status = CL_SUCCESS;
+    cl_context context = clCreateContextFromType(NULL, CL_DEVICE_TYPE_GPU, NULL, NULL, &status);
+    require(status);
+    const struct dispatch *table = ((const struct icd_handle *)context)->managed;
+    bool has_buffer = table->clCreateBuffer(context, 0, 1, NULL, &status),
+         has_memory = table->clSVMAlloc(context, 0, 1, 0);
+    printf("%d %d %d %d\n", has_buffer, status, has_memory, table->clRetainContext(context));
+    require(table->clReleaseContext(context));
 }
 
 static void run_on_first_platform(void)
@@ -127,7 +149,13 @@ static void act_on_platforms(const char *action)
     if (strcmp(action, "platforms") == 0)
         print_platform_names();
     else if (strcmp(action, "contexts") == 0)
-        print_contexts();
+        print_contexts(platforms[platform_count - 1]);
+    else if (strcmp(action, "first-contexts") == 0)
+        print_contexts(platforms[0]);
+    else if (strcmp(action, "gl") == 0)
+        print_device_for_gl();
+    else if (strcmp(action, "other-loader") == 0)
+        call_as_another_loader();
     else if (strcmp(action, "run") == 0)
         run_on_first_platform();
     else

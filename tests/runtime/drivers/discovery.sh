@@ -81,6 +81,31 @@ install_driver c Integrated "integrated|NVIDIA|Small|"
 install_driver d Discrete "$NVIDIA|Large|"
 expect "Large;Small;built-in;Unserved;Slow" devices
 
+scene "a GPU whose driver refuses the image follows the built-in device, and is asked once"
+install_driver picky Picky "$NVIDIA|Old|refuses"
+ANYCL_LOG=1 expect "*trying the registered programs on Old*;$SUM_OF_SQUARES" run
+ANYCL_LOG=1 expect "!(*trying the registered*)" platforms
+expect "AnyCL;Picky" platforms
+ANYCL_CACHE_DIR=none expect built-in choose
+ANYCL_DEVICE=gpu expect Old choose
+install_driver picky Picky "$NVIDIA|Old|refuses" "$NVIDIA|New|"
+expect "New;Old;built-in" devices
+ANYCL_DEVICE=gpu expect New choose
+
+scene "a platform's discrete GPU comes before its integrated one"
+install_driver both Both "integrated|NVIDIA|Small|" "$NVIDIA|Large|"
+expect "Large;Small;built-in" devices
+expect "Large;Large" first-contexts
+ANYCL_DEVICE=0 expect Large devices
+touch init_data.xml # a job of BOINC's may count in the driver's order
+expect "Small;Large;built-in" devices
+
+scene "a driver of cl_khr_icd 2.0 gets a table, which other loaders can use"
+install_driver managed Managed "$NVIDIA|Fast|"
+expect "Fast;built-in" devices
+expect "Fast;Fast" first-contexts
+expect "0 -59 0 -59" other-loader
+
 scene "a driver without a GPU is loaded only when it is used"
 install_driver other Other "cpu|Maker|Slow|"
 expect "AnyCL;Other" platforms

@@ -14,18 +14,19 @@
 enum { MOST_MOCK_IMAGES = 16 };
 
 /* One program, with the kernel `first(global float *samples)` and the key of `source`. `images` ends with {0}. */
-static inline struct buffer mock_bundle(const char *source, const char *options, const struct bundle_image *images)
+static inline struct buffer named_mock_bundle(const char *name, const char *source, const char *options,
+                                              const struct bundle_image *images)
 {
     static const struct bundle_argument argument = {.kind = ARGUMENT_GLOBAL, .name = "samples", .type_name = "float*"};
     static const struct bundle_kernel kernel = {
         .name = "first", .attributes = "vec_type_hint(int)", .argument_count = 1, .arguments = &argument};
     struct bundle_image whole[MOST_MOCK_IMAGES];
     struct bundle_program program = {
-        .name = "mocked", .options = options, .flags = PROGRAM_HAS_ARGUMENT_INFO, .images = whole};
+        .name = name, .options = options, .flags = PROGRAM_HAS_ARGUMENT_INFO, .images = whole};
     for (; images->target; images++) {
         struct bundle_image *image = &whole[program.image_count++];
         *image = *images;
-        image->size = strlen(image->data);
+        image->size = image->size ? image->size : strlen(image->data);
         image->checksum = anycl__hash(image->data, image->size);
         image->kernel_count = image->kind != IMAGE_SOURCE;
         image->kernels = &kernel;
@@ -34,6 +35,11 @@ static inline struct buffer mock_bundle(const char *source, const char *options,
     struct buffer bytes = {0};
     assert_int_equal(anycl__bundle_write(&(struct bundle){1, &program}, &bytes), BUNDLE_OK);
     return bytes;
+}
+
+static inline struct buffer mock_bundle(const char *source, const char *options, const struct bundle_image *images)
+{
+    return named_mock_bundle("mocked", source, options, images);
 }
 
 static inline cl_program program_from_images(cl_context context, const char *options, const struct bundle_image *images)

@@ -23,7 +23,7 @@ static struct mock_object {
     const struct dispatch *dispatch;
     int references;
     char text[MOCK_TEXT_SIZE]; /* a program's source or binary, or a kernel's name */
-    bool is_source;
+    bool is_source, is_unacceptable;
     cl_program_binary_type type;
     cl_device_id device;
     struct mock_object *program;
@@ -71,6 +71,15 @@ static cl_int CL_API_CALL release_kernel(cl_kernel kernel)
     if (live(kernel)->references == 1)
         release_program((cl_program)live(kernel)->program);
     return release_program((cl_program)kernel);
+}
+
+static cl_context CL_API_CALL create_context(const cl_context_properties *properties, cl_uint count,
+                                             const cl_device_id *list, context_error_callback callback, void *user_data,
+                                             cl_int *error)
+{
+    assert_true(!properties && count == 1 && list && !callback && !user_data);
+    mock.context_references++;
+    return reply_object(&context, CL_SUCCESS, error);
 }
 
 static cl_int CL_API_CALL retain_context(cl_context handle)
@@ -146,23 +155,30 @@ static cl_program CL_API_CALL create_with_source(cl_context handle, cl_uint coun
     return (cl_program)program;
 }
 
+static cl_program create_with_code(const void *code, size_t size, cl_int *error)
+{
+    struct mock_object *program = create(code, size, error);
+    program->is_unacceptable = mock.accepts && !mock.accepts(code, size);
+    return (cl_program)program;
+}
+
 static cl_program CL_API_CALL create_with_binary(cl_context handle, cl_uint count, const cl_device_id *list,
                                                  const size_t *sizes, const unsigned char **binaries, cl_int *statuses,
                                                  cl_int *error)
 {
     assert_true(handle && count > 0 && list && !statuses);
-    return create(binaries[0], sizes[0], error);
+    return create_with_code(binaries[0], sizes[0], error);
 }
 
 static cl_program CL_API_CALL create_with_il(cl_context handle, const void *il, size_t size, cl_int *error)
 {
     assert_true(handle && (uintptr_t)il % sizeof(uint32_t) == 0);
-    return create(il, size, error);
+    return create_with_code(il, size, error);
 }
 
 static bool is_refused(const struct mock_object *program)
 {
-    return mock.refused && strstr(program->text, mock.refused);
+    return program->is_unacceptable || (mock.refused && strstr(program->text, mock.refused));
 }
 
 static cl_int CL_API_CALL build(cl_program handle, cl_uint count, const cl_device_id *list, const char *options,
@@ -217,6 +233,8 @@ static cl_int CL_API_CALL get_program_info(cl_program handle, cl_program_info na
     struct info_reply reply = {capacity, value, size};
     char binary[2 * MOCK_TEXT_SIZE];
     size_t binary_size = (size_t)snprintf(binary, sizeof binary, "built:%s", live(handle)->text);
+    if (mock.compiled)
+        binary_size = (size_t)snprintf(binary, sizeof binary, "%s", mock.compiled);
     switch (name) {
     case CL_PROGRAM_CONTEXT:
         return REPLY_VALUE(reply, void *, &context);
@@ -307,6 +325,7 @@ static const struct dispatch table = {
     .clGetExtensionFunctionAddressForPlatform = find_extension,
     .clGetPlatformInfo = get_platform_info,
     .clGetDeviceInfo = get_device_info,
+    .clCreateContext = create_context,
     .clRetainContext = retain_context,
     .clReleaseContext = release_context,
     .clGetContextInfo = get_context_info,

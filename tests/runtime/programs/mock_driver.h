@@ -6,6 +6,7 @@
 #include "runtime/api/dispatch.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 enum { MOCK_DEVICE_COUNT = 2, MOCK_TEXT_SIZE = 256 };
 
@@ -22,6 +23,8 @@ extern struct mock_driver {
     cl_uint device_count;
     const char *refused; /* it builds nothing that has this text in it */
 
+    bool (*accepts)(const void *code, size_t size); /* if set, it builds only the binaries and SPIR-V that pass */
+    const char *compiled;                           /* if set, the binary of every program */
     bool withholds_binaries;
 
     /* What it was last asked to build, and with which options. */
