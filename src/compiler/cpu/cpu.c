@@ -3,7 +3,7 @@
 
 #include "compiler/cpu/descriptor.h"
 #include "compiler/cpu/passes.h"
-#include "compiler/cpu/strategy.h"
+#include "compiler/cpu/strategy/strategy.h"
 #include "compiler/cpu/vector/vector.h"
 #include "compiler/front/front.h"
 #include "compiler/library/library.h"
@@ -96,7 +96,7 @@ static void join_regions(struct compilation *compilation)
     struct backend *backend = &compilation->backend;
     optimize_module(backend, "globaldce");
     FOR_EACH_FUNCTION (function, backend->module) {
-        expand_transfers(backend, function);
+        expand_block_copies(backend, function);
         simplify_local_atomics(backend, function);
         guard_divisions(backend, function);
         lower_estimates(backend, function);
@@ -126,7 +126,7 @@ static bool clean_up(void *argument)
                              ",simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>),loop(loop-deletion),adce,"
                              "early-cse<memssa>," COMBINE ",simplifycfg,div-rem-pairs),globaldce");
     set_llvm_option("-instcombine-code-sinking=true");
-    lower_opaque_calls(backend);
+    lower_optimization_barriers(backend);
     FOR_EACH_FUNCTION (function, backend->module)
         relax_alignment(backend, function);
     dump_if_asked(backend, "final");

@@ -2,7 +2,7 @@
 #include "compiler/cpu/descriptor.h"
 
 #include "bundle/kernel_abi.h"
-#include "compiler/cpu/waiting.h"
+#include "compiler/cpu/lower/waiting.h"
 
 #include <string.h>
 
@@ -39,7 +39,7 @@ LLVMValueRef describe_kernel(struct backend *backend, const struct kernel_build 
         add_constant(backend, LLVMConstStringInContext2(backend->context, item->name, strlen(item->name), false));
     LLVMValueRef offsets = argument_offsets(backend, item), kernel = NULL;
     LLVMValueRef tallies = address_or_null(backend, describe_tallies(backend, item));
-    unsigned flags = (item->is_shape_free ? ABI_KERNEL_SHAPE_FREE : 0) | (item->prints ? ABI_KERNEL_PRINTS : 0) |
+    unsigned flags = (item->is_group_independent ? ABI_KERNEL_SHAPE_FREE : 0) | (item->prints ? ABI_KERNEL_PRINTS : 0) |
                      (may_flush_denormals ? ABI_KERNEL_MAY_FLUSH_DENORMALS : 0) |
                      (has_loops(item->function) ? ABI_KERNEL_OPEN_COST : 0) |
                      (may_wait_for_groups(backend, item->function) ? 0 : ABI_KERNEL_ANY_ORDER);

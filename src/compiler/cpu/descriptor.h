@@ -2,7 +2,7 @@
 #ifndef ANYCL_COMPILER_CPU_DESCRIPTOR_H
 #define ANYCL_COMPILER_CPU_DESCRIPTOR_H
 
-#include "compiler/cpu/build.h"
+#include "compiler/cpu/regions/build.h"
 
 #define MODULE_SYMBOL "anycl.module"
 

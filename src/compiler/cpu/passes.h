@@ -7,7 +7,7 @@
 /* retarget.c: moves the module from the neutral triple to the target, and marks its functions for inlining. */
 void retarget_module(struct backend *backend);
 
-/* lifetime.c: a function that runs the program's constructors, or destructors, or NULL if it has none. */
+/* constructors.c: a function that runs the program's constructors, or destructors, or NULL if it has none. */
 LLVMValueRef gather_constructors(struct backend *backend);
 LLVMValueRef gather_destructors(struct backend *backend);
 
@@ -40,8 +40,8 @@ bool is_unshared(LLVMValueRef access); /* it is to local memory, or to the threa
 LLVMValueRef build_atomic_operation(struct backend *backend, LLVMAtomicRMWBinOp operation, LLVMValueRef old,
                                     LLVMValueRef operand);
 
-/* transfers.c: turns memcpy, memmove and memset into loops. */
-void expand_transfers(struct backend *backend, LLVMValueRef function);
+/* block_copies.c: turns memcpy, memmove and memset into loops. */
+void expand_block_copies(struct backend *backend, LLVMValueRef function);
 
 /* arithmetic.c: fuses what may be fused and then drops the fast-math flags, so that all builds round alike. */
 void settle_arithmetic(struct backend *backend, LLVMValueRef function);

@@ -60,12 +60,12 @@ bool widen_long_comparison(struct widener *widener, LLVMValueRef comparison)
         for (unsigned i = 0; i < 2; i++)
             narrow[i] = LLVMBuildAdd(builder, build_splat(widener, LLVMBuildTrunc(builder, sides[i], backend->i32, "")),
                                      lane_numbers(widener, backend->i32, part, shapes[i].stride), "");
-        vectors[part] = seal_condition(widener, build_like(widener, comparison, narrow, false));
+        vectors[part] = condition_to_mask(widener, build_like(widener, comparison, narrow, false));
     }
     begin_rare(widener, &fork);
     widen_operation(widener, comparison);
     FOR_EACH_PART (part, widener)
-        vectors[part] = seal_condition(widener, vectors[part]);
+        vectors[part] = condition_to_mask(widener, vectors[part]);
     end_fork(widener, &fork);
     return true;
 }

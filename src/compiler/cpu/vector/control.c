@@ -65,9 +65,9 @@ static void write_phi(struct control *control, LLVMValueRef phi, LLVMValueRef va
          variables->vectors && !LLVMIsUndef(value) && i < component_count(LLVMTypeOf(phi)) * widener->parts; i++) {
         unsigned part = i % widener->parts;
         bool is_condition = component_type(LLVMTypeOf(phi), i / widener->parts) == widener->backend->i1;
-        LLVMValueRef vector = (is_condition ? sealed_of : vector_of)(widener, value, i / widener->parts, part);
+        LLVMValueRef vector = (is_condition ? mask_of : vector_of)(widener, value, i / widener->parts, part);
         if (mask.parts[part])
-            vector = LLVMBuildSelect(builder, unseal_condition(widener, mask.parts[part]), vector,
+            vector = LLVMBuildSelect(builder, mask_to_condition(widener, mask.parts[part]), vector,
                                      build_read(widener->backend, variables->vectors[i]), "");
         LLVMBuildStore(builder, vector, variables->vectors[i]);
     }
@@ -231,8 +231,8 @@ static void begin_variant(struct control *control)
         LLVMValueRef active = build_splat(widener, LLVMGetParam(widener->function, ITEM_ACTIVE_COUNT));
         FOR_EACH_PART (part, widener)
             control->all.parts[part] =
-                seal_condition(widener, LLVMBuildICmp(widener->builder, LLVMIntSLT,
-                                                      lane_numbers(widener, backend->i32, part, 1), active, ""));
+                condition_to_mask(widener, LLVMBuildICmp(widener->builder, LLVMIntSLT,
+                                                         lane_numbers(widener, backend->i32, part, 1), active, ""));
     }
     for (unsigned i = 0; i < control->schedule->node_count; i++)
         control->starts[i] = add_block(backend, "");

@@ -170,7 +170,7 @@ static void combine_lanes(struct widener *widener, LLVMValueRef atomic)
     FOR_EACH_PART (part, widener) {
         LLVMValueRef scan = vector_of(widener, LLVMGetOperand(atomic, 1), 0, part);
         if (widener->mask.parts[part])
-            scan = LLVMBuildSelect(widener->builder, unseal_condition(widener, widener->mask.parts[part]), scan,
+            scan = LLVMBuildSelect(widener->builder, mask_to_condition(widener, widener->mask.parts[part]), scan,
                                    identity, "");
         for (unsigned distance = 1; distance < widener->width; distance *= 2)
             scan = build_atomic_operation(backend, joining, scan, build_shifted(widener, scan, identity, distance));

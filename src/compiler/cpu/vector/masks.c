@@ -1,7 +1,7 @@
 /* Masks, and branches on them.
  *
  * Without mask registers, LLVM packs a vector of conditions into narrow integers whenever it crosses from one block to
- * another. A sealed condition is instead as wide as the values that it selects, and hidden from the optimiser. */
+ * another. A mask is instead as wide as the values that it selects, and hidden from the optimiser. */
 #include "compiler/cpu/vector/widener.h"
 
 #include <string.h>
@@ -15,29 +15,30 @@ LLVMTypeRef mask_type(const struct widener *widener)
                                                                                                        : bits));
 }
 
-LLVMValueRef seal_condition(struct widener *widener, LLVMValueRef condition)
+LLVMValueRef condition_to_mask(struct widener *widener, LLVMValueRef condition)
 {
     LLVMTypeRef type = mask_type(widener);
     LLVMValueRef lanes = LLVMBuildSExt(widener->builder, condition, type, "");
-    return lanes == condition || LLVMIsConstant(lanes) ? lanes : build_seal(widener, lanes);
+    return lanes == condition || LLVMIsConstant(lanes) ? lanes : build_optimization_barrier(widener, lanes);
 }
 
 LLVMValueRef build_condition_splat(struct widener *widener, LLVMValueRef condition)
 {
     LLVMTypeRef lane = LLVMGetElementType(mask_type(widener));
     LLVMValueRef lanes = build_splat(widener, LLVMBuildSExt(widener->builder, condition, lane, ""));
-    return unseal_condition(widener,
-                            lane == widener->backend->i1 || LLVMIsConstant(lanes) ? lanes : build_seal(widener, lanes));
+    return mask_to_condition(widener, lane == widener->backend->i1 || LLVMIsConstant(lanes)
+                                          ? lanes
+                                          : build_optimization_barrier(widener, lanes));
 }
 
-LLVMValueRef unseal_condition(struct widener *widener, LLVMValueRef sealed)
+LLVMValueRef mask_to_condition(struct widener *widener, LLVMValueRef lanes)
 {
-    if (LLVMGetElementType(LLVMTypeOf(sealed)) == widener->backend->i1)
-        return sealed;
-    return LLVMBuildICmp(widener->builder, LLVMIntSLT, sealed, LLVMConstNull(LLVMTypeOf(sealed)), "");
+    if (LLVMGetElementType(LLVMTypeOf(lanes)) == widener->backend->i1)
+        return lanes;
+    return LLVMBuildICmp(widener->builder, LLVMIntSLT, lanes, LLVMConstNull(LLVMTypeOf(lanes)), "");
 }
 
-LLVMValueRef build_sealed_logic(struct widener *widener, LLVMValueRef instruction, unsigned part)
+LLVMValueRef build_mask_logic(struct widener *widener, LLVMValueRef instruction, unsigned part)
 {
     LLVMBuilderRef builder = widener->builder;
     LLVMTypeRef i1 = widener->backend->i1;
@@ -49,7 +50,7 @@ LLVMValueRef build_sealed_logic(struct widener *widener, LLVMValueRef instructio
         return NULL;
     LLVMValueRef operands[3] = {0};
     for (unsigned i = 0; i < data_operand_count(instruction); i++)
-        operands[i] = sealed_of(widener, LLVMGetOperand(instruction, i), 0, part);
+        operands[i] = mask_of(widener, LLVMGetOperand(instruction, i), 0, part);
     if (opcode == LLVMSelect)
         return LLVMBuildOr(builder, LLVMBuildAnd(builder, operands[0], operands[1], ""),
                            LLVMBuildAnd(builder, LLVMBuildNot(builder, operands[0], ""), operands[2], ""), "");
@@ -61,10 +62,10 @@ struct mask narrow_mask(struct widener *widener, struct mask mask, LLVMValueRef 
 {
     LLVMBuilderRef builder = widener->builder;
     FOR_EACH_PART (part, widener) {
-        LLVMValueRef lanes = sealed_of(widener, condition, 0, part), active = mask.parts[part];
+        LLVMValueRef lanes = mask_of(widener, condition, 0, part), active = mask.parts[part];
         if (!wanted)
             lanes = LLVMBuildNot(builder, lanes, "");
-        /* An inactive lane's condition may be poison, which only a select or a seal contains. */
+        /* An inactive lane's condition may be poison, which only a select or an optimisation barrier contains. */
         if (active && widener->backend->plan->has_mask_registers)
             lanes = LLVMBuildSelect(builder, active, lanes, LLVMConstNull(LLVMTypeOf(lanes)), "");
         else if (active)
@@ -74,10 +75,10 @@ struct mask narrow_mask(struct widener *widener, struct mask mask, LLVMValueRef 
     return mask;
 }
 
-static LLVMValueRef build_part_bits(struct widener *widener, LLVMValueRef sealed)
+static LLVMValueRef build_part_bits(struct widener *widener, LLVMValueRef lanes)
 {
     LLVMTypeRef type = LLVMIntTypeInContext(widener->backend->context, widener->width);
-    return LLVMBuildBitCast(widener->builder, unseal_condition(widener, sealed), type, "");
+    return LLVMBuildBitCast(widener->builder, mask_to_condition(widener, lanes), type, "");
 }
 
 static LLVMValueRef build_combined_bits(struct widener *widener, struct mask mask, LLVMOpcode opcode)

@@ -154,7 +154,7 @@ static LLVMValueRef build_operation(struct widener *widener, LLVMValueRef instru
         break;
     }
     LLVMValueRef special = opcode == LLVMTrunc ? build_half_product(widener, instruction, part)
-                                               : build_sealed_logic(widener, instruction, part);
+                                               : build_mask_logic(widener, instruction, part);
     if (special)
         return special;
     /* Before AVX-512, x86 has an instruction for the signed conversion alone. */

@@ -1,9 +1,9 @@
 /* What a region must be like before it can be widened. */
 #include "compiler/analysis/address.h"
 #include "compiler/cpu/copy.h"
+#include "compiler/cpu/lower/waiting.h"
 #include "compiler/cpu/passes.h"
 #include "compiler/cpu/vector/vector.h"
-#include "compiler/cpu/waiting.h"
 
 /* An index into local memory is small, so that either extension of it gives the same, and needs no guard. */
 static void narrow_local_indices(struct backend *backend, LLVMValueRef function)

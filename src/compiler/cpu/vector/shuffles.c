@@ -59,7 +59,7 @@ LLVMValueRef build_twist(struct widener *widener, LLVMValueRef vector, LLVMValue
     LLVMBuilderRef builder = widener->builder;
     LLVMTypeRef scalar = LLVMGetElementType(LLVMTypeOf(vector)), i32 = widener->backend->i32;
     if (scalar == widener->backend->i1)
-        return unseal_condition(
+        return mask_to_condition(
             widener, build_twist(widener, LLVMBuildSExt(builder, vector, wide_type(widener, i32), ""), twist));
     LLVMTypeRef integer = integer_like(widener, bit_width(scalar));
     LLVMValueRef indices =

@@ -80,7 +80,7 @@ LLVMValueRef vector_of(struct widener *widener, LLVMValueRef value, unsigned com
     LLVMValueRef *vector = &wide->vectors[component * widener->parts + part];
     if (shape.kind == SHAPE_VARYING || (shape.likely && LLVMIsAPHINode(value))) {
         bool is_condition = component_type(LLVMTypeOf(value), component) == widener->backend->i1;
-        return is_condition ? unseal_condition(widener, *vector) : *vector;
+        return is_condition ? mask_to_condition(widener, *vector) : *vector;
     }
     if (wide->vectors_block == current_stretch(widener))
         return *vector;
@@ -98,17 +98,18 @@ LLVMValueRef vector_of(struct widener *widener, LLVMValueRef value, unsigned com
     return *vector;
 }
 
-LLVMValueRef sealed_of(struct widener *widener, LLVMValueRef condition, unsigned component, unsigned part)
+LLVMValueRef mask_of(struct widener *widener, LLVMValueRef condition, unsigned component, unsigned part)
 {
     bool is_stored = shape_of(widener->shapes, condition).kind == SHAPE_VARYING;
-    return seal_condition(widener, is_stored ? wide_of(widener, condition)->vectors[component * widener->parts + part]
-                                             : vector_of(widener, condition, component, part));
+    return condition_to_mask(widener, is_stored
+                                          ? wide_of(widener, condition)->vectors[component * widener->parts + part]
+                                          : vector_of(widener, condition, component, part));
 }
 
 void set_vector(struct widener *widener, LLVMValueRef value, unsigned component, unsigned part, LLVMValueRef vector)
 {
     if (LLVMTypeOf(vector) == wide_type(widener, widener->backend->i1) && is_used_elsewhere(value))
-        vector = seal_condition(widener, vector);
+        vector = condition_to_mask(widener, vector);
     wide_of(widener, value)->vectors[component * widener->parts + part] = vector;
 }
 
@@ -199,7 +200,8 @@ static LLVMValueRef take_lane(struct widener *widener, LLVMValueRef vector, unsi
         return build_component(widener, vector, lane);
     LLVMValueRef pairs = LLVMBuildBitCast(widener->builder, LLVMBuildFreeze(widener->builder, vector, ""),
                                           LLVMVectorType(backend->i64, widener->width / 2), "");
-    LLVMValueRef pair = build_seal(widener, build_component(widener, build_seal(widener, pairs), lane / 2));
+    LLVMValueRef pair = build_optimization_barrier(
+        widener, build_component(widener, build_optimization_barrier(widener, pairs), lane / 2));
     pair = LLVMBuildLShr(widener->builder, pair, constant_of(backend->i64, lane % 2 ? 32 : 0), "");
     return LLVMBuildTrunc(widener->builder, pair, backend->i32, "");
 }

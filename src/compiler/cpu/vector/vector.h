@@ -2,7 +2,7 @@
 #ifndef ANYCL_COMPILER_CPU_VECTOR_VECTOR_H
 #define ANYCL_COMPILER_CPU_VECTOR_VECTOR_H
 
-#include "compiler/cpu/build.h"
+#include "compiler/cpu/regions/build.h"
 
 /* A copy of a region's function, of scalars alone and in the form that the analyses need. */
 const struct cfg *prepare_region(struct backend *backend, LLVMValueRef function);
@@ -17,7 +17,7 @@ unsigned unroll_row_walks(struct backend *backend, const struct shapes *shapes, 
 
 /* Orders the independent chains of arithmetic so that they need few registers. Returns whether there are
  * enough of them for one part to keep the processor busy. The shapes stay valid. */
-bool order_strands(struct backend *backend, const struct shapes *shapes);
+bool order_for_registers(struct backend *backend, const struct shapes *shapes);
 
 /* Why the region must run as scalar code, and where, or NULL. */
 const char *find_obstacle(const struct cfg *cfg, struct pool *pool, LLVMValueRef *instruction);
@@ -27,6 +27,10 @@ struct variant widen_region(struct backend *backend, const struct item *item, co
                             unsigned width);
 
 /* After the last optimisation, replaces the calls that kept parts of the vector code from it. */
-void lower_opaque_calls(struct backend *backend);
+void lower_optimization_barriers(struct backend *backend);
+
+/* lockstep.c: gives a scalar region a variant in which a few work-items run in step, if its loops work on OpenCL
+ * vectors and leave registers for that. */
+bool add_lockstep_variant(struct backend *backend, struct region *region, unsigned dimension);
 
 #endif

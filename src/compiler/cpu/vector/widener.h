@@ -6,12 +6,12 @@
 #ifndef ANYCL_COMPILER_CPU_VECTOR_WIDENER_H
 #define ANYCL_COMPILER_CPU_VECTOR_WIDENER_H
 
-#include "compiler/cpu/vector/groups.h"
+#include "compiler/cpu/vector/memory/groups.h"
 #include "compiler/cpu/vector/vector.h"
 
 #define FOR_EACH_PART(part, widener) for (unsigned part = 0; part < (widener)->parts; part++) // NOLINT
 
-/* The active lanes, in the form that seal_condition gives. All are active if the parts are NULL. */
+/* The active lanes, in the form that condition_to_mask gives. All are active if the parts are NULL. */
 struct mask {
     LLVMValueRef parts[MOST_PARTS];
 };
@@ -49,7 +49,7 @@ struct wide *wide_of(struct widener *widener, LLVMValueRef value);
 LLVMValueRef first_of(struct widener *widener, LLVMValueRef value);
 LLVMValueRef holds_of(struct widener *widener, LLVMValueRef value);
 LLVMValueRef vector_of(struct widener *widener, LLVMValueRef value, unsigned component, unsigned part);
-LLVMValueRef sealed_of(struct widener *widener, LLVMValueRef condition, unsigned component, unsigned part);
+LLVMValueRef mask_of(struct widener *widener, LLVMValueRef condition, unsigned component, unsigned part);
 void set_vector(struct widener *widener, LLVMValueRef value, unsigned component, unsigned part, LLVMValueRef vector);
 LLVMValueRef lane_of(struct widener *widener, LLVMValueRef value, unsigned lane);
 LLVMValueRef *lane_operands(struct widener *widener, LLVMValueRef instruction, unsigned lane);
@@ -79,9 +79,9 @@ LLVMValueRef build_reinterpretation(struct widener *widener, LLVMValueRef vector
 LLVMValueRef build_bit_field(struct widener *widener, const LLVMValueRef *vectors, unsigned count, unsigned start,
                              LLVMTypeRef scalar);
 
-/* opaque.c: for vectors of integers. A seal changes nothing, and also takes an i64. A permutation takes the lanes that
- * `indices` name. */
-LLVMValueRef build_seal(struct widener *widener, LLVMValueRef lanes);
+/* optimization_barriers.c: for vectors of integers. A barrier changes nothing, and also takes an i64. A permutation
+ * takes the lanes that `indices` name. */
+LLVMValueRef build_optimization_barrier(struct widener *widener, LLVMValueRef lanes);
 LLVMValueRef build_permutation(struct widener *widener, LLVMValueRef lanes, LLVMValueRef indices);
 /* From two of the plan's widest vectors, laid end to end. An index wraps around. */
 LLVMValueRef build_pair_permutation(struct widener *widener, const LLVMValueRef pair[2], LLVMValueRef indices);
@@ -89,10 +89,10 @@ LLVMValueRef build_pair_permutation(struct widener *widener, const LLVMValueRef 
 /* masks.c */
 LLVMTypeRef mask_type(const struct widener *widener);
 
-LLVMValueRef seal_condition(struct widener *widener, LLVMValueRef condition);
+LLVMValueRef condition_to_mask(struct widener *widener, LLVMValueRef condition);
 LLVMValueRef build_condition_splat(struct widener *widener, LLVMValueRef condition);
-LLVMValueRef unseal_condition(struct widener *widener, LLVMValueRef sealed);
-LLVMValueRef build_sealed_logic(struct widener *widener, LLVMValueRef instruction, unsigned part); /* or NULL */
+LLVMValueRef mask_to_condition(struct widener *widener, LLVMValueRef mask);
+LLVMValueRef build_mask_logic(struct widener *widener, LLVMValueRef instruction, unsigned part); /* or NULL */
 struct mask narrow_mask(struct widener *widener, struct mask mask, LLVMValueRef condition, bool wanted);
 LLVMValueRef build_none(struct widener *widener, LLVMValueRef conditions); /* of one vector */
 LLVMValueRef build_any(struct widener *widener, struct mask mask);
@@ -136,7 +136,7 @@ void widen_by_lanes(struct widener *widener, LLVMValueRef instruction);
 void widen_atomic(struct widener *widener, LLVMValueRef atomic);
 bool is_combined_atomic(const struct shapes *shapes, LLVMValueRef instruction);
 
-/* memory.c */
+/* accesses.c */
 void widen_accesses(struct widener *widener, const struct access_group *group);
 
 #endif

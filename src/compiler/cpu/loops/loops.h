@@ -1,0 +1,20 @@
+/* The loops over groups and work-items, which turn a build's regions into a run function. */
+#ifndef ANYCL_COMPILER_CPU_LOOPS_LOOPS_H
+#define ANYCL_COMPILER_CPU_LOOPS_LOOPS_H
+
+#include "compiler/cpu/regions/build.h"
+
+/* row_bounds.c: NULL, or a function with the region's parameters whose result, an i64, says how many work-items from
+ * the start of a row can have anything to do. At least one of the group must run the region even so. */
+LLVMValueRef add_row_bound(struct backend *backend, LLVMValueRef region, unsigned dimension);
+
+/* rows.c: a function that runs a region for a group, given the parameters of the group's first work-item. */
+LLVMValueRef add_row_loops(struct backend *backend, const struct kernel_build *build, const struct region *region);
+
+/* group.c: makes the run function, which runs the regions in turn. */
+void add_group_loops(struct backend *backend, struct kernel_build *build);
+
+/* group.c: makes a build that needs distinct buffers leave other launches to `fallback`. */
+void add_fallback(struct backend *backend, struct kernel_build *build, const struct kernel_build *fallback);
+
+#endif

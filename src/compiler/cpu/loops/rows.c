@@ -1,0 +1,267 @@
+/* The loops that run one region for a whole group. A row of work-items is covered by the widest variant that fits and
+ * does not give up. */
+#include "compiler/cpu/loops/loops.h"
+
+struct runner {
+    struct backend *backend;
+    const struct kernel_build *build;
+    LLVMValueRef function;
+    LLVMValueRef *values;        /* the next call's arguments */
+    LLVMValueRef row_length;     /* as an i64 */
+    LLVMValueRef row_start;      /* the ITEM_INDEX of the row's first work-item */
+    LLVMValueRef row_is_regular; /* the narrow global id wraps nowhere in it */
+    LLVMValueRef row_bound;      /* see add_row_bound */
+};
+
+static LLVMValueRef local_size(const struct runner *runner, unsigned dimension)
+{
+    return LLVMBuildZExt(runner->backend->builder, runner->values[ITEM_LOCAL_SIZE + dimension], runner->backend->i64,
+                         "");
+}
+
+static void set_ids(struct runner *runner, unsigned dimension, LLVMValueRef local_id)
+{
+    struct backend *backend = runner->backend;
+    LLVMValueRef global_id =
+        LLVMBuildAdd(backend->builder, LLVMGetParam(runner->function, ITEM_GLOBAL_ID + dimension), local_id, "");
+    LLVMValueRef narrow_id = LLVMBuildTrunc(backend->builder, local_id, backend->i32, "");
+    if (LLVMIsATruncInst(narrow_id)) {
+        LLVMSetNUW(narrow_id, true);
+        LLVMSetNSW(narrow_id, true);
+    }
+    runner->values[ITEM_LOCAL_ID + dimension] = narrow_id;
+    runner->values[ITEM_GLOBAL_ID + dimension] = global_id;
+    runner->values[ITEM_NARROW_GLOBAL_ID + dimension] = LLVMBuildTrunc(backend->builder, global_id, backend->i32, "");
+}
+
+static LLVMValueRef call_variant(struct runner *runner, struct variant variant, LLVMValueRef position,
+                                 LLVMValueRef active_count)
+{
+    struct backend *backend = runner->backend;
+    set_ids(runner, runner->build->dimension, position);
+    runner->values[ITEM_INDEX] = LLVMBuildAdd(backend->builder, runner->row_start, position, "");
+    runner->values[ITEM_LANE] = constant_of(backend->i64, 0);
+    runner->values[ITEM_LANE_COUNT] = constant_of(backend->i64, variant.lanes);
+    runner->values[ITEM_ACTIVE_COUNT] = LLVMBuildTrunc(backend->builder, active_count, backend->i32, "");
+    add_attribute(variant.function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+    return build_call(backend, variant.function, runner->values);
+}
+
+/* Runs a fast variant from `position` on for as long as it fits below `end` and succeeds. */
+static void repeat_variant(struct runner *runner, struct variant variant, LLVMValueRef position, LLVMValueRef end)
+{
+    struct backend *backend = runner->backend;
+    LLVMBuilderRef builder = backend->builder;
+    LLVMBasicBlockRef test = add_block(backend, ""), attempt = add_block(backend, "fast");
+    LLVMBasicBlockRef success = add_block(backend, ""), after = add_block(backend, "");
+    LLVMValueRef lanes = constant_of(backend->i64, variant.lanes);
+    LLVMValueRef last = LLVMBuildSelect(builder, runner->row_is_regular, LLVMBuildSub(builder, end, lanes, ""),
+                                        constant_of(backend->i64, -1), "");
+    LLVMBuildBr(builder, test);
+    build_in(backend, test);
+    LLVMValueRef start = build_read(backend, position);
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntSLE, start, last, ""), attempt, after);
+    build_in(backend, attempt);
+    build_likely_branch(backend, call_variant(runner, variant, start, lanes), success, after);
+    build_in(backend, success);
+    LLVMBuildStore(builder, LLVMBuildNSWAdd(builder, start, lanes, ""), position);
+    LLVMBuildBr(builder, test);
+    build_in(backend, after);
+}
+
+/* Runs the variants from `level` on until `position` reaches `end`. Where one stops, the next covers one of its steps.
+ */
+static void cover_row(struct runner *runner, const struct region *region, unsigned level, LLVMValueRef position,
+                      LLVMValueRef end)
+{
+    struct backend *backend = runner->backend;
+    LLVMBuilderRef builder = backend->builder;
+    struct variant variant = region->variants[level];
+    bool is_last = level + 1 == region->variant_count;
+    LLVMBasicBlockRef top = add_block(backend, ""), rest = add_block(backend, ""), done = add_block(backend, "");
+    LLVMBuildBr(builder, top);
+    build_in(backend, top);
+    if (!is_last)
+        repeat_variant(runner, variant, position, end);
+    LLVMValueRef start = build_read(backend, position);
+    LLVMValueRef is_done = LLVMBuildICmp(builder, LLVMIntUGE, start, end, "");
+    if (is_last)
+        LLVMBuildCondBr(builder, is_done, done, rest);
+    else
+        build_likely_branch(backend, is_done, done, rest);
+    build_in(backend, rest);
+    LLVMValueRef step =
+        build_minimum(backend, LLVMBuildSub(builder, end, start, ""), constant_of(backend->i64, variant.lanes));
+    if (is_last) {
+        step = LLVMBuildSelect(builder, runner->row_is_regular, step, constant_of(backend->i64, 1), "");
+        call_variant(runner, variant, start, step);
+        LLVMBuildStore(builder, LLVMBuildAdd(builder, start, step, ""), position);
+    } else {
+        cover_row(runner, region, level + 1, position, LLVMBuildAdd(builder, start, step, ""));
+    }
+    LLVMBuildBr(builder, top);
+    build_in(backend, done);
+}
+
+static LLVMValueRef build_position(struct backend *backend, LLVMValueRef start)
+{
+    LLVMValueRef position = build_variable(backend, backend->i64);
+    LLVMBuildStore(backend->builder, start, position);
+    return position;
+}
+
+static LLVMValueRef build_row_end(const struct runner *runner)
+{
+    struct backend *backend = runner->backend;
+    if (!runner->row_bound)
+        return runner->row_length;
+    LLVMValueRef operands[] = {build_call(backend, runner->row_bound, runner->values), constant_of(backend->i64, 1)};
+    LLVMValueRef count = build_intrinsic(backend, "llvm.umax", (LLVMTypeRef[]){backend->i64, NULL}, operands);
+    return build_minimum(backend, count, runner->row_length);
+}
+
+static void run_row(struct runner *runner, const struct region *region)
+{
+    struct backend *backend = runner->backend;
+    LLVMValueRef end = build_row_end(runner);
+    if (region->variant_count) {
+        cover_row(runner, region, 0, build_position(backend, constant_of(backend->i64, 0)), end);
+    } else {
+        struct counted_loop loop = begin_loop(backend, end);
+        call_variant(runner, (struct variant){region->function, 1}, loop.index, constant_of(backend->i64, 1));
+        end_loop(backend, loop);
+    }
+}
+
+/* The rows of one plane of the group, which follow one another in `dimension` and are numbered from `first_row`. */
+struct plane {
+    unsigned dimension;
+    LLVMValueRef first_row;
+};
+
+static void enter_row(struct runner *runner, struct plane plane, LLVMValueRef row)
+{
+    LLVMBuilderRef builder = runner->backend->builder;
+    set_ids(runner, plane.dimension, row);
+    runner->row_start = LLVMBuildMul(builder, LLVMBuildAdd(builder, plane.first_row, row, ""), runner->row_length, "");
+}
+
+static void leave_row(struct runner *runner, struct plane plane, LLVMValueRef row, LLVMBasicBlockRef again,
+                      LLVMBasicBlockRef done)
+{
+    struct backend *backend = runner->backend;
+    LLVMBuilderRef builder = backend->builder;
+    LLVMValueRef next = LLVMBuildNUWAdd(builder, build_read(backend, row), constant_of(backend->i64, 1), "");
+    LLVMBuildStore(builder, next, row);
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, next, local_size(runner, plane.dimension), ""), again,
+                    done);
+}
+
+/* The widest variant has a loop of its own, so that what the rows have in common is loaded before it. */
+static void run_column(struct runner *runner, const struct region *region, struct plane plane, LLVMValueRef start)
+{
+    struct backend *backend = runner->backend;
+    LLVMBuilderRef builder = backend->builder;
+    LLVMValueRef lanes = constant_of(backend->i64, region->variants[0].lanes),
+                 end = LLVMBuildAdd(builder, start, lanes, "");
+    LLVMValueRef fits = LLVMBuildAnd(builder, runner->row_is_regular,
+                                     LLVMBuildICmp(builder, LLVMIntULE, end, runner->row_length, ""), "");
+    end = build_minimum(backend, end, runner->row_length);
+    LLVMValueRef row = build_position(backend, constant_of(backend->i64, 0));
+    LLVMBasicBlockRef top = add_block(backend, ""), attempt = add_block(backend, "fast"),
+                      success = add_block(backend, "");
+    LLVMBasicBlockRef rest = add_block(backend, ""), done = add_block(backend, "");
+    LLVMBuildBr(builder, top);
+    build_in(backend, top);
+    build_likely_branch(backend, fits, attempt, rest);
+    build_in(backend, attempt);
+    enter_row(runner, plane, build_read(backend, row));
+    build_likely_branch(backend, call_variant(runner, region->variants[0], start, lanes), success, rest);
+    build_in(backend, success);
+    leave_row(runner, plane, row, attempt, done);
+    build_in(backend, rest);
+    enter_row(runner, plane, build_read(backend, row));
+    cover_row(runner, region, 1, build_position(backend, start), end);
+    leave_row(runner, plane, row, top, done);
+    build_in(backend, done);
+}
+
+/* The rows of a tile are about as long as the widest variant, so the loop worth making tight is the one down them. */
+static void run_columns(struct runner *runner, const struct region *region, struct plane plane)
+{
+    struct backend *backend = runner->backend;
+    LLVMBuilderRef builder = backend->builder;
+    LLVMValueRef lanes = constant_of(backend->i64, region->variants[0].lanes);
+    LLVMValueRef padded =
+        LLVMBuildAdd(builder, runner->row_length, constant_of(backend->i64, region->variants[0].lanes - 1), "");
+    struct counted_loop columns = begin_loop(backend, LLVMBuildUDiv(builder, padded, lanes, ""));
+    run_column(runner, region, plane, LLVMBuildMul(builder, columns.index, lanes, ""));
+    end_loop(backend, columns);
+}
+
+/* A kernel that asks for no id in the other dimensions is hardly ever launched with more than one row. */
+static void run_lone_row(struct runner *runner, const struct region *region)
+{
+    struct backend *backend = runner->backend;
+    LLVMBuilderRef builder = backend->builder;
+    LLVMValueRef items = LLVMBuildMul(builder, local_size(runner, 1), local_size(runner, 2), "");
+    items = LLVMBuildMul(builder, items, runner->row_length, "");
+    LLVMValueRef start = build_position(backend, constant_of(backend->i64, 0));
+    LLVMBasicBlockRef row = add_block(backend, "row"), done = add_block(backend, "");
+    LLVMBuildBr(builder, row);
+    build_in(backend, row);
+    runner->row_start = build_read(backend, start);
+    run_row(runner, region);
+    LLVMValueRef next = LLVMBuildAdd(builder, runner->row_start, runner->row_length, "");
+    LLVMBuildStore(builder, next, start);
+    build_likely_branch(backend, LLVMBuildICmp(builder, LLVMIntUGE, next, items, ""), done, row);
+    build_in(backend, done);
+}
+
+static void run_rows(struct runner *runner, const struct region *region)
+{
+    struct backend *backend = runner->backend;
+    unsigned along = runner->build->dimension, across = along != 1, through = along == 2 ? 0 : 2;
+    struct counted_loop planes = begin_loop(backend, local_size(runner, through));
+    set_ids(runner, through, planes.index);
+    struct plane plane = {across, LLVMBuildMul(backend->builder, planes.index, local_size(runner, across), "")};
+    if (region->variant_count > 1 && is_tiled(runner->build->item)) {
+        run_columns(runner, region, plane);
+    } else {
+        struct counted_loop rows = begin_loop(backend, local_size(runner, across));
+        enter_row(runner, plane, rows.index);
+        run_row(runner, region);
+        end_loop(backend, rows);
+    }
+    end_loop(backend, planes);
+}
+
+static LLVMValueRef build_regularity(const struct runner *runner)
+{
+    struct backend *backend = runner->backend;
+    unsigned dimension = runner->build->dimension;
+    if (!LLVMGetFirstUse(LLVMGetParam(runner->build->item->function, ITEM_NARROW_GLOBAL_ID + dimension)))
+        return constant_of(backend->i1, 1);
+    LLVMValueRef first = LLVMBuildAnd(backend->builder, runner->values[ITEM_GLOBAL_ID + dimension],
+                                      constant_of(backend->i64, INT32_MAX), "");
+    LLVMValueRef end = LLVMBuildAdd(backend->builder, first, runner->row_length, "");
+    return LLVMBuildICmp(backend->builder, LLVMIntULE, end, constant_of(backend->i64, INT64_C(1) << 31), "");
+}
+
+LLVMValueRef add_row_loops(struct backend *backend, const struct kernel_build *build, const struct region *region)
+{
+    LLVMValueRef function = add_function(backend, "rows", LLVMGlobalGetValueType(build->item->function));
+    struct runner runner = {backend, build, function,
+                            .values = pool_allocate(backend->pool, LLVMCountParams(function), sizeof *runner.values)};
+    LLVMGetParams(function, runner.values);
+    if (backend->plan)
+        runner.row_bound = add_row_bound(backend, region->function, build->dimension);
+    build_in(backend, LLVMAppendBasicBlockInContext(backend->context, function, ""));
+    runner.row_length = local_size(&runner, build->dimension);
+    runner.row_is_regular = build_regularity(&runner);
+    bool has_rows =
+        build->dimension != 0 || uses_dimension(build->item->function, 1) || uses_dimension(build->item->function, 2);
+    (has_rows ? run_rows : run_lone_row)(&runner, region);
+    LLVMBuildRetVoid(backend->builder);
+    return function;
+}

@@ -1,0 +1,258 @@
+/* Makes a kernel's item function. */
+#include "compiler/cpu/lower/item.h"
+
+#include "bundle/kernel_abi.h"
+#include "compiler/cpu/copy.h"
+#include "compiler/cpu/lower/aliases.h"
+#include "compiler/cpu/passes.h"
+#include "compiler/semantics/semantics.h"
+
+#include <string.h>
+
+static LLVMTypeRef parameter_type(struct backend *backend, enum item_parameter parameter)
+{
+    switch (parameter) {
+    case ITEM_LOCAL_MEMORY:
+        return LLVMPointerTypeInContext(backend->context, SPACE_LOCAL);
+    case ITEM_SCRATCH:
+        return LLVMPointerTypeInContext(backend->context, SPACE_SCRATCH);
+    case ITEM_CONTEXT:
+        return LLVMPointerTypeInContext(backend->context, SPACE_CONTEXT);
+    default:
+        return parameter >= ITEM_LAUNCH ? backend->pointer : parameter >= ITEM_GLOBAL_ID ? backend->i64 : backend->i32;
+    }
+}
+
+static void read_required_size(struct backend *backend, LLVMValueRef kernel, struct item *item)
+{
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (LLVMValueMetadataEntriesGetKind(entries, i) != metadata_kind(backend, "reqd_work_group_size"))
+            continue;
+        LLVMValueRef sizes[3];
+        LLVMGetMDNodeOperands(LLVMMetadataAsValue(backend->context, LLVMValueMetadataEntriesGetMetadata(entries, i)),
+                              sizes);
+        for (unsigned d = 0; d < 3; d++)
+            item->required_size[d] = LLVMConstIntGetZExtValue(sizes[d]);
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+}
+
+static bool has_uniform_groups(LLVMValueRef kernel)
+{
+    const char *key = "uniform-work-group-size";
+    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, key, strlen(key));
+    unsigned length;
+    return attribute && *LLVMGetStringAttributeValue(attribute, &length) == 't';
+}
+
+static void place_argument(struct backend *backend, LLVMValueRef kernel, struct item *item, unsigned index)
+{
+    LLVMAttributeRef by_value = find_attribute(kernel, index + 1, "byval");
+    LLVMAttributeRef stated = by_value ? find_attribute(kernel, index + 1, "align") : NULL;
+    LLVMTypeRef type = by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(LLVMGetParam(kernel, index));
+    uint64_t alignment = stated ? LLVMGetEnumAttributeValue(stated) : LLVMABIAlignmentOfType(backend->layout, type);
+    alignment = alignment < ABI_ALIGNMENT ? alignment : ABI_ALIGNMENT;
+    item->arguments[index] =
+        (struct item_argument){round_up(item->argument_block_size, alignment), alignment, by_value};
+    item->argument_block_size = item->arguments[index].offset + size_of(backend, type);
+    if (by_value) {
+        add_attribute(item->function, ITEM_ARGUMENTS + index + 1, "noalias", 0);
+        add_attribute(item->function, ITEM_ARGUMENTS + index + 1, "readonly", 0);
+        add_attribute(item->function, ITEM_ARGUMENTS + index + 1, "align", alignment);
+        add_attribute(item->function, ITEM_ARGUMENTS + index + 1, "dereferenceable", size_of(backend, type));
+    }
+}
+
+static void set_range(struct backend *backend, LLVMValueRef function, unsigned parameter, uint64_t least, uint64_t end)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName("range", strlen("range"));
+    LLVMAddAttributeAtIndex(function, parameter + 1,
+                            LLVMCreateConstantRangeAttribute(backend->context, kind, 32, &least, &end));
+}
+
+static void describe_parameters(struct backend *backend, const struct item *item)
+{
+    for (unsigned d = 0; d < 3; d++) {
+        unsigned most = item->required_size[d] ? item->required_size[d] : ABI_MAX_GROUP_SIZE;
+        set_range(backend, item->function, ITEM_LOCAL_ID + d, 0, most);
+        set_range(backend, item->function, ITEM_LOCAL_SIZE + d, 1, (uint64_t)most + 1);
+        set_range(backend, item->function, ITEM_ENQUEUED_SIZE + d, 1, (uint64_t)most + 1);
+    }
+    for (unsigned i = 0; i < LLVMCountParams(item->function); i++)
+        add_attribute(item->function, i + 1, "noundef", 0);
+}
+
+struct item begin_item(struct backend *backend, LLVMValueRef kernel)
+{
+    unsigned count = LLVMCountParams(kernel);
+    struct item item = {pool_format(backend->pool, "%s", value_name(kernel)), .argument_count = count,
+                        .arguments = pool_allocate(backend->pool, count, sizeof *item.arguments),
+                        .has_uniform_groups = has_uniform_groups(kernel)};
+    read_required_size(backend, kernel, &item);
+    LLVMTypeRef *types = pool_allocate(backend->pool, ITEM_ARGUMENTS + count, sizeof *types);
+    for (unsigned i = 0; i < ITEM_ARGUMENTS; i++)
+        types[i] = parameter_type(backend, i);
+    LLVMGetParamTypes(LLVMGlobalGetValueType(kernel), types + ITEM_ARGUMENTS);
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(backend->context), types, ITEM_ARGUMENTS + count, false);
+    item.function = add_function(backend, pool_format(backend->pool, "%s.item", item.name), type);
+    describe_parameters(backend, &item);
+    for (unsigned i = 0; i < count; i++)
+        place_argument(backend, kernel, &item, i);
+
+    LLVMValueRef *parameters = pool_allocate(backend->pool, ITEM_ARGUMENTS + count, sizeof *parameters);
+    LLVMGetParams(item.function, parameters);
+    build_in(backend, LLVMAppendBasicBlockInContext(backend->context, item.function, ""));
+    build_call(backend, kernel, parameters + ITEM_ARGUMENTS);
+    LLVMBuildRetVoid(backend->builder);
+    return item;
+}
+
+bool is_barrier(LLVMValueRef instruction)
+{
+    return strcmp(callee_name(instruction), "__anycl_barrier") == 0;
+}
+
+/* Scalar optimisation. Reassociation and the widening of induction variables are left out: they would mix uniform
+ * terms into varying ones, and make 64-bit lanes of 32-bit ones. */
+#define TIDY COMBINE ",simplifycfg"
+#define SIMPLIFY "sroa,early-cse<memssa>," TIDY
+#define OPTIMIZE_LOOPS                                                                              \
+    "sccp,correlated-propagation," TIDY ",loop-mssa(loop-rotate,licm<allowspeculation>)," TIDY      \
+    ",loop-unroll<O3;no-partial;no-runtime;no-peeling;no-profile-peeling;no-upperbound>,sroa," TIDY \
+    ",gvn<no-pre;no-load-pre>,sccp,loop-mssa(licm<allowspeculation>),loop(loop-deletion),dse,adce," TIDY
+
+static bool is_hint(LLVMValueRef call)
+{
+    return calls_intrinsic(call, "lifetime") || calls_intrinsic(call, "assume") || calls_intrinsic(call, "prefetch") ||
+           calls_intrinsic(call, "experimental.noalias.scope.decl") || calls_intrinsic(call, "stackrestore");
+}
+
+static void check_call(struct backend *backend, const struct item *item, LLVMValueRef call)
+{
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    if (LLVMIsAInlineAsm(callee))
+        backend_error(backend, "kernel '%s' uses inline assembly, which cannot run on every CPU", item->name);
+    else if (!LLVMIsAFunction(callee))
+        backend_error(backend, "kernel '%s' calls a function through a pointer", item->name);
+    else if (LLVMIsDeclaration(callee) && !LLVMGetIntrinsicID(callee) && !is_barrier(call) && !is_estimate(call))
+        backend_error(backend, "kernel '%s' calls '%s', which is not defined", item->name, value_name(callee));
+    else if (find_attribute(callee, LLVMAttributeFunctionIndex, "alwaysinline"))
+        backend_error(backend, "kernel '%s' calls '%s' recursively, and neither a loop nor constants can replace that",
+                      item->name, value_name(callee));
+}
+
+static void lower_calls(struct backend *backend, struct item *item)
+{
+    FOR_EACH_IN_FUNCTION (call, item->function) {
+        if (strcmp(callee_name(call), "printf") == 0) {
+            lower_printf(backend, call, LLVMGetParam(item->function, ITEM_LAUNCH));
+            item->prints = true;
+        } else if (is_hint(call)) {
+            LLVMInstructionEraseFromParent(call);
+        } else if (LLVMIsACallInst(call) && !backend->failed) {
+            check_call(backend, item, call);
+            item->has_barriers |= is_barrier(call);
+        }
+    }
+}
+
+static bool uses(LLVMValueRef function, unsigned parameter)
+{
+    return LLVMGetFirstUse(LLVMGetParam(function, parameter)) != NULL;
+}
+
+static bool is_group_independent(const struct item *item)
+{
+    static const enum item_parameter telling[] = {ITEM_LOCAL_ID, ITEM_LOCAL_SIZE, ITEM_ENQUEUED_SIZE, ITEM_GROUP_ID,
+                                                  ITEM_GROUP_COUNT};
+    for (size_t i = 0; i < 3 * COUNT_OF(telling); i++)
+        if (uses(item->function, telling[i / 3] + i % 3))
+            return false;
+    for (unsigned i = 0; i < LLVMCountParams(item->function); i++) {
+        LLVMValueRef parameter = LLVMGetParam(item->function, i);
+        if (LLVMTypeOf(parameter) == LLVMTypeOf(LLVMGetParam(item->function, ITEM_LOCAL_MEMORY)) &&
+            LLVMGetFirstUse(parameter))
+            return false;
+    }
+    return !item->has_barriers;
+}
+
+bool uses_dimension(LLVMValueRef function, unsigned dimension)
+{
+    return uses(function, ITEM_LOCAL_ID + dimension) || uses(function, ITEM_GLOBAL_ID + dimension) ||
+           uses(function, ITEM_NARROW_GLOBAL_ID + dimension);
+}
+
+bool is_tiled(const struct item *item)
+{
+    if (item->required_size[0])
+        return !item->is_group_independent && item->required_size[1] > 1;
+    return !item->is_group_independent && uses_dimension(item->function, 1) &&
+           (uses(item->function, ITEM_LOCAL_ID + 1) || !item->has_barriers);
+}
+
+/* A field of a struct argument is then read once for all groups, like any other argument. */
+static void mark_constant_fields(struct backend *backend, const struct item *item)
+{
+    FOR_EACH_IN_FUNCTION (load, item->function) {
+        LLVMValueRef object = LLVMIsALoadInst(load) ? underlying_object(access_pointer(load)) : NULL;
+        for (unsigned i = 0; object && i < item->argument_count; i++)
+            if (item->arguments[i].is_in_place && object == LLVMGetParam(item->function, ITEM_ARGUMENTS + i))
+                set_mark(backend, load, "invariant.load", NULL);
+    }
+}
+
+static void optimize_item(struct backend *backend, struct item *item)
+{
+    mark_aliases(backend, item->function, item->has_distinct_buffers, false);
+    optimize_function(backend, item->function, OPTIMIZE_LOOPS);
+    mark_constant_fields(backend, item);
+    lower_calls(backend, item);
+    settle_arithmetic(backend, item->function);
+    item->is_group_independent = is_group_independent(item);
+    item->outputs = find_outputs(item->function);
+}
+
+void finish_item(struct backend *backend, struct item *item)
+{
+    LLVMValueRef function = item->function;
+    item->local_memory_size = place_local_variables(backend, function, LLVMGetParam(function, ITEM_LOCAL_MEMORY));
+    lower_primitives(backend, item);
+    simplify_ids(backend, item);
+    wrap_signed_arithmetic(function, AFTER_INLINING);
+    ignore_local_volatility(function);
+    optimize_function(backend, function, SIMPLIFY);
+    expand_block_copies(backend, function);
+    if (backend->plan)
+        privatize_atomics(backend, item);
+    if (backend->plan && may_read_after_writing(function)) {
+        struct item *other = pool_allocate(backend->pool, 1, sizeof *other);
+        *other = *item;
+        other->function = copy_function(backend, function);
+        other->has_distinct_buffers = true;
+        optimize_item(backend, other);
+        item->with_distinct_buffers = other;
+    }
+    if (!backend->failed)
+        optimize_item(backend, item);
+}
+
+const struct shape *parameter_shapes(struct backend *backend, LLVMValueRef function, unsigned dimension)
+{
+    unsigned count = LLVMCountParams(function);
+    struct shape *shapes = pool_allocate(backend->pool, count, sizeof *shapes);
+    for (unsigned i = 0; i < count; i++)
+        shapes[i].kind = SHAPE_LINEAR;
+    struct shape counting = {dimension == WHOLE_GROUP ? SHAPE_VARYING : SHAPE_LINEAR, .stride = 1, .unwrapped = true};
+    shapes[ITEM_INDEX] = shapes[ITEM_LANE] = counting;
+    for (unsigned d = 0; d < 3; d++) {
+        if (d != dimension && dimension != WHOLE_GROUP)
+            continue;
+        shapes[ITEM_LOCAL_ID + d] = shapes[ITEM_NARROW_GLOBAL_ID + d] = shapes[ITEM_GLOBAL_ID + d] = counting;
+        shapes[ITEM_GLOBAL_ID + d].unwrapped = false;
+        shapes[ITEM_LOCAL_ID + d].is_brief = true;
+    }
+    return shapes;
+}

@@ -1,0 +1,93 @@
+/* An item function is a kernel as one work-item runs it: everything is inlined, and all that it may ask about its
+ * launch is a parameter. Regions and their vector variants have the same parameters. */
+#ifndef ANYCL_COMPILER_CPU_LOWER_ITEM_H
+#define ANYCL_COMPILER_CPU_LOWER_ITEM_H
+
+#include "compiler/analysis/shape.h"
+#include "compiler/cpu/backend.h"
+
+enum item_parameter {
+    /* 32-bit integers. The first four stand for three parameters each, by dimension. */
+    ITEM_LOCAL_ID,
+    ITEM_NARROW_GLOBAL_ID = ITEM_LOCAL_ID + 3, /* the low half, which no vector's lanes wrap around in */
+    ITEM_LOCAL_SIZE = ITEM_NARROW_GLOBAL_ID + 3,
+    ITEM_ENQUEUED_SIZE = ITEM_LOCAL_SIZE + 3,
+    ITEM_WORK_DIM = ITEM_ENQUEUED_SIZE + 3,
+    ITEM_ACTIVE_COUNT, /* the lanes that hold a work-item */
+
+    /* 64-bit integers. The first five go by dimension. */
+    ITEM_GLOBAL_ID,
+    ITEM_GROUP_ID = ITEM_GLOBAL_ID + 3,
+    ITEM_GLOBAL_SIZE = ITEM_GROUP_ID + 3,
+    ITEM_GROUP_COUNT = ITEM_GLOBAL_SIZE + 3,
+    ITEM_GLOBAL_OFFSET = ITEM_GROUP_COUNT + 3,
+    ITEM_INDEX = ITEM_GLOBAL_OFFSET + 3, /* its place in the context memory, which has room for ITEM_PITCH */
+    ITEM_PITCH,
+    ITEM_LANE, /* its place in the scratch memory, which has room for ITEM_LANE_COUNT */
+    ITEM_LANE_COUNT,
+    ITEM_LOCAL_MEMORY_SIZE,
+    ITEM_PRIVATE_MEMORY_SIZE, /* of the scratch memory and the context memory after it */
+    ITEM_FLAGS,               /* enum abi_launch_flag */
+
+    /* Pointers. */
+    ITEM_LAUNCH,
+    ITEM_LOCAL_MEMORY,
+    ITEM_SCRATCH,
+    ITEM_CONTEXT,
+    ITEM_SHARED_IN, /* the values that the whole group has in common, as a region finds them and as it leaves them */
+    ITEM_SHARED_OUT,
+
+    ITEM_ARGUMENTS /* the kernel's own; a struct is a pointer into the argument block */
+};
+
+struct item_argument {
+    uint32_t offset, alignment; /* in the argument block */
+    bool is_in_place;           /* the parameter points to it */
+};
+
+struct item {
+    const char *name;
+    LLVMValueRef function;
+    struct item_argument *arguments;
+    unsigned argument_count, argument_block_size;
+    unsigned required_size[3]; /* or zeros */
+    bool has_uniform_groups;
+
+    /* Known after finish_item. */
+    uint64_t local_memory_size;
+    struct abi_tally *tallies;
+    unsigned tally_count;
+    uint64_t outputs; /* see find_outputs */
+    bool has_barriers, prints;
+    bool is_group_independent;                /* as in enum abi_kernel_flag */
+    bool has_distinct_buffers;                /* it is only for launches with ABI_LAUNCH_DISTINCT_BUFFERS */
+    const struct item *with_distinct_buffers; /* NULL, or the kernel optimised for those */
+};
+
+/* Makes a function that calls the kernel. It must come before the module is retargeted. */
+struct item begin_item(struct backend *backend, LLVMValueRef kernel);
+
+/* Once the kernel has been inlined, replaces the primitives and optimises the function as scalar code. */
+void finish_item(struct backend *backend, struct item *item);
+
+/* primitives.c: replaces the calls that builtins/primitives.h declares, except barriers. */
+void lower_primitives(struct backend *backend, struct item *item);
+
+/* ids.c: brings the usual ways of computing an index from ids into the forms that vectorise best. */
+void simplify_ids(struct backend *backend, const struct item *item);
+
+/* privatized_atomics.c: lists the item's tallies, and makes their updates single-threaded under ABI_LAUNCH_OWN_TALLIES.
+ */
+void privatize_atomics(struct backend *backend, struct item *item);
+
+bool is_barrier(LLVMValueRef instruction);
+
+/* Whether the kernel asks for its ids in that dimension, and whether its groups are likely to have many short rows. */
+bool uses_dimension(LLVMValueRef function, unsigned dimension);
+bool is_tiled(const struct item *item);
+
+/* The shapes of a function's parameters in a vector that runs along `dimension`, or across the whole group. */
+enum { WHOLE_GROUP = 3 };
+const struct shape *parameter_shapes(struct backend *backend, LLVMValueRef function, unsigned dimension);
+
+#endif

@@ -1,0 +1,100 @@
+/* Finds the buffers that are tallies, as kernel_abi.h defines them, and gives each update a second form for launches
+ * in which the thread has a copy of its own. */
+#include "bundle/kernel_abi.h"
+#include "compiler/cpu/lower/item.h"
+
+struct updates {
+    LLVMValueRef *atomics;
+    unsigned count;
+};
+
+static bool find_operation(LLVMValueRef atomic, uint32_t *operation)
+{
+    static const struct {
+        LLVMAtomicRMWBinOp llvm;
+        enum abi_tally_operation tally;
+    } operations[] = {{LLVMAtomicRMWBinOpAdd, ABI_TALLY_ADD},
+                      {LLVMAtomicRMWBinOpSub, ABI_TALLY_ADD},
+                      {LLVMAtomicRMWBinOpAnd, ABI_TALLY_AND},
+                      {LLVMAtomicRMWBinOpOr, ABI_TALLY_OR},
+                      {LLVMAtomicRMWBinOpXor, ABI_TALLY_XOR},
+                      {LLVMAtomicRMWBinOpMin, ABI_TALLY_SIGNED_MINIMUM},
+                      {LLVMAtomicRMWBinOpMax, ABI_TALLY_SIGNED_MAXIMUM},
+                      {LLVMAtomicRMWBinOpUMin, ABI_TALLY_UNSIGNED_MINIMUM},
+                      {LLVMAtomicRMWBinOpUMax, ABI_TALLY_UNSIGNED_MAXIMUM}};
+    for (size_t i = 0; i < COUNT_OF(operations); i++) {
+        *operation = operations[i].tally;
+        if (operations[i].llvm == LLVMGetAtomicRMWBinOp(atomic))
+            return true;
+    }
+    return false;
+}
+
+/* Returns false if the pointer has any use but atomic operations whose results are ignored. */
+static bool list_updates(struct backend *backend, LLVMValueRef pointer, struct updates *updates)
+{
+    LLVMValueRef *pending = NULL;
+    size_t count = 0;
+    POOL_APPEND(backend->pool, pending, count, pointer);
+    for (size_t i = 0; i < count; i++) {
+        FOR_EACH_USE (use, pending[i]) {
+            LLVMValueRef user = LLVMGetUser(use);
+            if (opcode_of(user) == LLVMGetElementPtr || opcode_of(user) == LLVMAddrSpaceCast)
+                POOL_APPEND(backend->pool, pending, count, user);
+            else if (LLVMIsAAtomicRMWInst(user) && !LLVMGetFirstUse(user))
+                POOL_APPEND(backend->pool, updates->atomics, updates->count, user);
+            else
+                return false;
+        }
+    }
+    return updates->count > 0;
+}
+
+static bool are_alike(const struct backend *backend, struct updates updates, struct abi_tally *tally)
+{
+    LLVMTypeRef type = LLVMTypeOf(updates.atomics[0]);
+    if ((type != backend->i32 && type != backend->i64) || !find_operation(updates.atomics[0], &tally->operation))
+        return false;
+    tally->element_size = size_of(backend, type);
+    for (unsigned i = 1; i < updates.count; i++) {
+        uint32_t operation;
+        if (LLVMTypeOf(updates.atomics[i]) != type || !find_operation(updates.atomics[i], &operation) ||
+            operation != tally->operation)
+            return false;
+    }
+    return true;
+}
+
+static void add_own_form(struct backend *backend, LLVMValueRef atomic, LLVMValueRef is_own)
+{
+    LLVMBuilderRef builder = backend->builder;
+    build_before(backend, atomic);
+    split_before(backend, atomic);
+    LLVMBasicBlockRef forms[] = {add_block(backend, "own"), add_block(backend, "common")};
+    LLVMBuildCondBr(builder, is_own, forms[0], forms[1]);
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        build_in(backend, forms[i]);
+        LLVMValueRef form = LLVMInstructionClone(atomic);
+        LLVMInsertIntoBuilder(builder, form);
+        LLVMSetAtomicSingleThread(form, i == 0);
+        LLVMBuildBr(builder, LLVMGetInstructionParent(atomic));
+    }
+    LLVMInstructionEraseFromParent(atomic);
+}
+
+void privatize_atomics(struct backend *backend, struct item *item)
+{
+    for (unsigned i = 0; i < item->argument_count; i++) {
+        LLVMValueRef parameter = LLVMGetParam(item->function, ITEM_ARGUMENTS + i);
+        struct abi_tally tally = {.argument = i};
+        struct updates updates = {0};
+        if (LLVMTypeOf(parameter) != LLVMPointerTypeInContext(backend->context, SPACE_GLOBAL) ||
+            !list_updates(backend, parameter, &updates) || !are_alike(backend, updates, &tally))
+            continue;
+        POOL_APPEND(backend->pool, item->tallies, item->tally_count, tally);
+        build_before(backend, first_in_function(item->function));
+        LLVMValueRef is_own = build_has_flag(backend, LLVMGetParam(item->function, ITEM_FLAGS), ABI_LAUNCH_OWN_TALLIES);
+        for (unsigned u = 0; u < updates.count; u++)
+            add_own_form(backend, updates.atomics[u], is_own);
+    }
+}

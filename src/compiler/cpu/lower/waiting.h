@@ -1,0 +1,15 @@
+/* Loops in which a work-item may wait for another, as for a lock or for the result of an earlier group. */
+#ifndef ANYCL_COMPILER_CPU_LOWER_WAITING_H
+#define ANYCL_COMPILER_CPU_LOWER_WAITING_H
+
+#include "compiler/analysis/cfg.h"
+#include "compiler/cpu/backend.h"
+
+enum waited_for { ANY_WORK_ITEM, ANOTHER_GROUP };
+
+/* An instruction through which a loop may watch for that, or NULL. */
+LLVMValueRef find_wait(const struct cfg *cfg, enum waited_for whom, struct pool *pool);
+
+bool may_wait_for_groups(struct backend *backend, LLVMValueRef function);
+
+#endif

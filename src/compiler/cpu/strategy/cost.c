@@ -1,0 +1,269 @@
+/* The cost model. It need only be roughly right: where it is unsure, the runtime times the alternatives. */
+#include "compiler/cpu/strategy/cost.h"
+
+#include "compiler/cpu/copy.h"
+#include "compiler/cpu/passes.h"
+#include "compiler/cpu/vector/memory/pattern.h"
+#include "compiler/cpu/vector/memory/window.h"
+#include "compiler/cpu/vector/widener.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    LOOP_WEIGHT = 16,
+    FLOAT_RECURRENCE = 10, /* the operations that could have run while a loop waits for its last sum */
+
+    MEMORY_RECURRENCE = 5, /* the same for each part, of a sum that is kept in memory */
+    CALL = 30,
+    ATOMIC = 20
+};
+
+static double weight_of(const struct block *block)
+{
+    double weight = 1;
+    for (const struct loop *loop = block->loop; loop; loop = loop->parent)
+        weight *= LOOP_WEIGHT;
+    for (; block->dominator; block = block->dominator) {
+        int rare = rare_successor(LLVMGetBasicBlockTerminator(block->dominator->llvm));
+        if (rare >= 0 && block->predecessor_count == 1 && block->dominator->successors[rare] == block)
+            return 0;
+    }
+    return weight;
+}
+
+static bool is_free(LLVMValueRef instruction)
+{
+    switch (opcode_of(instruction)) {
+    case LLVMPHI:
+    case LLVMGetElementPtr:
+    case LLVMBitCast:
+    case LLVMAddrSpaceCast:
+    case LLVMFreeze:
+    case LLVMExtractElement:
+    case LLVMInsertElement:
+    case LLVMExtractValue:
+    case LLVMInsertValue:
+    case LLVMRet:
+        return true;
+    case LLVMSExt:
+    case LLVMZExt:
+        return bit_width(component_type(LLVMTypeOf(instruction), 0)) == 64;
+    default:
+        return false;
+    }
+}
+
+/* The bits of the widest scalar that an instruction computes or moves. */
+static unsigned working_bits(LLVMValueRef instruction)
+{
+    bool looks_at_operand = LLVMIsACmpInst(instruction) || LLVMIsAStoreInst(instruction);
+    LLVMTypeRef type = LLVMTypeOf(looks_at_operand ? LLVMGetOperand(instruction, 0) : instruction);
+    return component_count(type) ? bit_width(component_type(type, 0)) : 0;
+}
+
+static double operation_cost(LLVMValueRef instruction)
+{
+    if (is_free(instruction))
+        return 0;
+    if (is_division(instruction))
+        return LLVMIsConstant(LLVMGetOperand(instruction, 1)) ? 4 : 16;
+    if (opcode_of(instruction) == LLVMFDiv || calls_intrinsic(instruction, "sqrt"))
+        return 8;
+    if (access_pointer(instruction) && !is_plain_access(instruction))
+        return is_unshared(instruction) ? 3 : ATOMIC;
+    return LLVMIsACallInst(instruction) && !LLVMIsAIntrinsicInst(instruction) && !is_widened_call(instruction) ? CALL
+                                                                                                               : 1;
+}
+
+static double registers_for(const struct backend *backend, unsigned bits)
+{
+    return bits > backend->plan->vector_bits ? (double)bits / backend->plan->vector_bits : 1;
+}
+
+enum access_class classify_accesses(const struct backend *backend, const struct shapes *shapes,
+                                    const struct access_group *group)
+{
+    struct shape address = shape_of(shapes, access_pointer(group->leader));
+    struct indexed_address butterfly;
+    if (record_length(group) == 1 && find_butterfly(shapes, access_pointer(group->leader), group->unit, &butterfly))
+        return ACCESS_SHUFFLED;
+    if (address.kind != SHAPE_LINEAR || address.stride < -MOST_RECORD_BYTES || address.stride > MOST_RECORD_BYTES)
+        return ACCESS_SCATTERED;
+    if (!address.stride)
+        return ACCESS_UNIFORM;
+    if (labs(address.stride) == group->unit)
+        return ACCESS_CONTIGUOUS;
+    bool is_short = address.stride > 0 && address.stride <= SPARSEST_ACCESS * group->unit &&
+                    (LLVMIsALoadInst(group->leader) || backend->plan->has_mask_registers);
+    return is_short || accessed_count(group) * group->unit == address.stride ? ACCESS_SHUFFLED : ACCESS_SCATTERED;
+}
+
+static double access_cost(const struct backend *backend, const struct shapes *shapes, const struct access_group *group,
+                          unsigned width)
+{
+    const struct loop *loop = cfg_block_of(shapes->cfg, group->leader)->loop;
+    bool accumulates = loop && LLVMIsAStoreInst(group->leader) &&
+                       !loop_contains(loop, cfg_block_of(shapes->cfg, access_pointer(group->leader)));
+    double moved =
+        (accumulates ? MEMORY_RECURRENCE : 1) * accessed_count(group) * registers_for(backend, 8 * group->unit * width);
+    unsigned rows = (accessed_count(group) * group->unit + 15) / 16;
+    struct window window;
+    struct lane_pattern pattern;
+    switch (classify_accesses(backend, shapes, group)) {
+    case ACCESS_UNIFORM:
+    case ACCESS_CONTIGUOUS:
+        return moved;
+    case ACCESS_SHUFFLED:
+        return 4 * moved;
+    default:
+        if (find_window(backend, shapes, records_of(group, width), &window) && !window.slides)
+            return moved * (2 + window.vector_count);
+        if (record_length(group) == 1 && guess_pattern(shapes, group->leader, width, &pattern))
+            return width + 4 * moved; /* a guess may be wrong */
+        return (LLVMIsAStoreInst(group->leader) ? 4.0 : 3.0) * rows * width + 2 * (moved - 1);
+    }
+}
+
+bool runs_by_lanes(const struct shapes *shapes, const struct map *groups, LLVMValueRef instruction)
+{
+    if (shape_of(shapes, instruction).kind != SHAPE_VARYING)
+        return false;
+    if (access_pointer(instruction))
+        return !map_get(groups, instruction) && !is_combined_atomic(shapes, instruction);
+    return LLVMIsACallInst(instruction) && !is_widened_call(instruction);
+}
+
+/* The registers that each part needs for what a loop carries from turn to turn. */
+static double carried_registers(const struct backend *backend, const struct shapes *shapes, const struct block *block,
+                                unsigned width)
+{
+    if (!is_loop_header(block))
+        return 0;
+    double count = loop_diverges(shapes->schedule, block->loop);
+    FOR_EACH_PHI (phi, block->llvm)
+        if (shape_of(shapes, phi).kind == SHAPE_VARYING)
+            count += registers_for(backend, working_bits(phi) * width);
+    return count;
+}
+
+static double block_cost(const struct backend *backend, const struct shapes *shapes, const struct map *groups,
+                         const struct node *node, unsigned width)
+{
+    const double scalar_share = 0.5; /* scalar work is shared by the parts, and runs beside the vector work */
+    double spilled = carried_registers(backend, shapes, node->block, width) - backend->plan->register_count;
+    double cost = (node->may_be_empty ? 4 : 0) + (spilled > 0 ? 2 * spilled : 0);
+    FOR_EACH_INSTRUCTION (instruction, node->block->llvm) {
+        const struct access_group *group = map_get(groups, instruction);
+        if (group)
+            cost += group->leader == instruction ? access_cost(backend, shapes, group, width) : 0;
+        else if (runs_by_lanes(shapes, groups, instruction))
+            cost += (operation_cost(instruction) + 3) * width;
+        else if (LLVMIsAPHINode(instruction))
+            cost += node->merges;
+        else if (shape_of(shapes, instruction).kind == SHAPE_VARYING)
+            cost += operation_cost(instruction) * registers_for(backend, working_bits(instruction) * width);
+        else
+            cost += operation_cost(instruction) * scalar_share;
+    }
+    return cost;
+}
+
+double vector_cost(const struct backend *backend, const struct shapes *shapes, unsigned width)
+{
+    const double idle_share = 1.4; /* in a divergent loop, lanes wait for the last */
+    struct pool pool = {0};
+    struct map groups = find_access_groups(shapes, &pool);
+    double cost = 0;
+    for (unsigned i = 0; i < shapes->cfg->block_count; i++) {
+        const struct node *node = node_of(shapes->schedule, shapes->cfg->blocks[i]);
+        double weight = node->reached ? weight_of(node->block) : 0;
+        for (const struct loop *loop = node->loop; loop; loop = loop->parent)
+            weight *= loop_diverges(shapes->schedule, loop) ? idle_share : 1;
+        cost += weight * block_cost(backend, shapes, &groups, node, width);
+    }
+    anycl__pool_free(&pool);
+    return cost / width;
+}
+
+static bool carries_float(const struct block *block)
+{
+    FOR_EACH_PHI (phi, block->llvm) {
+        LLVMTypeRef type = component_type(LLVMTypeOf(phi), 0);
+        if (is_loop_header(block) && (has_kind(type, LLVMFloatTypeKind) || has_kind(type, LLVMDoubleTypeKind)))
+            return true;
+    }
+    return false;
+}
+
+double scalar_cost(struct backend *backend, LLVMValueRef function)
+{
+    LLVMValueRef copy = copy_function(backend, function);
+    normalize_control_flow(backend, copy);
+    const struct cfg *cfg = cfg_build(copy, backend->pool);
+    double total = 2;
+    for (unsigned i = 0; i < cfg->block_count; i++) {
+        const struct block *block = cfg->blocks[i];
+        double cost = 0;
+        FOR_EACH_INSTRUCTION (instruction, block->llvm) {
+            LLVMTypeRef type = LLVMIsAStoreInst(instruction) ? access_type(instruction) : LLVMTypeOf(instruction);
+            bool moves_element = LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction);
+            cost += (operation_cost(instruction) + moves_element) *
+                    registers_for(backend, working_bits(instruction) * component_count(type));
+        }
+        if (carries_float(block) && block->loop->last == block && cost < FLOAT_RECURRENCE)
+            cost = FLOAT_RECURRENCE;
+        total += weight_of(block) * cost;
+    }
+    LLVMDeleteFunction(copy);
+    return total;
+}
+
+unsigned choose_width(const struct backend *backend, const struct shapes *shapes)
+{
+    double narrow = 0, ordinary = 0, wide = 0;
+    for (unsigned i = 0; i < shapes->cfg->block_count; i++) {
+        double weight = weight_of(shapes->cfg->blocks[i]);
+        FOR_EACH_INSTRUCTION (instruction, shapes->cfg->blocks[i]->llvm) {
+            unsigned bits = working_bits(instruction);
+            if (shape_of(shapes, instruction).kind == SHAPE_VARYING && !is_free(instruction) && bits > 1)
+                *(bits < 32 ? &narrow : bits == 32 ? &ordinary : &wide) += weight;
+        }
+    }
+    unsigned bits = wide > 2 * (narrow + ordinary) ? 64 : narrow > 2 * (ordinary + wide) ? 16 : 32;
+    return backend->plan->vector_bits / bits;
+}
+
+unsigned choose_parts(const struct backend *backend, const struct shapes *shapes, unsigned width)
+{
+    enum { FEW_BLOCKS = 16, SHORT_REGION = 300, LONG_REGION = 1200, DIVERGENT_LANES = 32, MOST_RECORD_VECTORS = 8 };
+    const struct cfg *cfg = shapes->cfg;
+    struct map groups = find_access_groups(shapes, backend->pool);
+    double carried = 0, record = 0;
+    unsigned size = 0, block_count = 0, most_lanes = MOST_LANES;
+    bool is_scattered = false;
+    for (unsigned i = 0; i < cfg->block_count; i++) {
+        const struct block *block = cfg->blocks[i];
+        if (!node_of(shapes->schedule, block)->reached)
+            continue;
+        block_count++;
+        carried = fmax(carried, carried_registers(backend, shapes, block, width));
+        if (is_loop_header(block) && loop_diverges(shapes->schedule, block->loop))
+            most_lanes = DIVERGENT_LANES;
+        FOR_EACH_INSTRUCTION (instruction, block->llvm) {
+            const struct access_group *group = map_get(&groups, instruction);
+            is_scattered |= group && classify_accesses(backend, shapes, group) == ACCESS_SCATTERED;
+            if (group && classify_accesses(backend, shapes, group) == ACCESS_SHUFFLED)
+                record = fmax(record, registers_for(backend, 8 * group->unit * record_length(group) * width));
+            size += shape_of(shapes, instruction).kind == SHAPE_VARYING && !is_free(instruction);
+        }
+    }
+    unsigned registers = backend->plan->register_count;
+    unsigned parts = size > LONG_REGION || carried > registers ? 1 : MOST_PARTS;
+    if (parts > 2 &&
+        (size > SHORT_REGION || block_count > FEW_BLOCKS || is_scattered || 2 * parts * carried > registers))
+        parts = 2;
+    while (parts > 1 && (parts * width > most_lanes || parts * record > MOST_RECORD_VECTORS))
+        parts /= 2;
+    return parts;
+}

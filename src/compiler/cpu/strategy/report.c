@@ -1,0 +1,99 @@
+/* Says how a kernel runs, and by source line what its vectors cannot do at full speed. */
+#include "compiler/cpu/strategy/report.h"
+
+#include "compiler/cpu/strategy/cost.h"
+#include "compiler/cpu/vector/memory/pattern.h"
+#include "compiler/cpu/vector/memory/window.h"
+
+#include <string.h>
+
+void report_kernel(struct backend *backend, const struct item *item, unsigned dimension)
+{
+    if (backend->report)
+        anycl__buffer_printf(backend->report, "kernel %s: work-items along dimension %u%s%s\n", item->name, dimension,
+                             item->is_group_independent ? ", whatever the local size" : "",
+                             item->has_distinct_buffers ? ", if its buffers are distinct" : "");
+}
+
+void report_region(struct backend *backend, const struct kernel_build *build, unsigned index)
+{
+    if (!backend->report)
+        return;
+    if (index)
+        anycl__buffer_printf(backend->report, "  after barrier %u: ", index);
+    else
+        anycl__buffer_append_text(backend->report, build->region_count > 1 ? "  from the start: " : "  ");
+}
+
+/* Unrolling and inlining repeat a line's instructions, but each remark is made once in a region. */
+static void remark(struct backend *backend, size_t region_start, LLVMValueRef instruction, const char *text)
+{
+    unsigned length = 0, line = LLVMGetDebugLocLine(instruction);
+    const char *file = line ? LLVMGetDebugLocFilename(instruction, &length) : NULL;
+    const char *whole = file ? pool_format(backend->pool, "    %.*s:%u: %s\n", (int)length, file, line, text)
+                             : pool_format(backend->pool, "    %s\n", text);
+    if (!strstr(buffer_contents(backend->report) + region_start, whole))
+        anycl__buffer_append_text(backend->report, whole);
+}
+
+static const char *explain_accesses(struct backend *backend, const struct shapes *shapes,
+                                    const struct access_group *group, unsigned width)
+{
+    if (classify_accesses(backend, shapes, group) != ACCESS_SCATTERED)
+        return NULL;
+    const char *kind = LLVMIsAStoreInst(group->leader) ? "scatter" : "gather";
+    struct shape address = shape_of(shapes, access_pointer(group->leader));
+    if (address.kind == SHAPE_LINEAR)
+        return pool_format(backend->pool, "%s: neighbouring work-items are %lld bytes apart", kind,
+                           (long long)address.stride);
+    struct lane_pattern pattern;
+    struct window window;
+    bool has_window = find_window(backend, shapes, records_of(group, width), &window);
+    if (has_window && !window.slides)
+        return NULL;
+    if (has_window || guess_pattern(shapes, group->leader, width, &pattern))
+        return pool_format(backend->pool, "%s, unless a test finds that neighbouring work-items' addresses are close",
+                           kind);
+    return pool_format(backend->pool, "%s: the distance between neighbouring work-items' addresses is not a constant",
+                       kind);
+}
+
+static const char *explain_lanes(LLVMValueRef instruction)
+{
+    if (access_pointer(instruction))
+        return "one work-item at a time: the access is atomic or volatile";
+    return has_side_effects(instruction)
+               ? "one work-item at a time: a loop that retries an atomic exchange"
+               : "one work-item at a time, for those that need it: a built-in function's slow path";
+}
+
+void report_vector_region(struct backend *backend, const struct shapes *shapes, unsigned width)
+{
+    if (!backend->report)
+        return;
+    size_t start = backend->report->size;
+    anycl__buffer_printf(backend->report, "vector width %u, %u at a time\n", width, shapes->request.lanes / width);
+    struct map groups = find_access_groups(shapes, backend->pool);
+    for (unsigned i = 0; i < shapes->cfg->block_count; i++) {
+        FOR_EACH_INSTRUCTION (instruction, shapes->cfg->blocks[i]->llvm) {
+            const struct access_group *group = map_get(&groups, instruction);
+            if (shape_of(shapes, instruction).kind != SHAPE_VARYING)
+                continue;
+            const char *text = group ? explain_accesses(backend, shapes, group, width)
+                               : runs_by_lanes(shapes, &groups, instruction) ? explain_lanes(instruction)
+                                                                             : NULL;
+            if (text)
+                remark(backend, start, instruction, text);
+        }
+    }
+}
+
+void report_scalar_region(struct backend *backend, const char *obstacle, LLVMValueRef place)
+{
+    if (!backend->report)
+        return;
+    const char *reason = obstacle ? obstacle : "vectors across work-items look slower";
+    anycl__buffer_printf(backend->report, "scalar, because %s\n", reason);
+    if (place && LLVMGetDebugLocLine(place))
+        remark(backend, backend->report->size, place, pool_format(backend->pool, "scalar fallback: %s", reason));
+}

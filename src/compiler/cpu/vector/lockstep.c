@@ -1,0 +1,187 @@
+/* A kernel whose loops work on OpenCL vectors fills its registers already, but waits for each sum in turn. Here a few
+ * work-items run in step, instruction by instruction, so that their latencies overlap and they share what is uniform.
+ */
+#include "compiler/cpu/copy.h"
+#include "compiler/cpu/passes.h"
+#include "compiler/cpu/vector/vector.h"
+
+enum { MOST_IN_STEP = 4, LARGEST_IN_STEP = 1600 /* instructions, for all of them */ };
+
+struct lockstep {
+    struct backend *backend;
+    const struct shapes *shapes;
+    unsigned count;
+    struct map copies;         /* of each value, an array with one for each work-item */
+    LLVMBasicBlockRef *starts; /* by block */
+    LLVMBasicBlockRef *ends;
+    LLVMBasicBlockRef give_up;
+};
+
+static bool is_shared(const struct shapes *shapes, LLVMValueRef value)
+{
+    return is_uniform(shape_of(shapes, value));
+}
+
+static LLVMValueRef copy_for(const struct lockstep *lockstep, LLVMValueRef value, unsigned item)
+{
+    LLVMValueRef *copies = map_get(&lockstep->copies, value);
+    return !copies ? value : copies[is_shared(lockstep->shapes, value) ? 0 : item];
+}
+
+static LLVMValueRef *add_copies(struct lockstep *lockstep, LLVMValueRef value)
+{
+    LLVMValueRef *copies = pool_allocate(lockstep->copies.pool, lockstep->count, sizeof *copies);
+    map_put(&lockstep->copies, value, copies);
+    return copies;
+}
+
+static void copy_instruction(struct lockstep *lockstep, LLVMValueRef instruction)
+{
+    LLVMBuilderRef builder = lockstep->backend->builder;
+    LLVMValueRef *copies = add_copies(lockstep, instruction);
+    for (unsigned item = 0; item < (is_shared(lockstep->shapes, instruction) ? 1 : lockstep->count); item++) {
+        if (LLVMIsAPHINode(instruction)) {
+            copies[item] = LLVMBuildPhi(builder, LLVMTypeOf(instruction), "");
+            continue;
+        }
+        copies[item] = LLVMInstructionClone(instruction);
+        for (unsigned i = 0; i < data_operand_count(instruction); i++)
+            LLVMSetOperand(copies[item], i, copy_for(lockstep, LLVMGetOperand(instruction, i), item));
+        LLVMInsertIntoBuilder(builder, copies[item]);
+    }
+}
+
+static LLVMValueRef build_agreed_condition(struct lockstep *lockstep, LLVMValueRef condition)
+{
+    struct backend *backend = lockstep->backend;
+    LLVMValueRef first = copy_for(lockstep, condition, 0);
+    for (unsigned item = 1; item < lockstep->count && !is_shared(lockstep->shapes, condition); item++) {
+        LLVMBasicBlockRef agreed = add_block(backend, "");
+        LLVMValueRef agrees =
+            LLVMBuildICmp(backend->builder, LLVMIntEQ, first, copy_for(lockstep, condition, item), "");
+        build_likely_branch(backend, agrees, agreed, lockstep->give_up);
+        build_in(backend, agreed);
+    }
+    return first;
+}
+
+static void copy_block(struct lockstep *lockstep, const struct block *block)
+{
+    struct backend *backend = lockstep->backend;
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block->llvm);
+    build_in(backend, lockstep->starts[block->index]);
+    FOR_EACH_INSTRUCTION (instruction, block->llvm)
+        if (instruction != terminator)
+            copy_instruction(lockstep, instruction);
+    if (block->successor_count == 0)
+        LLVMBuildRet(backend->builder, constant_of(backend->i1, 1));
+    else if (block->successor_count == 1)
+        LLVMBuildBr(backend->builder, lockstep->starts[block->successors[0]->index]);
+    else
+        LLVMBuildCondBr(backend->builder, build_agreed_condition(lockstep, LLVMGetCondition(terminator)),
+                        lockstep->starts[block->successors[0]->index], lockstep->starts[block->successors[1]->index]);
+    lockstep->ends[block->index] = LLVMGetInsertBlock(backend->builder);
+}
+
+static void connect_phi(const struct lockstep *lockstep, LLVMValueRef phi)
+{
+    for (unsigned item = 0; item < (is_shared(lockstep->shapes, phi) ? 1 : lockstep->count); item++) {
+        for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+            const struct block *from = cfg_block(lockstep->shapes->cfg, LLVMGetIncomingBlock(phi, i));
+            LLVMValueRef value = copy_for(lockstep, LLVMGetIncomingValue(phi, i), item);
+            if (from)
+                LLVMAddIncoming(copy_for(lockstep, phi, item), &value, &lockstep->ends[from->index], 1);
+        }
+    }
+}
+
+static void copy_parameters(struct lockstep *lockstep, LLVMValueRef function)
+{
+    LLVMValueRef region = lockstep->shapes->cfg->function;
+    for (unsigned i = 0; i < LLVMCountParams(region); i++) {
+        LLVMValueRef *copies = add_copies(lockstep, LLVMGetParam(region, i));
+        copies[0] = LLVMGetParam(function, i);
+        for (unsigned item = 1; item < lockstep->count && !is_shared(lockstep->shapes, LLVMGetParam(region, i)); item++)
+            copies[item] =
+                LLVMBuildAdd(lockstep->backend->builder, copies[0], constant_of(LLVMTypeOf(copies[0]), item), "");
+    }
+}
+
+static LLVMValueRef build_in_step(struct backend *backend, const struct shapes *shapes, unsigned count)
+{
+    const struct cfg *cfg = shapes->cfg;
+    LLVMValueRef function = add_function_like(backend, value_name(cfg->function), cfg->function, backend->i1);
+    struct lockstep lockstep = {backend,
+                                shapes,
+                                count,
+                                {.pool = backend->pool},
+                                .starts = pool_allocate(backend->pool, cfg->block_count, sizeof *lockstep.starts),
+                                .ends = pool_allocate(backend->pool, cfg->block_count, sizeof *lockstep.ends)};
+    build_in(backend, LLVMAppendBasicBlockInContext(backend->context, function, ""));
+    copy_parameters(&lockstep, function);
+    for (unsigned i = 0; i < cfg->block_count; i++)
+        lockstep.starts[i] = add_block(backend, "");
+    LLVMBuildBr(backend->builder, lockstep.starts[0]);
+    lockstep.give_up = add_block(backend, "give_up");
+    build_in(backend, lockstep.give_up);
+    LLVMBuildRet(backend->builder, constant_of(backend->i1, 0));
+    for (unsigned i = 0; i < cfg->block_count; i++)
+        copy_block(&lockstep, cfg->blocks[i]);
+    for (unsigned i = 0; i < cfg->block_count; i++)
+        FOR_EACH_PHI (phi, cfg->blocks[i]->llvm)
+            connect_phi(&lockstep, phi);
+    return function;
+}
+
+/* The work-items may part only where they can still give up, and are not likely to. */
+static bool stays_in_step(const struct shapes *shapes)
+{
+    for (unsigned i = 0; i < shapes->cfg->block_count; i++) {
+        const struct node *node = node_of(shapes->schedule, shapes->cfg->blocks[i]);
+        if (node->divergent && (node->block->loop || node->after_effects || node->has_effects))
+            return false;
+    }
+    return true;
+}
+
+/* The most registers that a loop carries for one work-item, or 0 if no loop works on vectors. */
+static unsigned count_carried(const struct backend *backend, const struct shapes *shapes)
+{
+    unsigned most = 0, vector_size = backend->plan->vector_bits / 8;
+    bool has_vectors = false;
+    for (unsigned i = 0; i < shapes->cfg->block_count; i++) {
+        const struct block *block = shapes->cfg->blocks[i];
+        unsigned carried = 0;
+        FOR_EACH_INSTRUCTION (instruction, block->llvm) {
+            if (!block->loop || is_linear(shape_of(shapes, instruction)) || !component_count(LLVMTypeOf(instruction)))
+                continue;
+            has_vectors |= has_kind(LLVMTypeOf(instruction), LLVMVectorTypeKind);
+            if (LLVMIsAPHINode(instruction) && is_loop_header(block))
+                carried += round_up(size_of(backend, LLVMTypeOf(instruction)), vector_size) / vector_size;
+        }
+        most = carried > most ? carried : most;
+    }
+    return has_vectors ? most : 0;
+}
+
+bool add_lockstep_variant(struct backend *backend, struct region *region, unsigned dimension)
+{
+    if (!has_loops(region->function))
+        return false;
+    LLVMValueRef copy = copy_function(backend, region->function), place;
+    normalize_control_flow(backend, copy);
+    const struct cfg *cfg = cfg_build(copy, backend->pool);
+    if (find_obstacle(cfg, backend->pool, &place))
+        return false;
+    struct shape_request request = {parameter_shapes(backend, copy, dimension), MOST_IN_STEP, SPECULATE_NEVER};
+    const struct shapes *shapes = find_shapes(cfg, &request, backend->pool);
+    unsigned carried = count_carried(backend, shapes), count = MOST_IN_STEP;
+    while (count * carried > backend->plan->register_count * 3 / 4 ||
+           count * count_instructions(copy) > LARGEST_IN_STEP)
+        count /= 2;
+    if (carried == 0 || count < 2 || !stays_in_step(shapes))
+        return false;
+    region->variants[region->variant_count++] = (struct variant){build_in_step(backend, shapes, count), count};
+    region->variants[region->variant_count++] = (struct variant){region->function, 1};
+    return true;
+}

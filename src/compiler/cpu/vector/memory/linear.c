@@ -1,0 +1,262 @@
+/* Moves whose address is linear with a short stride move whole vectors. The rest are left to gather.c. */
+#include "compiler/cpu/vector/memory/move.h"
+
+#include <stdlib.h>
+
+/* Whether inactive lanes may touch the memory. */
+static bool is_forgiving(const struct move *move)
+{
+    return !move->twist && is_thread_memory(access_pointer(move->access));
+}
+
+bool is_contiguous(const struct move *move)
+{
+    return move->is_linear && !move->pattern && labs(move->stride) == move->unit;
+}
+
+/* Whether the hardware can apply the mask to a contiguous access. */
+static bool can_mask(const struct move *move)
+{
+    const struct cpu_target *plan = move->widener->backend->plan;
+    return plan->has_mask_registers || (plan->has_gathers && move->unit >= sizeof(float));
+}
+
+static LLVMValueRef build_linear_address(const struct move *move, unsigned lane, int64_t field)
+{
+    int64_t offset = move->offset + move->stride * lane + field * move->unit;
+    return build_constant_offset(move->widener->backend, move->firsts[move->part], offset);
+}
+
+static LLVMValueRef build_in_memory_order(const struct move *move, LLVMValueRef vector)
+{
+    unsigned width = move->widener->width;
+    if (move->twist)
+        return build_twist(move->widener, vector, move->twist);
+    int indices[MOST_LANES];
+    for (unsigned i = 0; i < width; i++)
+        indices[i] = (int)(width - 1 - i);
+    return move->stride < 0 ? build_shuffle(move->widener, vector, NULL, indices, width) : vector;
+}
+
+static void move_contiguous(const struct move *move, unsigned field)
+{
+    struct widener *widener = move->widener;
+    LLVMTypeRef type = wide_type(widener, move->type);
+    LLVMValueRef pointer = build_linear_address(move, move->stride < 0 ? widener->width - 1 : 0, field);
+    LLVMValueRef value = move->is_store ? build_in_memory_order(move, move->vectors[field]) : NULL;
+    LLVMValueRef mask = move->mask ? build_in_memory_order(move, mask_to_condition(widener, move->mask)) : NULL;
+    if (mask && is_forgiving(move) && !(value && widener->backend->plan->has_mask_registers)) {
+        if (value) {
+            /* Volatile, or LLVM would make a masked store of it. */
+            LLVMValueRef old = build_move(move, type, NULL, pointer);
+            LLVMSetVolatile(old, true);
+            value = LLVMBuildSelect(widener->builder, mask, value, old, "");
+        }
+        mask = NULL;
+    }
+    value = mask ? build_masked_move(move, type, value, pointer, mask) : build_move(move, type, value, pointer);
+    if (!move->is_store)
+        move->vectors[field] = build_in_memory_order(move, value);
+}
+
+unsigned used_count(const struct move *move)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < move->length; i++)
+        count += move->used[i];
+    return count;
+}
+
+bool is_gapless(const struct move *move)
+{
+    return move->stride == move->length * move->unit && used_count(move) == move->length;
+}
+
+/* Whether the lanes' records lie so close that shuffling whole vectors beats moving each record on its own. */
+bool is_dense(const struct move *move)
+{
+    int64_t step = move->stride / move->unit;
+    bool permutes_freely = move->widener->backend->plan->has_mask_registers;
+    int64_t longest = permutes_freely ? 8 : move->unit < sizeof(float) || move->length == 1 ? 4 : 3;
+    if (!move->is_linear || move->stride % move->unit || step < 2 || step > longest)
+        return false;
+    return !move->is_store || is_gapless(move) ||
+           (permutes_freely && step >= move->length && step <= SPARSEST_ACCESS * used_count(move));
+}
+
+static bool is_used(const struct move *move, unsigned field)
+{
+    return field < move->length && move->used[field];
+}
+
+/* Of the elements in one vector of dense records, those that active lanes access. */
+static LLVMValueRef build_piece_mask(const struct move *move, unsigned piece)
+{
+    struct widener *widener = move->widener;
+    unsigned width = widener->width, step = move->stride / move->unit;
+    LLVMTypeRef type = wide_type(widener, widener->backend->i1);
+    int lanes[MOST_LANES];
+    for (unsigned i = 0; i < width; i++)
+        lanes[i] = (int)(is_used(move, (piece * width + i) % step) ? (piece * width + i) / step : width);
+    return build_shuffle(widener, move->mask ? move->mask : LLVMConstAllOnes(type), LLVMConstNull(type), lanes, width);
+}
+
+/* Without a mask, the last vector is moved back to end with the last record, so that nothing beyond it is read. */
+static void load_dense(const struct move *move)
+{
+    struct widener *widener = move->widener;
+    unsigned width = widener->width, step = move->stride / move->unit;
+    unsigned total = (width - 1) * step + move->length, count = (total + width - 1) / width;
+    unsigned overlap = move->mask ? 0 : count * width - total;
+    LLVMTypeRef type = wide_type(widener, move->type);
+    LLVMValueRef pieces[count];
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef pointer = build_linear_address(move, 0, i * width - (i + 1 == count ? overlap : 0));
+        pieces[i] = move->mask ? build_masked_move(move, type, NULL, pointer, build_piece_mask(move, i))
+                               : build_move(move, type, NULL, pointer);
+    }
+    LLVMValueRef all = build_concatenation(widener, pieces, count);
+    for (unsigned field = 0; field < move->length; field++) {
+        int indices[MOST_LANES];
+        for (unsigned i = 0; i < width; i++)
+            indices[i] = (int)(i * step + field + (i * step + field >= (count - 1) * width ? overlap : 0));
+        move->vectors[field] = move->used[field] ? build_shuffle(widener, all, NULL, indices, width) : NULL;
+    }
+}
+
+static void store_dense(const struct move *move)
+{
+    struct widener *widener = move->widener;
+    unsigned width = widener->width, step = move->stride / move->unit;
+    LLVMTypeRef type = wide_type(widener, move->type);
+    LLVMValueRef fields[step];
+    for (unsigned field = 0; field < step; field++)
+        fields[field] = is_used(move, field) ? move->vectors[field] : LLVMGetPoison(type);
+    LLVMValueRef all = build_concatenation(widener, fields, step);
+    for (unsigned piece = 0; piece < step; piece++) {
+        int indices[MOST_LANES];
+        for (unsigned i = 0; i < width; i++)
+            indices[i] = (int)((piece * width + i) % step * width + (piece * width + i) / step);
+        LLVMValueRef value = build_shuffle(widener, all, NULL, indices, width),
+                     pointer = build_linear_address(move, 0, piece * width);
+        if (!move->mask && is_gapless(move))
+            build_move(move, NULL, value, pointer);
+        else
+            build_masked_move(move, type, value, pointer, build_piece_mask(move, piece));
+    }
+}
+
+/* Two overlapping halves cover exactly the elements from the lowest that a lane reads to the highest. */
+static void load_pattern(const struct move *move)
+{
+    const struct lane_pattern *pattern = move->pattern;
+    unsigned half = 1;
+    while (2 * half <= pattern->length && half < move->widener->width)
+        half *= 2;
+    LLVMTypeRef type = LLVMVectorType(move->type, half);
+    LLVMValueRef low = build_move(move, type, NULL, build_linear_address(move, 0, 0));
+    LLVMValueRef high = build_move(move, type, NULL, build_linear_address(move, 0, pattern->length - half));
+    int indices[MOST_LANES];
+    for (unsigned i = 0; i < move->widener->width; i++)
+        indices[i] =
+            (int)(pattern->steps[i] < half ? pattern->steps[i] : pattern->steps[i] + 2 * half - pattern->length);
+    move->vectors[0] = build_shuffle(move->widener, low, high, indices, move->widener->width);
+}
+
+static bool can_mask_records(const struct move *move)
+{
+    return move->widener->backend->plan->has_mask_registers && move->stride >= move->length * move->unit;
+}
+
+static void move_part(const struct move *move)
+{
+    if (is_contiguous(move) && (!move->mask || can_mask(move) || is_forgiving(move))) {
+        for (unsigned field = 0; field < move->length; field++)
+            if (move->used[field])
+                move_contiguous(move, field);
+    } else if (move->pattern && !move->mask) {
+        load_pattern(move);
+    } else if (is_dense(move) && (!move->mask || can_mask_records(move))) {
+        (move->is_store ? store_dense : load_dense)(move);
+    } else {
+        struct move anywhere = *move;
+        anywhere.is_linear &= !move->twist && !move->pattern;
+        move_by_lanes(&anywhere);
+    }
+}
+
+/* `move` has the vectors of all parts, one part after another. */
+static void move_parts(struct move move, struct mask mask)
+{
+    LLVMValueRef before = LLVMGetLastInstruction(LLVMGetInsertBlock(move.widener->builder));
+    FOR_EACH_PART (part, move.widener) {
+        move.part = part;
+        move.mask = mask.parts[part];
+        move_part(&move);
+        move.vectors += move.length;
+    }
+    if (!mask.parts[0] && may_stream(&move))
+        add_streaming_form(&move, before);
+}
+
+unsigned result_count(const struct move *move)
+{
+    return move->is_store ? 0 : move->length * move->widener->parts;
+}
+
+/* Masks are mostly full, and without one nearly every access is much cheaper. AMD's masked stores are very slow. */
+void move_under_mask(struct move move)
+{
+    struct widener *widener = move.widener;
+    bool has_mask_registers = widener->backend->plan->has_mask_registers;
+    bool is_mask_cheap = is_contiguous(&move)
+                             ? is_forgiving(&move) || (move.is_store ? has_mask_registers : can_mask(&move))
+                             : !move.is_linear && (has_mask_registers || !move.is_store);
+    if (!widener->mask.parts[0] || is_mask_cheap) {
+        move_parts(move, widener->mask);
+        return;
+    }
+    struct fork fork = begin_usual(widener, build_all(widener, widener->mask), move.vectors, result_count(&move));
+    move_parts(move, (struct mask){0});
+    begin_rare(widener, &fork);
+    move_parts(move, widener->mask);
+    end_fork(widener, &fork);
+}
+
+/* The last active lane's value stays, as it would if the lanes took turns. */
+static void store_uniform(const struct move *move)
+{
+    struct widener *widener = move->widener;
+    struct backend *backend = widener->backend;
+    LLVMValueRef zeros =
+        build_intrinsic(backend, "llvm.ctlz", (LLVMTypeRef[]){backend->i64, NULL},
+                        (LLVMValueRef[]){build_mask_bits(widener, widener->mask), constant_of(backend->i1, 1)});
+    LLVMValueRef last = LLVMBuildXor(widener->builder, zeros, constant_of(backend->i64, 63), "");
+    for (unsigned field = 0; field < move->length; field++) {
+        LLVMValueRef parts[MOST_PARTS];
+        FOR_EACH_PART (part, widener)
+            parts[part] = move->vectors[part * move->length + field];
+        if (move->used[field])
+            build_move(move, NULL,
+                       LLVMBuildExtractElement(widener->builder, build_concatenation(widener, parts, widener->parts),
+                                               last, ""),
+                       build_linear_address(move, 0, field));
+    }
+}
+
+void move_linear(struct move move)
+{
+    struct widener *widener = move.widener;
+    if (move.stride) {
+        move_under_mask(move);
+    } else if (move.is_store) {
+        store_uniform(&move);
+    } else {
+        for (unsigned field = 0; field < move.length; field++) {
+            LLVMValueRef value =
+                build_splat(widener, build_move(&move, move.type, NULL, build_linear_address(&move, 0, field)));
+            FOR_EACH_PART (part, widener)
+                move.vectors[part * move.length + field] = value;
+        }
+    }
+}

@@ -1,0 +1,118 @@
+/* In `for (k...) sum += a[row * n + k]`, the lanes' addresses are far apart, but one work-item's are contiguous. A few
+ * turns at once read a whole piece of each row, and a transposition then replaces that many gathers. */
+#include "compiler/cpu/passes.h"
+#include "compiler/cpu/strategy/cost.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+enum { PIECE_BYTES = 16, MOST_TURNS = 4, LARGEST_LOOP = 80, MOST_DEPTH = 8 };
+
+struct walk {
+    const struct cfg *cfg;
+    const struct loop *loop;
+};
+
+static bool find_step(const struct walk *walk, LLVMValueRef value, unsigned depth, int64_t *step);
+
+static bool find_phi_step(const struct walk *walk, LLVMValueRef phi, int64_t *step)
+{
+    if (cfg_block_of(walk->cfg, phi) != walk->loop->header)
+        return false;
+    LLVMValueRef next = incoming_from(phi, walk->loop->last->llvm);
+    if (has_kind(LLVMTypeOf(phi), LLVMPointerTypeKind))
+        return constant_distance(phi, next, step);
+    return opcode_of(next) == LLVMAdd && LLVMGetOperand(next, 0) == phi &&
+           constant_integer(LLVMGetOperand(next, 1), step);
+}
+
+static bool find_gep_step(const struct walk *walk, LLVMValueRef gep, unsigned depth, int64_t *step)
+{
+    bool is_known = find_step(walk, LLVMGetOperand(gep, 0), depth, step);
+    for (unsigned i = 1; is_known && i < data_operand_count(gep); i++) {
+        struct gep_step term = gep_step(gep, i);
+        int64_t own = 0;
+        is_known = !term.index || find_step(walk, term.index, depth, &own);
+        *step = (int64_t)(*step + (uint64_t)own * term.scale);
+    }
+    return is_known;
+}
+
+/* What one turn of the loop adds to the value. Wrapping is ignored, since only speed depends on the answer. */
+static bool find_step(const struct walk *walk, LLVMValueRef value, unsigned depth, int64_t *step)
+{
+    *step = 0;
+    if (!loop_contains(walk->loop, cfg_block_of(walk->cfg, value)))
+        return true;
+    LLVMOpcode opcode = depth++ < MOST_DEPTH ? opcode_of(value) : 0;
+    if (opcode == LLVMPHI)
+        return find_phi_step(walk, value, step);
+    if (opcode == LLVMGetElementPtr)
+        return find_gep_step(walk, value, depth, step);
+    if (opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc)
+        return find_step(walk, LLVMGetOperand(value, 0), depth, step);
+    int64_t other = 0;
+    if (opcode == LLVMAdd
+            ? !find_step(walk, LLVMGetOperand(value, 1), depth, &other)
+            : (opcode != LLVMMul && opcode != LLVMShl) || !constant_integer(LLVMGetOperand(value, 1), &other))
+        return false;
+    bool is_known = find_step(walk, LLVMGetOperand(value, 0), depth, step);
+    uint64_t own = *step;
+    *step = (int64_t)(opcode == LLVMAdd ? own + other : opcode == LLVMMul ? own * other : own << (other & 63));
+    return is_known;
+}
+
+static unsigned choose_turns(const struct backend *backend, const struct shapes *shapes, const struct map *groups,
+                             const struct loop *loop)
+{
+    struct walk walk = {shapes->cfg, loop};
+    unsigned turns = 1, size = 0;
+    if (loop->header != loop->last || loop_diverges(shapes->schedule, loop))
+        return 1;
+    FOR_EACH_INSTRUCTION (access, loop->header->llvm) {
+        const struct access_group *group = map_get(groups, access);
+        int64_t step = 0;
+        size++;
+        if (group && classify_accesses(backend, shapes, group) == ACCESS_SCATTERED &&
+            find_step(&walk, access_pointer(access), 0, &step) && step == group->end - group->begin &&
+            step * turns < PIECE_BYTES)
+            turns = step * MOST_TURNS > PIECE_BYTES && PIECE_BYTES % step == 0 ? PIECE_BYTES / step : MOST_TURNS;
+    }
+    return size > LARGEST_LOOP ? 1 : turns;
+}
+
+static void ask_to_unroll(struct backend *backend, const struct loop *loop, unsigned turns)
+{
+    LLVMContextRef context = backend->context;
+    const char *name = "llvm.loop.unroll.count";
+    LLVMMetadataRef request[] = {LLVMMDStringInContext2(context, name, strlen(name)),
+                                 LLVMValueAsMetadata(constant_of(backend->i32, turns))};
+    LLVMMetadataRef fields[] = {LLVMTemporaryMDNode(context, NULL, 0), LLVMMDNodeInContext2(context, request, 2)};
+    LLVMMetadataRef identity = LLVMMDNodeInContext2(context, fields, 2);
+    LLVMMetadataReplaceAllUsesWith(fields[0], identity);
+    LLVMSetMetadata(LLVMGetBasicBlockTerminator(loop->last->llvm), metadata_kind(backend, "llvm.loop"),
+                    LLVMMetadataAsValue(context, identity));
+}
+
+unsigned unroll_row_walks(struct backend *backend, const struct shapes *shapes, const struct cfg **unrolled)
+{
+    const struct cfg *cfg = shapes->cfg;
+    struct map groups = find_access_groups(shapes, backend->pool);
+    unsigned most = 1;
+    for (unsigned i = 0; i < cfg->loop_count; i++) {
+        unsigned turns = choose_turns(backend, shapes, &groups, cfg->loops[i]);
+        if (turns > 1)
+            ask_to_unroll(backend, cfg->loops[i], turns);
+        most = turns > most ? turns : most;
+    }
+    if (most == 1)
+        return most;
+    optimize_function(backend, cfg->function,
+                      "loop-unroll<O2;no-partial;no-peeling;no-upperbound;full-unroll-max=0>,early-cse,simplifycfg");
+    FOR_EACH_IN_FUNCTION (call, cfg->function)
+        if (calls_intrinsic(call, "assume"))
+            LLVMInstructionEraseFromParent(call);
+    normalize_control_flow(backend, cfg->function);
+    *unrolled = cfg_build(cfg->function, backend->pool);
+    return most;
+}
