@@ -1,6 +1,7 @@
 /* What the processor says about itself. The x86-64 levels are those of the System V psABI. */
 #include "os/cpu.h"
 
+#include "os/clock.h"
 #include "os/system.h"
 
 #include <stdio.h>
@@ -147,6 +148,33 @@ void anycl__cpu_note_cache(struct os_cpu_description *description, unsigned leve
         description->last_cache_size = size;
 }
 
+/* Each addition needs the one before it, so it takes one cycle on every processor. Some fold constants away. */
+static uint64_t time_additions(unsigned count)
+{
+    enum { ADDITIONS_PER_ROUND = 64 };
+    uint64_t sum = 1, start = anycl__clock_now();
+    for (unsigned i = 0; i < count / ADDITIONS_PER_ROUND; i++) {
+#ifdef __x86_64__
+        __asm__ volatile(".rept 64\nadd %0, %0\n.endr" : "+r"(sum) : : "cc");
+#else
+        __asm__ volatile(".rept 64\nadd %0, %0, %0\n.endr" : "+r"(sum));
+#endif
+    }
+    return anycl__clock_now() - start;
+}
+
+uint32_t anycl__cpu_measure_megahertz(void)
+{
+    enum { TRIES = 4, CYCLES = 1 << 16, STEP = 100 };
+    uint64_t least = UINT64_MAX;
+    for (unsigned i = 0; i < TRIES; i++) {
+        uint64_t time = time_additions(CYCLES);
+        least = time > 0 && time < least ? time : least;
+    }
+    uint64_t steps = (CYCLES * UINT64_C(1000) / least + STEP / 2) / STEP;
+    return (uint32_t)(steps > 0 ? steps : 1) * STEP;
+}
+
 void anycl__cpu_describe(struct os_cpu_description *description)
 {
     *description = (struct os_cpu_description){0};
@@ -156,7 +184,7 @@ void anycl__cpu_describe(struct os_cpu_description *description)
     if (!description->name[0])
         snprintf(description->name, sizeof description->name, "%s CPU", anycl__cpu_level_name(anycl__cpu_level()));
     if (!description->megahertz)
-        description->megahertz = 2000;
+        description->megahertz = anycl__cpu_measure_megahertz();
     if (!description->cache_line_size)
         description->cache_line_size = 64;
     if (!description->level1_cache_size)

@@ -30,7 +30,7 @@ unsigned anycl__cpu_count_of_parent(void);
 /* The CPUs that are online, whoever may use them; at least 1. */
 unsigned anycl__cpu_count_online(void);
 
-/* What the system does not tell is given a usual value. Sizes are in bytes. */
+/* A clock rate that the system does not tell is measured, and the rest is given a usual value. Sizes are in bytes. */
 struct os_cpu_description {
     char name[64], vendor[32];
     uint32_t vendor_id; /* the maker's PCI id, or 0 */

@@ -17,7 +17,10 @@ void *anycl__pages_map(size_t size);
 /* The same, aligned to and backed by huge pages where the system offers them. */
 void *anycl__pages_map_huge(size_t size);
 
-/* Takes the size that was mapped. */
+/* 0 where the system offers none. */
+size_t anycl__huge_page_size(void);
+
+/* Takes the size that was mapped. Where there are huge pages, any run of whole pages may be unmapped by itself. */
 void anycl__pages_unmap(void *pages, size_t size);
 
 enum os_protection { OS_PROTECT_NONE, OS_PROTECT_READ, OS_PROTECT_READ_WRITE, OS_PROTECT_READ_EXECUTE };

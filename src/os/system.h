@@ -20,6 +20,9 @@ void anycl__cpu_note_cache(struct os_cpu_description *description, unsigned leve
 /* Fills in what the system knows and the processor has not told, which is still zero. */
 void anycl__cpu_describe_from_system(struct os_cpu_description *description);
 
+/* Takes about 0.1 ms, and rounds to 100 MHz. */
+uint32_t anycl__cpu_measure_megahertz(void);
+
 /* Adds a folder's names in any order, "." and ".." included. */
 bool anycl__folder_read(const char *path, struct os_names *list);
 

@@ -21,6 +21,10 @@ void anycl__thread_join(struct os_thread *thread);
 /* Names the calling thread for debuggers, in at most 15 characters, where the system can. */
 void anycl__thread_set_name(const char *name);
 
+/* For thread number `seat` of a pool that has one for each CPU, where number 0 is the program's own. Moves the calling
+ * thread on systems that would leave some CPUs unused otherwise. */
+void anycl__thread_take_seat(unsigned seat);
+
 /* Not zero, and different for each live thread. */
 uintptr_t anycl__thread_id(void);
 

@@ -4,6 +4,7 @@
 #include "os/environment.h"
 #include "os/float_mode.h"
 #include "os/memory.h"
+#include "os/system.h"
 #include "support/test.h"
 
 #include <float.h>
@@ -28,10 +29,23 @@ static void the_description_is_plausible(void **state)
     struct os_cpu_description cpu;
     anycl__cpu_describe(&cpu);
     assert_true(cpu.name[0] > ' ' && cpu.vendor[0]);
+    assert_in_range(cpu.megahertz, 100, 100000);
     assert_in_range(cpu.cache_line_size, 16, 256);
     assert_in_range(cpu.level2_cache_size, cpu.level1_cache_size, cpu.last_cache_size);
     assert_in_range(anycl__cpu_count(), 1, anycl__cpu_count_of_parent());
     assert_true(anycl__memory_size() >= 64 << 20);
+}
+
+/* Only the order of magnitude is sure, under an emulator or on a busy machine. */
+static void a_clock_rate_can_be_measured(void **state)
+{
+    (void)state;
+    uint32_t best = 0;
+    for (int i = 0; i < 100; i++) {
+        uint32_t megahertz = anycl__cpu_measure_megahertz();
+        best = megahertz > best ? megahertz : best;
+    }
+    assert_in_range(best, 300, 30000);
 }
 
 static void memory_is_aligned_and_pages_are_zero(void **state)
@@ -111,6 +125,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_level_agrees_with_the_compilers),
         cmocka_unit_test(the_description_is_plausible),
+        cmocka_unit_test(a_clock_rate_can_be_measured),
         cmocka_unit_test(memory_is_aligned_and_pages_are_zero),
         cmocka_unit_test(written_pages_can_run),
         cmocka_unit_test(float_modes_nest),

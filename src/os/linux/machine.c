@@ -49,12 +49,19 @@ static uint64_t read_number(const char *folder, const char *name)
     return strtoull(text, NULL, 10);
 }
 
-/* Virtual machines have no cpufreq. */
+static uint32_t read_top_megahertz(unsigned cpu)
+{
+    char folder[64];
+    snprintf(folder, sizeof folder, "/sys/devices/system/cpu/cpu%u/cpufreq", cpu);
+    return (uint32_t)(read_number(folder, "cpuinfo_max_freq") / 1000);
+}
+
+/* Where the cores are of several kinds, the fast ones come first or last. Virtual machines have no cpufreq. */
 static uint32_t read_megahertz(void)
 {
-    uint64_t kilohertz = read_number(FIRST_CPU, "cpufreq/cpuinfo_max_freq");
-    if (kilohertz)
-        return (uint32_t)(kilohertz / 1000);
+    uint32_t first = read_top_megahertz(0), last = first ? read_top_megahertz(anycl__cpu_count_online() - 1) : 0;
+    if (first)
+        return first > last ? first : last;
     char text[512];
     anycl__read_kernel_file("/proc", "cpuinfo", text, sizeof text);
     const char *line = strstr(text, "cpu MHz"), *colon = line ? strchr(line, ':') : NULL;

@@ -33,10 +33,22 @@ char *anycl__user_cache_folder(void)
     return anycl__path_join(anycl__trusted_variable("HOME"), ".cache");
 }
 
+/* Under MemoryDenyWriteExecute no page may become executable, but a file can still be mapped so from the start. */
+static bool replace_with_file(void *pages, size_t size)
+{
+    int file = anycl__descriptor_move_up(memfd_create("anycl-kernels", MFD_CLOEXEC));
+    if (file < 0)
+        return false;
+    bool is_replaced = anycl__descriptor_fill(file, pages, size) &&
+                       mmap(pages, size, PROT_READ | PROT_EXEC, MAP_PRIVATE | MAP_FIXED, file, 0) == pages;
+    close(file);
+    return is_replaced;
+}
+
 bool anycl__pages_make_executable(void *pages, size_t size)
 {
     __builtin___clear_cache(pages, (char *)pages + size);
-    return mprotect(pages, size, PROT_READ | PROT_EXEC) == 0;
+    return mprotect(pages, size, PROT_READ | PROT_EXEC) == 0 || replace_with_file(pages, size);
 }
 
 bool anycl__pages_are_lost(const void *pages, size_t size)

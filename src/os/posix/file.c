@@ -116,19 +116,25 @@ char *anycl__file_read(const char *path, size_t limit, size_t *size)
     return data;
 }
 
+static bool write_all(int descriptor, const char *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t count = anycl__fault(OS_FILE) ? -1 : write(descriptor, data + done, size - done);
+        if (count < 0 && errno != EINTR)
+            return false;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
 static bool write_and_close(int descriptor, const char *data, size_t size)
 {
     if (descriptor < 0)
         return false;
-    for (size_t done = 0; done < size;) {
-        ssize_t count = anycl__fault(OS_FILE) ? -1 : write(descriptor, data + done, size - done);
-        if (count < 0 && errno != EINTR) {
-            close_keeping_errno(descriptor);
-            return false;
-        }
-        done += count > 0 ? (size_t)count : 0;
-    }
-    return close(descriptor) == 0 || errno == EINTR;
+    if (write_all(descriptor, data, size))
+        return close(descriptor) == 0 || errno == EINTR;
+    close_keeping_errno(descriptor);
+    return false;
 }
 
 /* A write past `ulimit -f` would end the host with SIGXFSZ. */
@@ -139,6 +145,11 @@ static bool is_within_size_limit(size_t size)
         return true;
     errno = EFBIG;
     return false;
+}
+
+bool anycl__descriptor_fill(int descriptor, const void *data, size_t size)
+{
+    return is_within_size_limit(size) && write_all(descriptor, data, size);
 }
 
 /* `old` is the status of the file that is there, if one is. */

@@ -57,6 +57,15 @@ void *anycl__pages_map_huge(size_t size)
     return anycl__pages_map(size);
 }
 
+size_t anycl__huge_page_size(void)
+{
+#ifdef MADV_HUGEPAGE
+    return HUGE_PAGE_SIZE;
+#else
+    return 0;
+#endif
+}
+
 void anycl__pages_unmap(void *pages, size_t size)
 {
     if (pages && !anycl__pages_are_lost(pages, size))

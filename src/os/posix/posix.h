@@ -10,6 +10,9 @@
  * land in it. Returns a descriptor above those in place of the one given, or -1. */
 int anycl__descriptor_move_up(int descriptor);
 
+/* Writes the whole contents of an empty file. */
+bool anycl__descriptor_fill(int descriptor, const void *data, size_t size);
+
 /* While set, a fork by this thread does not run the handlers of anycl__at_fork(). */
 void anycl__skip_fork_handlers(bool skip);
 

@@ -69,6 +69,11 @@ void anycl__thread_join(struct os_thread *thread)
     pthread_join((pthread_t)thread->handle, NULL);
 }
 
+void anycl__thread_take_seat(unsigned seat)
+{
+    (void)seat;
+}
+
 uintptr_t anycl__thread_id(void)
 {
     return (uintptr_t)pthread_self();

@@ -1,4 +1,4 @@
-/* What a Windows process is told about its surroundings: variables, folders and the machine. */
+/* What a Windows process is told about its surroundings: variables, folders, the machine's name and its memory. */
 #include "os/environment.h"
 
 #include "os/lock.h"
@@ -80,40 +80,8 @@ void anycl__host_name(char *name, unsigned capacity)
     snprintf(name, capacity, "%s", GetComputerNameA(found, &size) ? found : "");
 }
 
-unsigned anycl__cpu_count_online(void)
-{
-    DWORD count = GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
-    return count > 0 ? count : 1;
-}
-
-unsigned anycl__cpu_count(void)
-{
-    DWORD_PTR allowed = 0, all = 0;
-    GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all);
-    return allowed && allowed != all ? (unsigned)__builtin_popcountll(allowed) : anycl__cpu_count_online();
-}
-
-unsigned anycl__cpu_count_of_parent(void)
-{
-    return anycl__cpu_count_online();
-}
-
 uint64_t anycl__memory_size(void)
 {
     MEMORYSTATUSEX memory = {.dwLength = sizeof memory};
     return GlobalMemoryStatusEx(&memory) ? memory.ullTotalPhys : UINT64_C(1) << 30;
-}
-
-/* The clock rate is left out: it is in the registry, which would make every program link advapi32. */
-void anycl__cpu_describe_from_system(struct os_cpu_description *description)
-{
-    SYSTEM_LOGICAL_PROCESSOR_INFORMATION entries[256];
-    DWORD size = sizeof entries;
-    if (description->last_cache_size || !GetLogicalProcessorInformation(entries, &size))
-        return;
-    for (size_t i = 0; i < size / sizeof *entries; i++) {
-        const CACHE_DESCRIPTOR *cache = &entries[i].Cache;
-        if (entries[i].Relationship == RelationCache && cache->Type != CacheInstruction)
-            anycl__cpu_note_cache(description, cache->Level, cache->Size, cache->LineSize);
-    }
 }

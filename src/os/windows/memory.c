@@ -33,6 +33,11 @@ void *anycl__pages_map_huge(size_t size)
     return anycl__pages_map(size);
 }
 
+size_t anycl__huge_page_size(void)
+{
+    return 0;
+}
+
 void anycl__pages_unmap(void *pages, size_t size)
 {
     (void)size;
