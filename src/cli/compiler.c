@@ -1,4 +1,5 @@
 /* `anycl compiler`: serves one request from a runtime. bundle/protocol.h describes the exchange. */
+#define _GNU_SOURCE
 #include "bundle/kernel_abi.h"
 #include "bundle/limits.h"
 #include "cli/command.h"
@@ -7,12 +8,44 @@
 #include "compiler/tool.h"
 #include "os/environment.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char help[] = "Usage: anycl compiler\n"
                            "Serves one request on the standard input. AnyCL's runtime runs this to build source.\n";
+
+static pid_t host;
+
+static void end_if_abandoned(int number)
+{
+    (void)number;
+    int error = errno;
+    struct pollfd reply = {.fd = STDOUT_FILENO};
+    if (getppid() != host || (poll(&reply, 1, 0) > 0 && (reply.revents & (POLLERR | POLLHUP))))
+        _exit(EXIT_FAILURE);
+    errno = error;
+}
+
+/* Two things show that the host has ended: a new parent, and a pipe with no reader. The first misses a script between
+ * the two processes, and the second a fork of the host. Both signals also come for harmless reasons, such as the end
+ * of the one thread that started this process, so the handler checks. Our own children end with us. */
+static void end_with_host(void)
+{
+    host = getppid();
+    sigaction(SIGIO, &(struct sigaction){.sa_handler = end_if_abandoned, .sa_flags = SA_RESTART}, NULL);
+    prctl(PR_SET_PDEATHSIG, SIGIO);
+    struct stat reply;
+    if (fstat(STDOUT_FILENO, &reply) == 0 && S_ISFIFO(reply.st_mode) && fcntl(STDOUT_FILENO, F_SETOWN, getpid()) == 0)
+        fcntl(STDOUT_FILENO, F_SETFL, fcntl(STDOUT_FILENO, F_GETFL) | O_ASYNC);
+    end_if_abandoned(SIGIO);
+}
 
 static void read_request_bytes(struct buffer *bytes)
 {
@@ -93,6 +126,7 @@ int compiler_command(int argc, char **argv)
         fputs(help, stdout);
         return argc > 1 && is_help_option(argv[1]) ? EXIT_SUCCESS : EXIT_USAGE;
     }
+    end_with_host();
     struct buffer bytes = {0};
     struct build_result result = {0};
     struct compiler_request request;

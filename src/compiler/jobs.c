@@ -13,7 +13,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -38,10 +37,10 @@ static void restore_signal(int number)
     signal(number, SIG_DFL);
 }
 
-static _Noreturn void run_in_child(const struct worker *worker, size_t share)
+static _Noreturn void run_in_child(const struct worker *worker, pid_t parent, size_t share)
 {
     core_share = share;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    end_with_parent(parent);
     restore_signal(SIGXCPU);
     limit_resources(0, step_resources());
     dup2(worker->messages.descriptor, STDERR_FILENO);
@@ -66,9 +65,10 @@ static bool start_job(struct worker *worker, struct job *job, size_t share)
     struct buffer *log = &job->result.log;
     worker->job = job;
     if (scratch_create(&worker->result, NULL, 0, log) && scratch_create(&worker->messages, NULL, 0, log)) {
+        pid_t parent = getpid();
         worker->process = fork();
         if (worker->process == 0)
-            run_in_child(worker, share);
+            run_in_child(worker, parent, share);
         if (worker->process > 0)
             return true;
         anycl__buffer_printf(log, "error: cannot start a process: %s\n", strerror(errno));

@@ -8,9 +8,12 @@
 
 #include <inttypes.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 enum {
     STEP_SECONDS = 600,
@@ -68,6 +71,13 @@ void limit_resources(pid_t process, struct resources resources)
     set_limit(process, RLIMIT_STACK, resources.stack_size);
     set_limit(process, RLIMIT_CORE, 0);
     set_limit(process, RLIMIT_NOFILE, RLIM_INFINITY); /* each header that had to be decoded is an open file */
+}
+
+void end_with_parent(pid_t parent)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        _exit(EXIT_FAILURE);
 }
 
 /* The first line that begins with one of the texts, or NULL. */

@@ -20,6 +20,10 @@ struct resources clang_resources(size_t text_size);
 /* `process` is a child, or 0 for this one. */
 void limit_resources(pid_t process, struct resources resources);
 
+/* Has the calling process killed when the one that started it ends, however that comes about. It lasts across exec.
+ * Linux takes the end of the starting thread for that, so `parent` must have only one. */
+void end_with_parent(pid_t parent);
+
 /* A process that has ended. */
 struct process_end {
     const char *name, *messages;

@@ -6,8 +6,8 @@
 #include "os/path.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -49,6 +49,39 @@ static void remove_streams(struct tool_run *run)
     scratch_remove(&run->messages);
 }
 
+/* Shared with the child until that has called exec. */
+struct tool_start {
+    const struct tool_run *run;
+    char *const *vector;
+    pid_t parent;
+    int error;
+};
+
+static int become_tool(void *argument)
+{
+    struct tool_start *start = argument;
+    const struct tool_run *run = start->run;
+    end_with_parent(start->parent);
+    if (dup2(run->input.descriptor, STDIN_FILENO) >= 0 && dup2(run->output.descriptor, STDOUT_FILENO) >= 0 &&
+        dup2(run->messages.descriptor, STDERR_FILENO) >= 0)
+        execv(start->vector[0], start->vector);
+    start->error = errno;
+    return EXIT_FAILURE;
+}
+
+/* As posix_spawn, which has no way to make the child end with its parent. Returns 0 or an errno value. */
+static int start_process(struct tool_run *run, char *const *vector)
+{
+    _Alignas(max_align_t) char stack[1 << 16];
+    struct tool_start start = {run, vector, getpid(), 0};
+    run->process = clone(become_tool, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, &start);
+    if (run->process < 0)
+        return errno;
+    if (start.error)
+        waitpid(run->process, NULL, 0);
+    return start.error;
+}
+
 static bool spawn(struct tool_run *run, const char *path, const char *const *arguments, struct buffer *log)
 {
     size_t count = 0;
@@ -56,14 +89,7 @@ static bool spawn(struct tool_run *run, const char *path, const char *const *arg
         count++;
     const char **vector = memcpy(allocate(count + 1, sizeof *vector), arguments, count * sizeof *vector);
     vector[0] = path;
-    posix_spawn_file_actions_t actions;
-    if (posix_spawn_file_actions_init(&actions) ||
-        posix_spawn_file_actions_adddup2(&actions, run->input.descriptor, STDIN_FILENO) ||
-        posix_spawn_file_actions_adddup2(&actions, run->output.descriptor, STDOUT_FILENO) ||
-        posix_spawn_file_actions_adddup2(&actions, run->messages.descriptor, STDERR_FILENO))
-        out_of_memory();
-    int error = posix_spawn(&run->process, path, &actions, NULL, (char *const *)vector, environ);
-    posix_spawn_file_actions_destroy(&actions);
+    int error = start_process(run, (char *const *)vector);
     free(vector);
     if (error)
         anycl__buffer_printf(log, "error: cannot run %s: %s\n", path, strerror(error));

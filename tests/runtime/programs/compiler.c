@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/wait.h>
 
 static const char source[] = "#include \"value.h\"\nkernel void answer(global int *result) { *result = VALUE; }";
 
@@ -88,6 +89,91 @@ static void a_host_may_have_closed_its_standard_streams(void **state)
     assert_success(clReleaseProgram(program));
 }
 
+enum { MOST_DESCENDANTS = 32, POLL_MICROSECONDS = 10000, MOST_POLLS = 500 };
+
+/* Reads a process's parent and CPU time in ticks. Returns false if it has ended. */
+static bool read_process(pid_t process, pid_t *parent, unsigned long *ticks)
+{
+    char path[32], text[512] = "", state = 'Z';
+    snprintf(path, sizeof path, "/proc/%d/stat", process);
+    FILE *file = fopen(path, "r");
+    const char *fields = file && fgets(text, sizeof text, file) ? strrchr(text, ')') : NULL;
+    if (file)
+        fclose(file);
+    /* NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel wrote the numbers */
+    return fields && sscanf(fields, ") %c %d %*s %*s %*s %*s %*s %*s %*s %*s %*s %lu", &state, parent, ticks) == 3 &&
+           state != 'Z';
+}
+
+/* Lists a process and its descendants, and returns whether one of those has worked for a third of a second. */
+static bool has_busy_descendant(pid_t family[MOST_DESCENDANTS], size_t *count)
+{
+    struct os_names names;
+    assert_true(anycl__folder_list("/proc", &names));
+    bool is_busy = false;
+    *count = 1;
+    for (size_t known = 0; known < *count; known++) {
+        for (size_t i = 0; i < names.count && *count < MOST_DESCENDANTS; i++) {
+            pid_t process = (pid_t)strtol(names.names[i], NULL, 10), parent;
+            unsigned long ticks;
+            if (process > 0 && read_process(process, &parent, &ticks) && parent == family[known]) {
+                family[(*count)++] = process;
+                is_busy |= ticks > (unsigned long)sysconf(_SC_CLK_TCK) / 3;
+            }
+        }
+    }
+    anycl__names_free(&names);
+    return is_busy;
+}
+
+static bool is_running(pid_t process)
+{
+    return read_process(process, &(pid_t){0}, &(unsigned long){0});
+}
+
+/* Each line multiplies the work. */
+static void check_that_a_killed_host_leaves_nothing(const char *first, const char *step, const char *last)
+{
+    char text[4096];
+    int length = snprintf(text, sizeof text, "%s\n", first);
+    for (int i = 1; i <= 20; i++)
+        length += snprintf(text + length, sizeof text - (size_t)length, step, i, i - 1, i - 1);
+    snprintf(text + length, sizeof text - (size_t)length, "%s\n", last);
+    cl_program program = program_from_source(built_in_context(), text);
+    pid_t family[MOST_DESCENDANTS] = {fork()};
+    if (family[0] == 0)
+        _exit(build_program(program, NULL) != CL_SUCCESS);
+    size_t count = 0, left = 0;
+    bool is_busy = false;
+    while (is_running(family[0]) && !(is_busy = has_busy_descendant(family, &count)))
+        usleep(POLL_MICROSECONDS);
+    kill(family[0], SIGKILL);
+    waitpid(family[0], NULL, 0);
+    for (size_t i = 1, polls = 0; i < count; i++) {
+        while (is_running(family[i]) && polls++ < MOST_POLLS)
+            usleep(POLL_MICROSECONDS);
+        left += is_running(family[i]) && kill(family[i], SIGKILL) == 0;
+    }
+    assert_true(is_busy);
+    assert_int_equal(left, 0);
+    assert_success(clReleaseProgram(program));
+}
+
+static void the_compiler_and_its_children_end_with_the_host(void **state)
+{
+    (void)state;
+    for (int has_script = 0; has_script <= 1; has_script++) {
+        assert_true(anycl__variable_set("ANYCL_COMPILER", getenv("REAL_COMPILER")));
+        if (has_script)
+            use_compiler_script("./wrapping", "\"$REAL_COMPILER\" \"$@\"; exit");
+        /* The first keeps clang busy, and the second the optimiser. */
+        check_that_a_killed_host_leaves_nothing("#define M0", "#define M%1$d M%2$d M%3$d M%2$d M%2$d\n", "M20");
+        check_that_a_killed_host_leaves_nothing("uint f0(uint x) { return x * 3 + (x >> 5); }",
+                                                "uint f%1$d(uint x) { return f%2$d(f%3$d(x) ^ %1$d); }\n",
+                                                "kernel void k(global uint *o) { *o = f15(o[get_global_id(0)]); }");
+    }
+}
+
 static void *build_in_thread(void *status)
 {
     cl_context context = clCreateContextFromType(NULL, CL_DEVICE_TYPE_CPU, NULL, NULL, NULL);
@@ -159,6 +245,7 @@ int main(void)
         workplace_test(the_log_says_how_a_compiler_broke),
         workplace_test(a_host_may_ignore_sigchld),
         workplace_test(a_host_may_have_closed_its_standard_streams),
+        workplace_test(the_compiler_and_its_children_end_with_the_host),
         workplace_test(every_step_of_a_first_build_may_fail),
         workplace_test(every_step_of_a_cached_build_may_fail),
     };
