@@ -1,145 +1,184 @@
-/* Event callbacks. They run on whichever thread changes the event's status, with no lock held. */
+/* The line of callbacks. One runs at a time, unless it takes so long that it may be waiting for a later one. A second
+ * thread watches for that, and then carries on with the line. */
+#include "runtime/cpu/callbacks.h"
+
+#include "os/clock.h"
 #include "os/thread.h"
-#include "runtime/cpu/entry_points.h"
-#include "runtime/cpu/event.h"
 #include "runtime/cpu/lock.h"
+#include "runtime/cpu/workers.h"
 
-#include <stdlib.h>
-
-struct pending_callback {
-    event_callback function;
-    void *user_data;
-    cl_int trigger;
-    struct pending_callback *next;
+/* Times are in nanoseconds. */
+enum {
+    LONGEST_TURN = 250000000,
+    FIRST_PATIENCE = 2000000000, /* of a wait, with one callback */
+    LATER_PATIENCE = 10000000    /* a program that waits under its callbacks' lock is likely to do so again */
 };
 
-static struct callback_turn *_Atomic turns; /* changed under the device lock */
-static struct os_condition turn_finished;
+enum { MOST_THREADS = 64 };
 
-/* Unlinks the callbacks that a status has reached, and returns them in the order in which they were set. */
-static struct pending_callback *take_due(cl_event event, cl_int status)
+/* A callback that is running. */
+struct turn {
+    const struct callback_owner *owner;
+    uint64_t number, start;
+    uintptr_t thread;
+    struct turn *earlier;
+};
+
+/* The device lock guards these. */
+static struct {
+    struct callback *first, *last;
+    uint64_t last_number;
+    atomic_bool is_busy; /* a callback is in the line or running */
+} line;
+
+static struct caller_pool {
+    struct turn *latest_turn;
+    unsigned thread_count, idle_count, watcher_count, waiter_count;
+    _Atomic uint32_t summons, finished_turns;
+} callers;
+
+static struct os_thread threads[MOST_THREADS];
+
+static void sleep_on(_Atomic uint32_t *word, uint64_t nanoseconds)
 {
-    struct pending_callback *waiting = event->callbacks, *due = NULL;
-    for (struct pending_callback **link = &waiting; *link;) {
-        struct pending_callback *callback = *link;
-        if (status > callback->trigger) {
-            link = &callback->next;
+    uint32_t seen = *word;
+    unlock_device();
+    if (nanoseconds)
+        anycl__wait_for(word, seen, nanoseconds);
+    else
+        anycl__wait(word, seen);
+    lock_device();
+}
+
+/* How much longer the callback that is running may hold up the line. */
+static uint64_t time_to_next_turn(void)
+{
+    uint64_t taken = callers.latest_turn ? anycl__clock_now() - callers.latest_turn->start : LONGEST_TURN;
+    return taken < LONGEST_TURN ? LONGEST_TURN - taken : 0;
+}
+
+/* If the callback has forked, its turn is no longer listed in the child. */
+static void end_turn(const struct turn *turn)
+{
+    struct turn **link = &callers.latest_turn;
+    while (*link && *link != turn)
+        link = &(*link)->earlier;
+    if (*link)
+        *link = turn->earlier;
+    line.is_busy = line.first || callers.latest_turn;
+    callers.idle_count++;
+    callers.finished_turns++;
+    if (callers.waiter_count > 0)
+        anycl__wake_all(&callers.finished_turns);
+}
+
+static void take_turn(void)
+{
+    struct callback *callback = line.first;
+    line.first = callback->next;
+    struct turn turn = {callback->owner, callback->number, anycl__clock_now(), anycl__thread_id(), callers.latest_turn};
+    callers.latest_turn = &turn;
+    callers.idle_count--;
+    anycl__callbacks_recruit();
+    unlock_device();
+    callback->call(callback->argument);
+    lock_device();
+    end_turn(&turn);
+}
+
+static void caller_main(void *unused)
+{
+    (void)unused;
+    anycl__thread_set_name("anycl-callback");
+    lock_device();
+    for (;;) {
+        uint64_t delay = time_to_next_turn();
+        if (line.first && delay == 0) {
+            take_turn();
             continue;
         }
-        *link = callback->next;
-        callback->next = due;
-        due = callback;
-    }
-    event->callbacks = waiting;
-    return due;
-}
-
-static void call_and_free(cl_event event, struct pending_callback *callback)
-{
-    cl_int status = event_status(event);
-    while (callback) {
-        struct pending_callback *next = callback->next;
-        callback->function(event, status < 0 ? status : callback->trigger, callback->user_data);
-        free(callback);
-        callback = next;
+        callers.watcher_count += delay > 0;
+        sleep_on(&callers.summons, delay);
+        callers.watcher_count -= delay > 0;
     }
 }
 
-void anycl__callbacks_call_due(cl_event event)
+static bool start_caller(void)
 {
-    if (!atomic_load_explicit(&event->callbacks, memory_order_relaxed))
-        return;
-    lock_device();
-    struct pending_callback *due = take_due(event, event_status(event));
-    unlock_device();
-    call_and_free(event, due);
+    if (callers.thread_count == MOST_THREADS ||
+        !anycl__thread_start(&threads[callers.thread_count], caller_main, NULL, WORKER_STACK_SIZE))
+        return false;
+    callers.thread_count++;
+    callers.idle_count++;
+    return true;
 }
 
-void anycl__callbacks_begin_turn(cl_event event, struct callback_turn *turn)
+bool anycl__callbacks_start(void)
 {
-    turn->callbacks = NULL;
-    if (!atomic_load_explicit(&event->callbacks, memory_order_relaxed))
-        return;
-    *turn = (struct callback_turn){event, anycl__thread_id(), take_due(event, CL_COMPLETE), turns};
-    turns = turn;
+    return callers.thread_count > 0 || start_caller();
 }
 
-static void unlink_turn(const struct callback_turn *turn)
+void anycl__callbacks_recruit(void)
 {
-    if (turns == turn)
-        turns = turn->next;
-    for (struct callback_turn *other = turns; other; other = other->next) {
-        if (other->next == turn)
-            other->next = turn->next;
+    if (!line.first)
+        return;
+    if (callers.idle_count == 0) {
+        start_caller();
+    } else if (callers.watcher_count == 0 || time_to_next_turn() == 0) {
+        callers.summons++;
+        anycl__wake_one(&callers.summons);
     }
 }
 
-void anycl__callbacks_finish_turn(struct callback_turn *turn)
+void anycl__callbacks_post(struct callback *callback)
 {
-    if (!turn->callbacks)
-        return;
-    call_and_free(turn->event, turn->callbacks);
-    lock_device();
-    unlink_turn(turn);
-    anycl__condition_broadcast(&turn_finished);
-    unlock_device();
-}
-
-static bool must_wait_for_turn(cl_command_queue queue)
-{
-    bool found = false;
-    for (const struct callback_turn *turn = turns; turn; turn = turn->next) {
-        if (turn->thread == anycl__thread_id())
-            return false;
-        found |= turn->event->queue == queue;
-    }
-    return found;
-}
-
-void anycl__callbacks_wait(cl_command_queue queue)
-{
-    if (!turns || !queue)
-        return;
-    lock_device();
-    while (must_wait_for_turn(queue))
-        anycl__condition_wait(&turn_finished, &anycl__device_lock);
-    unlock_device();
+    callback->number = ++line.last_number;
+    callback->next = NULL;
+    *(line.first ? &line.last->next : &line.first) = callback;
+    line.last = callback;
+    line.is_busy = true;
+    anycl__callbacks_recruit();
 }
 
 void anycl__callbacks_forget(void)
 {
-    turns = NULL;
-    turn_finished = (struct os_condition){0};
+    callers = (struct caller_pool){0};
+    line.is_busy = line.first != NULL;
 }
 
-cl_int CL_API_CALL anycl__cpu_clSetEventCallback(cl_event event, cl_int trigger, event_callback function,
-                                                 void *user_data)
+/* Returns the number of the owner's oldest callback up to `last` that has not returned, or 0. */
+static uint64_t find_awaited(const struct callback_owner *owner, uint64_t last)
 {
-    REQUIRE_OBJECT(event, OBJECT_EVENT, CL_INVALID_EVENT);
-    REQUIRE(event->context, function, CL_INVALID_VALUE, "the callback is NULL");
-    REQUIRE(event->context, trigger == CL_SUBMITTED || trigger == CL_RUNNING || trigger == CL_COMPLETE,
-            CL_INVALID_VALUE, "a callback is for CL_SUBMITTED, CL_RUNNING or CL_COMPLETE, not %d", trigger);
-    struct pending_callback *callback = malloc(sizeof *callback);
-    REQUIRE_MEMORY(event->context, callback);
-
-    /* The callback may release the application's last reference. */
-    object_retain(&event->object, DEVICE_REFERENCE);
-    lock_device();
-    *callback = (struct pending_callback){function, user_data, trigger, event->callbacks};
-    event->callbacks = callback;
-    struct pending_callback *due = take_due(event, event_status(event));
-    unlock_device();
-    call_and_free(event, due);
-    anycl__event_release(event, DEVICE_REFERENCE);
-    return CL_SUCCESS;
-}
-
-void anycl__callbacks_discard(cl_event event)
-{
-    struct pending_callback *callback = atomic_load_explicit(&event->callbacks, memory_order_relaxed);
-    while (callback) {
-        struct pending_callback *next = callback->next;
-        free(callback);
-        callback = next;
+    uint64_t oldest = 0;
+    for (const struct turn *turn = callers.latest_turn; turn; turn = turn->earlier) {
+        if (turn->thread == anycl__thread_id())
+            return 0;
+        if (turn->owner == owner && turn->number <= last)
+            oldest = turn->number;
     }
+    for (const struct callback *next = line.first; !oldest && next && next->number <= last; next = next->next)
+        oldest = next->owner == owner ? next->number : 0;
+    return oldest;
+}
+
+void anycl__callbacks_wait(struct callback_owner *owner)
+{
+    if (!line.is_busy)
+        return;
+    lock_device();
+    anycl__callbacks_recruit();
+    callers.waiter_count++;
+    uint64_t last = line.last_number, deadline = 0;
+    for (uint64_t awaited, previous = 0; (awaited = find_awaited(owner, last)); previous = awaited) {
+        uint64_t now = anycl__clock_now();
+        if (awaited != previous)
+            deadline = now + (owner->has_outlasted_wait ? LATER_PATIENCE : FIRST_PATIENCE);
+        if (now >= deadline) {
+            owner->has_outlasted_wait = true;
+            break;
+        }
+        sleep_on(&callers.finished_turns, deadline - now);
+    }
+    callers.waiter_count--;
+    unlock_device();
 }

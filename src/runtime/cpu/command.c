@@ -66,7 +66,7 @@ static void release_holdings(struct command *command)
         command->release(command);
     for (unsigned i = 0; i < 2; i++) {
         if (command->held_memory[i])
-            anycl__memory_release(command->held_memory[i], DEVICE_REFERENCE);
+            anycl__memory_let_go(command->held_memory[i], command->event.queue);
     }
 }
 
@@ -75,12 +75,20 @@ static bool has_work(const struct command *command)
     return command->work && command->failure == CL_SUCCESS;
 }
 
+static void mark_running(cl_event event)
+{
+    event_set_status(event, CL_RUNNING);
+    if (!event_has_callbacks(event))
+        return;
+    lock_device();
+    anycl__event_post_callbacks(event, CL_RUNNING);
+    unlock_device();
+}
+
 void anycl__command_run(struct command *command, struct participant *participant)
 {
-    if (participant->is_first) {
-        event_set_status(&command->event, CL_RUNNING);
-        anycl__callbacks_call_due(&command->event);
-    }
+    if (participant->is_first)
+        mark_running(&command->event);
     cl_int status = has_work(command) ? command->work(command, participant) : CL_SUCCESS;
     if (status != CL_SUCCESS)
         command->failure = status;
@@ -92,6 +100,8 @@ static void mark_submitted(struct command *command)
 {
     anycl__event_stamp(&command->event, TIME_SUBMITTED);
     event_set_status(&command->event, CL_SUBMITTED);
+    if (event_has_callbacks(&command->event))
+        anycl__event_post_callbacks(&command->event, CL_SUBMITTED);
 }
 
 /* A command with nothing to do goes on the list `finished`, for the calling thread to end. */
@@ -118,10 +128,14 @@ static void leave_queue(struct command *command, struct command_list *finished)
     *(command->later ? &command->later->earlier : &queue->last) = command->earlier;
     if (queue->barrier == command)
         queue->barrier = NULL;
-    if (command->failure == CL_OUT_OF_RESOURCES)
-        queue->unreported_failure = CL_OUT_OF_RESOURCES;
-    if (!command->earlier && command->later && command->later->follows_all)
-        remove_obstacle(command->later, finished);
+    if (command->failure != CL_SUCCESS)
+        anycl__failure_record(command);
+    struct command *next = command->earlier ? NULL : command->later;
+    if (next && next->follows_all) {
+        if (queue->failures.first)
+            anycl__failure_inherit(next);
+        remove_obstacle(next, finished);
+    }
 }
 
 /* Is called with the device lock held, and drops it. */
@@ -129,11 +143,11 @@ static void end_event(cl_event event, cl_int status, struct command_list *finish
 {
     for (struct dependency *dependency = event->first_dependent; dependency; dependency = dependency->next) {
         if (status < 0)
-            dependency->command->failure = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+            anycl__failure_pass_on(dependency->command, event->cause);
         remove_obstacle(dependency->command, finished);
     }
-    struct callback_turn turn;
-    anycl__callbacks_begin_turn(event, &turn);
+    if (event_has_callbacks(event))
+        anycl__event_post_callbacks(event, status);
     event_set_status(event, status);
     anycl__jobs_advance();
     bool has_sleeper = event->has_sleeper;
@@ -141,7 +155,6 @@ static void end_event(cl_event event, cl_int status, struct command_list *finish
 
     if (has_sleeper)
         anycl__wake_all(&event->status);
-    anycl__callbacks_finish_turn(&turn);
 }
 
 /* Holdings go first, so that an object released after a wait is destroyed there and then. */
@@ -175,6 +188,7 @@ bool anycl__user_event_end(cl_event event, cl_int status)
     }
     struct command_list finished = {0};
     object_retain(&event->object, DEVICE_REFERENCE);
+    event->cause = status < 0 ? CANCELLED : CL_SUCCESS;
     end_event(event, status, &finished);
     anycl__event_release(event, DEVICE_REFERENCE);
     end_commands(&finished);
@@ -203,7 +217,7 @@ static bool has_obstacle(const struct enqueue *enqueue)
 static void depend_on(struct command *command, cl_event event)
 {
     if (event_status(event) < 0)
-        command->failure = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        anycl__failure_pass_on(command, event->cause);
     if (event_has_ended(event))
         return;
     struct dependency *dependency = &command->dependencies[command->obstacle_count++];
@@ -226,6 +240,8 @@ static void enter_queue(struct command *command, const struct enqueue *enqueue)
         queue->barrier = command;
 
     command->sequence = ++queue->sequence;
+    if (queue->failures.first)
+        anycl__failure_inherit(command);
     command->earlier = queue->last;
     *(queue->last ? &queue->last->later : &queue->first) = command;
     queue->last = command;
@@ -235,7 +251,7 @@ static bool suits_calling_thread(const struct command *command, const struct enq
 {
     if (!command->work)
         return true;
-    if (command->plan.width > 1 || !(command->plan.brief || enqueue->blocking))
+    if (command->plan.width > 1 || command->calls_application || !(command->plan.brief || enqueue->blocking))
         return false;
     return !command->needs_stack || anycl__stack_left() >= KERNEL_STACK_SIZE;
 }
@@ -284,10 +300,9 @@ static void discard(struct command *command)
 static cl_int wait_until_ended(cl_event event, const struct enqueue *enqueue)
 {
     anycl__workers_wait_for(event, WAIT_FOR_EVENT);
-    anycl__callbacks_wait(enqueue->queue);
-    cl_int status = anycl__queue_take_failure(enqueue->queue);
-    if (status == CL_SUCCESS)
-        status = event_status(event);
+    anycl__callbacks_wait(&enqueue->queue->callback_owner);
+    cl_int status =
+        event_status(event) < 0 ? anycl__failure_report_event(event) : anycl__failure_report_loss(enqueue->queue);
     anycl__event_release(event,
                          DEVICE_REFERENCE + (status != CL_SUCCESS && enqueue->event ? APPLICATION_REFERENCE : 0));
     return status;

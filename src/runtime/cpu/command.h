@@ -45,7 +45,8 @@ struct command {
     void (*release)(struct command *command);
     cl_mem held_memory[2]; /* released after that */
     struct work_plan plan;
-    bool needs_stack; /* it runs kernels or the application's code */
+    bool needs_stack;       /* it runs kernels */
+    bool calls_application; /* so only the device's threads may run it, since the application's may hold locks */
     _Atomic cl_int failure;
 
     uint64_t sequence;               /* rises within a queue */

@@ -20,7 +20,7 @@ void anycl__event_release(cl_event event, uint64_t reference)
 {
     if (!object_release(&event->object, reference))
         return;
-    anycl__callbacks_discard(event);
+    anycl__event_discard_callbacks(event);
     if (event->queue)
         anycl__queue_release(event->queue, DEVICE_REFERENCE);
     else
@@ -61,9 +61,11 @@ cl_int CL_API_CALL anycl__cpu_clWaitForEvents(cl_uint count, const cl_event *eve
         cl_event event = events[i];
         object_retain(&event->object, DEVICE_REFERENCE);
         anycl__workers_wait_for(event, WAIT_FOR_EVENT);
-        anycl__callbacks_wait(event->queue);
-        if (event_status(event) < 0)
+        anycl__callbacks_wait(anycl__event_callback_owner(event));
+        if (event_status(event) < 0) {
+            anycl__failure_report_event(event);
             status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        }
         anycl__event_release(event, DEVICE_REFERENCE);
     }
     return status;

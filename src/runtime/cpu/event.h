@@ -2,6 +2,7 @@
 #ifndef ANYCL_RUNTIME_CPU_EVENT_H
 #define ANYCL_RUNTIME_CPU_EVENT_H
 
+#include "runtime/cpu/callbacks.h"
 #include "runtime/cpu/object.h"
 
 enum event_time { TIME_QUEUED, TIME_SUBMITTED, TIME_STARTED, TIME_ENDED, TIME_COUNT };
@@ -13,18 +14,12 @@ struct _cl_event {
     cl_command_queue queue; /* NULL for a user event */
     cl_command_type type;
     _Atomic uint32_t status; /* a cl_int, in a word that threads can sleep on */
+    cl_int cause;            /* of its failure, as failures.h defines it */
     bool has_sleeper, profiled;
+    struct callback_owner callback_owner; /* of a user event */
     struct dependency *first_dependent, *last_dependent;
     struct pending_callback *_Atomic callbacks;
     uint64_t times[TIME_COUNT]; /* each is written once, before the event ends */
-};
-
-/* A thread's turn at calling the callbacks of an event that has ended. */
-struct callback_turn {
-    cl_event event;
-    uintptr_t thread;
-    struct pending_callback *callbacks;
-    struct callback_turn *next;
 };
 
 static inline cl_int event_status(cl_event event)
@@ -51,21 +46,17 @@ cl_int anycl__event_check_wait_list(cl_context context, cl_uint count, const cl_
 /* The same for the older calls, which want at least one event and have other codes. */
 cl_int anycl__event_check_list(cl_context context, cl_uint count, const cl_event *events);
 
-/* Calls the callbacks that the status has reached, of an event that may not have ended. Hold no lock. */
-void anycl__callbacks_call_due(cl_event event);
+static inline bool event_has_callbacks(cl_event event)
+{
+    return atomic_load_explicit(&event->callbacks, memory_order_relaxed) != NULL;
+}
 
-/* Ending an event: begin under the device lock, before its status is set, and finish without the lock. */
-void anycl__callbacks_begin_turn(cl_event event, struct callback_turn *turn);
-void anycl__callbacks_finish_turn(struct callback_turn *turn);
+struct callback_owner *anycl__event_callback_owner(cl_event event);
 
-/* Waits for the callbacks of the queue's ended commands, since programs free a callback's data once their wait has
- * returned. Inside a callback it does nothing. */
-void anycl__callbacks_wait(cl_command_queue queue);
+/* Posts the callbacks that a status reaches, under the device lock. Do so before the event ends, for its waiters. */
+void anycl__event_post_callbacks(cl_event event, cl_int status);
 
 /* For a user event that is destroyed without ever having ended. */
-void anycl__callbacks_discard(cl_event event);
-
-/* In the child of a fork. */
-void anycl__callbacks_forget(void);
+void anycl__event_discard_callbacks(cl_event event);
 
 #endif

@@ -159,6 +159,15 @@ static unsigned close_job(struct job *job)
     return (unsigned)unused;
 }
 
+/* A thread that got no working memory has taken no unit, so nothing is lost if the others have run them all. */
+static void complete(const struct job *job)
+{
+    struct command *command = job->command;
+    if (command->failure == CL_OUT_OF_RESOURCES && anycl__partition_is_drained(&job->partition))
+        command->failure = CL_SUCCESS;
+    anycl__command_complete(command);
+}
+
 void anycl__ticket_use(struct ticket ticket, unsigned seat, struct scratch *scratch)
 {
     struct job *job = ticket.job;
@@ -176,5 +185,5 @@ void anycl__ticket_use(struct ticket ticket, unsigned seat, struct scratch *scra
 
     unsigned returned = 1 + close_job(job);
     if (atomic_fetch_sub_explicit(&job->unreturned, returned, memory_order_acq_rel) == returned)
-        anycl__command_complete(command);
+        complete(job);
 }

@@ -102,7 +102,9 @@ static cl_int read_local_size(cl_kernel kernel, const struct range_request *rang
             launch->local_size[d] = range->local ? range->local[d] : required[d];
         return check_local_size(kernel, launch);
     }
-    if (!kernel_has_flag(kernel->code, ABI_KERNEL_SHAPE_FREE) && !is_empty(launch))
+    if (kernel_has_flag(kernel->code, ABI_KERNEL_SHAPE_FREE))
+        launch->local_size[0] = 0;
+    else if (!is_empty(launch))
         anycl__choose_local_size(kernel->code, anycl__kernel_largest_group(kernel), launch);
     return CL_SUCCESS;
 }
@@ -146,7 +148,7 @@ static void release(struct command *command)
     if (kernel_has_flag(self->schedule.kernel, ABI_KERNEL_PRINTS))
         anycl__print_flush();
     for (uint32_t i = 0; i < self->memory_count; i++)
-        anycl__memory_release(self->memory[i], DEVICE_REFERENCE);
+        anycl__memory_let_go(self->memory[i], command->event.queue);
     anycl__kernel_release(self->kernel, DEVICE_REFERENCE);
 }
 
@@ -208,7 +210,8 @@ static void choose_ways_to_memory(struct launch_command *self)
         return;
     bool is_forced = anycl__device_forced_alternative() % 2 == 1;
     uint64_t item_count = volume(self->launch.global_size);
-    if (is_forced || outgrows_caches(self, item_count))
+    /* A store that streams may be overtaken by the flag that another group waits for. */
+    if (!kernel_may_wait(self->kernel->code) && (is_forced || outgrows_caches(self, item_count)))
         self->launch.flags |= ABI_LAUNCH_STREAMS;
     if (self->kernel->code->builds[0].tally_count)
         anycl__tallies_measure(self->kernel, is_forced ? UINT64_MAX : item_count / anycl__device_thread_count(),

@@ -6,6 +6,7 @@
 #include "runtime/cpu/device.h"
 #include "runtime/cpu/entry_points.h"
 #include "runtime/cpu/lock.h"
+#include "runtime/cpu/queue.h"
 #include "runtime/cpu/shared_memory.h"
 
 #include <stdlib.h>
@@ -69,7 +70,8 @@ static char *find_data(const struct memory_request *request, struct storage *sto
         return request->parent->data + request->offset;
     if (request->flags & CL_MEM_USE_HOST_PTR)
         return request->host_pointer;
-    return anycl__storage_allocate(&request->context->storage_cache, request->size, storage);
+    enum storage_contents contents = request->flags & CL_MEM_COPY_HOST_PTR ? STORAGE_TO_BE_FILLED : STORAGE_ZEROED;
+    return anycl__storage_allocate(&request->context->storage_cache, request->size, contents, storage);
 }
 
 cl_int anycl__memory_create(const struct memory_request *request, cl_mem *created)
@@ -98,10 +100,9 @@ cl_int anycl__memory_create(const struct memory_request *request, cl_mem *create
     return CL_SUCCESS;
 }
 
-void anycl__memory_release(cl_mem memory, uint64_t reference)
+static void destroy(void *argument)
 {
-    if (!object_release(&memory->object, reference))
-        return;
+    cl_mem memory = argument;
     while (memory->destructors) {
         struct memory_destructor *destructor = memory->destructors;
         memory->destructors = destructor->next;
@@ -118,6 +119,35 @@ void anycl__memory_release(cl_mem memory, uint64_t reference)
         anycl__memory_release(memory->parent, DEVICE_REFERENCE);
     anycl__context_release(memory->context, DEVICE_REFERENCE);
     free(memory);
+}
+
+void anycl__memory_release(cl_mem memory, uint64_t reference)
+{
+    if (object_release(&memory->object, reference))
+        destroy(memory);
+}
+
+static bool may_call_back(cl_mem memory)
+{
+    while (memory && !memory->destructors)
+        memory = memory->parent;
+    return memory != NULL;
+}
+
+/* If the system refuses a thread, calling back from this one is better than never doing so. */
+void anycl__memory_let_go(cl_mem memory, cl_command_queue queue)
+{
+    if (!object_release(&memory->object, DEVICE_REFERENCE))
+        return;
+    lock_device();
+    bool is_deferred = may_call_back(memory) && anycl__callbacks_start();
+    if (is_deferred) {
+        memory->destruction = (struct callback){.call = destroy, .argument = memory, .owner = &queue->callback_owner};
+        anycl__callbacks_post(&memory->destruction);
+    }
+    unlock_device();
+    if (!is_deferred)
+        destroy(memory);
 }
 
 cl_int anycl__memory_check_host_access(cl_mem memory, unsigned access)

@@ -4,6 +4,7 @@
 #define ANYCL_RUNTIME_CPU_MEMORY_H
 
 #include "bundle/kernel_abi.h"
+#include "runtime/cpu/callbacks.h"
 #include "runtime/cpu/object.h"
 #include "runtime/cpu/storage.h"
 
@@ -28,6 +29,7 @@ struct _cl_mem {
     struct mapping *mappings;
     cl_uint map_count;
     struct memory_destructor *destructors;
+    struct callback destruction;
 };
 
 /* A pointer that a map call has handed out. */
@@ -68,6 +70,9 @@ cl_int anycl__memory_check_request(struct memory_request *request);
 cl_int anycl__memory_create(const struct memory_request *request, cl_mem *created);
 
 void anycl__memory_release(cl_mem memory, uint64_t reference);
+
+/* Drops the reference that a command of the queue has held. No destructor callback runs on the calling thread. */
+void anycl__memory_let_go(cl_mem memory, cl_command_queue queue);
 
 /* `access` is of enum host_access. */
 cl_int anycl__memory_check_host_access(cl_mem memory, unsigned access);

@@ -44,6 +44,12 @@ static inline bool kernel_has_flag(const struct loaded_kernel *kernel, enum abi_
     return kernel->builds[0].flags & flag;
 }
 
+/* Whether a work-item may wait for one of an earlier group. That takes a loop with no bound. */
+static inline bool kernel_may_wait(const struct loaded_kernel *kernel)
+{
+    return kernel_has_flag(kernel, ABI_KERNEL_OPEN_COST) && !kernel_has_flag(kernel, ABI_KERNEL_ANY_ORDER);
+}
+
 /* For what anycl__module_find_kernel has returned. */
 static inline struct loaded_kernel *loaded_kernel_of(const struct abi_kernel *code)
 {

@@ -55,7 +55,7 @@ static void release(struct command *command)
 {
     const struct native_command *self = (struct native_command *)command;
     for (cl_uint i = 0; i < self->memory_count; i++)
-        anycl__memory_release(self->memory[i], DEVICE_REFERENCE);
+        anycl__memory_let_go(self->memory[i], command->event.queue);
 }
 
 static void capture_arguments(struct native_command *self, const struct native_arguments *arguments)
@@ -88,6 +88,6 @@ cl_int CL_API_CALL anycl__cpu_clEnqueueNativeKernel(cl_command_queue queue, nati
     self->function = function;
     self->command.work = work;
     self->command.release = release;
-    self->command.needs_stack = true;
+    self->command.calls_application = true;
     return anycl__command_submit(&self->command, &enqueue);
 }

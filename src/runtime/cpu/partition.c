@@ -2,13 +2,18 @@
  * compare-and-swap alone. No ordering is needed: the word guards nothing but itself. */
 #include "runtime/cpu/partition.h"
 
+#include "os/clock.h"
 #include "os/memory.h"
+#include "os/thread.h"
 #include "runtime/cpu/arithmetic.h"
 #include "runtime/cpu/lock.h"
 
 /* Towards the end of a range, chunks shrink to this fraction of the grain, so that threads finish together. */
 enum { SMALLEST_CHUNK_DIVISOR = 4 };
 
+enum { STALLED_CHUNK_TIME = 500000 }; /* in nanoseconds: a little less than a system lets a thread run at a time */
+
+/* An ascending plan uses the first range alone, whose span is then simply the next unit. */
 struct range {
     _Alignas(CACHE_LINE_SIZE) _Atomic uint64_t span; /* the first step, and in the high half the end */
     atomic_bool owned;
@@ -55,6 +60,10 @@ void anycl__partition_prepare(struct partition *partition, const struct work_pla
         plan->width > 1 && reserve_ranges(partition, plan->width) ? plan->width : 1;
     if (width == 1)
         return;
+    if (plan->ascending) {
+        atomic_store_explicit(&partition->ranges[0].span, 0, memory_order_relaxed);
+        return;
+    }
 
     partition->step = divide_up(plan->unit_count, UINT32_MAX);
     uint64_t steps = divide_up(plan->unit_count, partition->step);
@@ -72,6 +81,8 @@ struct share anycl__partition_join(struct partition *partition, unsigned seat)
     unsigned width = partition->plan.width;
     if (width == 1)
         return lone_share(&partition->plan);
+    if (partition->plan.ascending)
+        return (struct share){.plan = &partition->plan, .partition = partition};
     unsigned index = partition->plan.backwards ? width - 1 - seat % width : seat % width;
     while (atomic_exchange_explicit(&partition->ranges[index].owned, true, memory_order_relaxed))
         index = (index + 1) % width;
@@ -135,8 +146,45 @@ static bool take_or_steal(const struct share *share, struct chunk *chunk)
     return true;
 }
 
+/* A chunk that took long has probably waited for a thread that had lost its CPU. Were this thread to take the next at
+ * once, it would lose its own CPU in the middle of that, and so on for every chunk. So it yields while it holds none.
+ */
+static void yield_after_stall(struct share *share)
+{
+    uint64_t now = anycl__clock_now();
+    if (share->last_time && now - share->last_time > STALLED_CHUNK_TIME) {
+        anycl__yield();
+        now = anycl__clock_now();
+    }
+    share->last_time = now;
+}
+
+static bool take_ascending(struct share *share, struct chunk *chunk)
+{
+    const struct work_plan *plan = share->plan;
+    yield_after_stall(share);
+    chunk->first = atomic_fetch_add_explicit(&share->partition->ranges[0].span, plan->grain, memory_order_relaxed);
+    chunk->count = chunk->first < plan->unit_count ? smaller(plan->grain, plan->unit_count - chunk->first) : 0;
+    return chunk->count > 0;
+}
+
+bool anycl__partition_is_drained(const struct partition *partition)
+{
+    if (partition->plan.width == 1)
+        return false;
+    if (partition->plan.ascending)
+        return partition->ranges[0].span >= partition->plan.unit_count;
+    for (unsigned i = 0; i < partition->plan.width; i++) {
+        if (span_begin(partition->ranges[i].span) != span_end(partition->ranges[i].span))
+            return false;
+    }
+    return true;
+}
+
 bool anycl__share_next(struct share *share, struct chunk *chunk)
 {
+    if (share->partition && share->plan->ascending)
+        return take_ascending(share, chunk);
     if (!(share->partition ? take_or_steal(share, chunk) : take_alone(share, chunk)))
         return false;
     if (share->plan->backwards)

@@ -157,14 +157,6 @@ cl_int CL_API_CALL anycl__cpu_clFlush(cl_command_queue queue)
     return CL_SUCCESS;
 }
 
-cl_int anycl__queue_take_failure(cl_command_queue queue)
-{
-    cl_int failure = queue->unreported_failure ? atomic_exchange(&queue->unreported_failure, CL_SUCCESS) : CL_SUCCESS;
-    REQUIRE(queue->context, failure == CL_SUCCESS, failure,
-            "an earlier command did not run: memory ran out, or the process forked in the middle of it");
-    return CL_SUCCESS;
-}
-
 /* Returns, retained, the latest command up to *sequence that has not ended, and lowers *sequence to it. */
 static cl_event find_unfinished(cl_command_queue queue, uint64_t *sequence)
 {
@@ -183,13 +175,13 @@ static cl_event find_unfinished(cl_command_queue queue, uint64_t *sequence)
 cl_int CL_API_CALL anycl__cpu_clFinish(cl_command_queue queue)
 {
     REQUIRE_OBJECT(queue, OBJECT_QUEUE, CL_INVALID_COMMAND_QUEUE);
-    uint64_t sequence = UINT64_MAX;
+    uint64_t sequence = UINT64_MAX, reported_count = queue->failures.reported_count;
     for (cl_event event; (event = find_unfinished(queue, &sequence));) {
         anycl__workers_wait_for(event, WAIT_FOR_QUEUE);
         anycl__event_release(event, DEVICE_REFERENCE);
     }
-    anycl__callbacks_wait(queue);
-    return anycl__queue_take_failure(queue);
+    anycl__callbacks_wait(&queue->callback_owner);
+    return anycl__failure_report_all(queue, reported_count);
 }
 
 /* Returns the number of the oldest command, or 0 if there is no point in waiting for it. */
@@ -267,7 +259,7 @@ bool anycl__queues_have_started_commands(void)
 /* The thread that had the command may have let go of some of its holdings, so none can be released again. */
 static void abandon(struct command *command)
 {
-    if (command->work)
+    if (command->work && command->failure == CL_SUCCESS)
         command->failure = CL_OUT_OF_RESOURCES;
     command->release = NULL;
     command->held_memory[0] = command->held_memory[1] = NULL;

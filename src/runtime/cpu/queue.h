@@ -3,6 +3,7 @@
 #define ANYCL_RUNTIME_CPU_QUEUE_H
 
 #include "runtime/cpu/command.h"
+#include "runtime/cpu/failures.h"
 
 #define QUEUE_SUPPORTED_PROPERTIES (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE)
 
@@ -14,14 +15,14 @@ struct _cl_command_queue {
     _Atomic cl_command_queue_properties properties;
     cl_queue_properties property_list[3]; /* as the application gave it */
     unsigned property_list_length;
-    /* A command that could not run must not pass unnoticed, so the next call that waits returns this. */
-    _Atomic cl_int unreported_failure;
     atomic_bool ended_at_back; /* of its range, as far as the latest large launch is concerned */
 
     /* The device lock guards these. */
     struct command *first, *last;
     struct command *barrier; /* the latest that has not ended */
     uint64_t sequence;
+    struct queue_failures failures;
+    struct callback_owner callback_owner;
     cl_command_queue previous_queue, next_queue;
 };
 
@@ -41,7 +42,6 @@ static inline bool queue_is_due_a_rest(cl_command_queue queue)
 void anycl__queue_let_catch_up(cl_command_queue queue);
 
 void anycl__queue_release(cl_command_queue queue, uint64_t reference);
-cl_int anycl__queue_take_failure(cl_command_queue queue);
 
 /* For fork, under the device lock. */
 bool anycl__queues_have_started_commands(void);

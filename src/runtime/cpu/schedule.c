@@ -13,7 +13,9 @@ enum {
     TIME_PER_THREAD = 2000000, /* with less than this each, threads cost more than they save */
     JOINING_TIME = 150000,     /* threads join and leave one after another */
     TIME_PER_SURPLUS_THREAD = 1000000000,
-    CHUNK_TIME = 16000000
+    CHUNK_TIME = 16000000,
+    ASCENDING_CHUNK_TIME = 4000000, /* short, since the next chunk may have to wait for this one's last group */
+    FRONT_TIME_PER_THREAD = 250000  /* but long enough for every thread to get at the one front meanwhile */
 };
 
 enum { FEWEST_ITEMS_TO_TURN = 1 << 16, NARROW_SHARE_OF_LANES = 8, PRIVATE_SHARE_OF_MEMORY = 4 };
@@ -41,7 +43,7 @@ static bool is_narrow(const struct schedule *schedule, const struct abi_launch *
 {
     const struct abi_kernel *first = &schedule->kernel->builds[0];
     uint64_t row = launch->local_size[first->vector_dimension];
-    if (first->flags & ABI_KERNEL_SHAPE_FREE) {
+    if (schedule->has_tiles) {
         row = launch->global_size[first->vector_dimension];
         /* Only a launch with open loops is spread over threads however few its work-items are. */
         if (first->flags & ABI_KERNEL_OPEN_COST)
@@ -63,6 +65,8 @@ static struct tuning *find_tuning(const struct schedule *schedule, bool narrow)
 void anycl__schedule_start(struct schedule *schedule, struct loaded_kernel *kernel, const struct abi_launch *launch)
 {
     *schedule = (struct schedule){kernel, volume(launch->global_size), .tuning = NULL};
+    schedule->has_tiles =
+        kernel_has_flag(kernel, ABI_KERNEL_SHAPE_FREE) && (!kernel_may_wait(kernel) || launch->local_size[0] == 0);
     long forced = anycl__device_forced_alternative();
     if (forced >= 0)
         schedule->candidate = (unsigned)smaller(forced, kernel->build_count - 1);
@@ -74,7 +78,7 @@ void anycl__schedule_start(struct schedule *schedule, struct loaded_kernel *kern
         saturating_multiply(schedule->item_count, guess_item_time(kernel)) < SHORTEST_TIMED_LAUNCH)
         return;
     if (forced < 0) {
-        schedule->has_strips = anycl__find_strips(schedule, launch->global_size);
+        schedule->has_strips = !kernel_may_wait(kernel) && anycl__find_strips(schedule, launch->global_size);
         schedule->candidates = list_candidates(schedule, launch);
     }
     schedule->tuning = find_tuning(schedule, narrow);
@@ -84,8 +88,8 @@ void anycl__schedule_choose_direction(struct schedule *schedule, atomic_bool *en
 {
     if (schedule->item_count < FEWEST_ITEMS_TO_TURN)
         return;
-    /* Kernels that see their groups sometimes wait for earlier ones, and people expect printed lines in order. */
-    bool may_turn = kernel_has_flag(schedule->kernel, ABI_KERNEL_SHAPE_FREE) &&
+    /* People expect printed lines in order. */
+    bool may_turn = schedule->has_tiles && !kernel_may_wait(schedule->kernel) &&
                     !kernel_has_flag(schedule->kernel, ABI_KERNEL_PRINTS);
     schedule->backwards = may_turn && atomic_load_explicit(ended_at_back, memory_order_relaxed);
     atomic_store_explicit(ended_at_back, !schedule->backwards, memory_order_relaxed);
@@ -123,6 +127,21 @@ static unsigned limit_by_private_memory(const struct loaded_kernel *kernel, uint
     return (unsigned)clamped(anycl__device_memory_size() / PRIVATE_SHARE_OF_MEMORY / size, 1, width);
 }
 
+/* A group that waits keeps its CPU, so threads beyond the CPUs would only hold up the one that it waits for. But a
+ * launch with a group for each compute unit may need them all to run at once. */
+static unsigned limit_by_waiting(const struct loaded_kernel *kernel, uint64_t unit_count, unsigned width)
+{
+    bool is_limited = kernel_may_wait(kernel) && unit_count > anycl__device_thread_count();
+    return (unsigned)smaller(width, is_limited ? anycl__device_cpu_count() : unit_count);
+}
+
+static uint64_t choose_chunk_time(const struct loaded_kernel *kernel, unsigned width)
+{
+    if (width == 1 || !kernel_may_wait(kernel))
+        return CHUNK_TIME;
+    return larger(ASCENDING_CHUNK_TIME, (uint64_t)smaller(width, anycl__device_cpu_count()) * FRONT_TIME_PER_THREAD);
+}
+
 static void consult_tuning(struct schedule *schedule, uint64_t *item_time)
 {
     const struct tuning *tuning = schedule->tuning;
@@ -143,9 +162,9 @@ struct work_plan anycl__schedule_plan(struct schedule *schedule, struct abi_laun
     bool is_open = kernel_has_flag(kernel, ABI_KERNEL_OPEN_COST);
     unsigned width = choose_width(schedule, item_time);
     uint64_t chunk_count = width <= 1 ? 1 : width * (is_open ? CHUNKS_PER_THREAD_IF_UNEVEN : CHUNKS_PER_THREAD);
-    uint64_t chunk_items = smaller(CHUNK_TIME / item_time, schedule->item_count / chunk_count);
+    uint64_t chunk_items = smaller(choose_chunk_time(kernel, width) / item_time, schedule->item_count / chunk_count);
 
-    if (kernel_has_flag(kernel, ABI_KERNEL_SHAPE_FREE))
+    if (schedule->has_tiles)
         anycl__choose_tile(schedule, chunk_items, width, launch);
     for (unsigned d = 0; d < 3; d++)
         launch->group_count[d] = divide_up(launch->global_size[d], launch->local_size[d]);
@@ -153,8 +172,9 @@ struct work_plan anycl__schedule_plan(struct schedule *schedule, struct abi_laun
     return (struct work_plan){
         .unit_count = unit_count,
         .grain = larger(chunk_items / group_items, 1),
-        .width = limit_by_private_memory(kernel, group_items, (unsigned)smaller(width, unit_count)),
+        .width = limit_by_private_memory(kernel, group_items, limit_by_waiting(kernel, unit_count, width)),
         .brief = !is_open && saturating_multiply(schedule->item_count, item_time) < 2 * TIME_PER_THREAD,
         .backwards = schedule->backwards,
+        .ascending = kernel_may_wait(kernel),
     };
 }

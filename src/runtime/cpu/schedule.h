@@ -2,7 +2,9 @@
  *
  * A unit of work is a group. For a kernel that cannot see its groups, the runtime makes up its own, called tiles. They
  * are long runs of whole rows as a rule, which suits vectors and prefetchers. Kernels that walk down columns do better
- * with narrow strips, so where there are rows and columns to walk, each build is a candidate in both ways. */
+ * with narrow strips, so where there are rows and columns to walk, each build is a candidate in both ways.
+ *
+ * A kernel that may wait for earlier groups keeps the groups that it was given, and they start in ascending order. */
 #ifndef ANYCL_RUNTIME_CPU_SCHEDULE_H
 #define ANYCL_RUNTIME_CPU_SCHEDULE_H
 
@@ -14,7 +16,7 @@ struct schedule {
     uint64_t item_count;
     struct tuning *tuning; /* NULL if the launch is too short to time */
     unsigned candidates;   /* a bit for each build, and above those for each in strips; 0 if there is no choice */
-    bool has_strips, backwards;
+    bool has_tiles, has_strips, backwards;
     unsigned along, across; /* the dimension of the rows, and the one in which they are stacked */
     uint64_t thin_width;    /* if not 0, strips are only this wide, or as wide as their own build's vectors */
 
@@ -23,7 +25,7 @@ struct schedule {
     unsigned candidate; /* otherwise, the one that they suit */
 };
 
-/* For a launch whose global size is set, and its local size too unless the kernel is ABI_KERNEL_SHAPE_FREE. */
+/* For a launch whose sizes are set. If the kernel is ABI_KERNEL_SHAPE_FREE, a local size of 0 means none was given. */
 void anycl__schedule_start(struct schedule *schedule, struct loaded_kernel *kernel, const struct abi_launch *launch);
 
 /* A large launch starts at the end of the range where the one before it stopped, whose data is still in the cache. */

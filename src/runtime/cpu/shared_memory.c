@@ -49,7 +49,7 @@ void *CL_API_CALL anycl__cpu_clSVMAlloc(cl_context context, cl_svm_mem_flags fla
         return NULL;
     size_t lead = larger(alignment, ABI_ALIGNMENT);
     struct storage storage;
-    char *block = anycl__storage_allocate(&context->storage_cache, lead + size, &storage);
+    char *block = anycl__storage_allocate(&context->storage_cache, lead + size, STORAGE_ZEROED, &storage);
     if (!block)
         return NULL;
     struct shared_allocation *allocation = (struct shared_allocation *)align_pointer(block + 1, lead) - 1;
@@ -129,7 +129,7 @@ cl_int CL_API_CALL anycl__cpu_clEnqueueSVMFree(cl_command_queue queue, cl_uint c
         freeing->pointers[i] = pointers[i];
     freeing->command.work = free_pointers;
     freeing->command.plan.brief = !callback;
-    freeing->command.needs_stack = callback != NULL;
+    freeing->command.calls_application = callback != NULL;
     return anycl__command_submit(&freeing->command, &enqueue);
 }
 

@@ -19,10 +19,13 @@ struct storage_cache {
     size_t size;
 };
 
+enum storage_contents { STORAGE_ZEROED, STORAGE_TO_BE_FILLED };
+
 /* Call these without the device lock. */
 
 /* Returns `size` bytes aligned to ABI_ALIGNMENT, or NULL. */
-void *anycl__storage_allocate(struct storage_cache *cache, size_t size, struct storage *storage);
+void *anycl__storage_allocate(struct storage_cache *cache, size_t size, enum storage_contents contents,
+                              struct storage *storage);
 void anycl__storage_free(struct storage_cache *cache, struct storage storage);
 void anycl__storage_cache_empty(struct storage_cache *cache);
 

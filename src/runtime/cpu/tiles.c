@@ -172,7 +172,8 @@ static uint64_t items_in_row_tile(const struct schedule *schedule, uint64_t chun
     uint64_t lane_count = schedule->on_trial ? kernel->lane_count : kernel->builds[schedule->candidate].lane_count;
     /* Where there are too few work-items to fill both the vectors and the threads, threads come first. */
     uint64_t fewest = smaller(lane_count, divide_up(schedule->item_count, width));
-    uint64_t items = larger(width == 1 ? chunk_items : chunk_items / TILES_PER_CHUNK, fewest);
+    uint64_t items =
+        larger(width == 1 || kernel_may_wait(kernel) ? chunk_items : chunk_items / TILES_PER_CHUNK, fewest);
     if (kernel->private_memory_per_item > 0)
         items = clamped(MODEST_PRIVATE_MEMORY / kernel->private_memory_per_item, 1, items);
     return smaller(items, LARGEST_TILE);

@@ -101,6 +101,7 @@ static void worker_main(void *argument)
 {
     struct worker *worker = argument;
     anycl__thread_set_name("anycl-worker");
+    anycl__thread_take_seat(worker->seat);
     for (;;) {
         run_open_jobs(worker->seat, &worker->scratch);
         if (!spin_until(has_open_job, NULL))
@@ -269,6 +270,7 @@ void anycl__workers_revive(void)
     lock_device();
     anycl__jobs_advance();
     anycl__workers_recruit();
+    anycl__callbacks_recruit();
     unlock_device();
 }
 
@@ -292,7 +294,7 @@ static void work_towards(cl_event event, enum wait_scope scope)
 {
     for (bool useful = true; useful && !event_has_ended(event);) {
         const struct command *open = anycl__jobs_open_command();
-        if (open && !is_awaited(open, event, scope))
+        if (open && (open->calls_application || !is_awaited(open, event, scope)))
             return;
         struct ticket ticket;
         bool joined = open && anycl__ticket_take(&ticket);

@@ -8,7 +8,7 @@ anycl_add_test(device_print print.c LIBRARIES AnyCL::static)
 anycl_add_test(device_schedule schedule.c LIBRARIES AnyCL::static)
 anycl_add_test(device_tuning tuning.c LIBRARIES AnyCL::static)
 
-foreach(name buffers images queries queues)
+foreach(name buffers callbacks images queries queues)
     anycl_add_test(device_${name} ${name}.c LIBRARIES device_fixture ENVIRONMENT ANYCL_THREADS=3)
 endforeach()
 

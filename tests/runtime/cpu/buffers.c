@@ -185,19 +185,39 @@ static void mapping_gives_aligned_data_in_place(void **state)
     }
 }
 
-static void small_buffers_start_as_zeros(void **state)
+static void leave_noise_behind(size_t size)
+{
+    unsigned char *noise = make_noise(size);
+    assert_success(clReleaseMemObject(make_buffer(size, noise)));
+    free(noise);
+}
+
+static void new_memory_holds_zeros_at_every_size(void **state)
 {
     (void)state;
-    enum { LARGEST = 100 << 10 };
-    static const unsigned char zeros[LARGEST];
-    for (size_t size = 25; size <= LARGEST; size *= 4) {
-        unsigned char *noise = make_noise(size);
-        assert_success(clReleaseMemObject(make_buffer(size, noise)));
-        free(noise);
+    enum { LARGEST = 10 << 20, ROW = 160 };
+    unsigned char *zeros = calloc(LARGEST, 1);
+    for (size_t size = ROW; size <= LARGEST; size *= 4) {
+        leave_noise_behind(size);
         cl_mem buffer = clCreateBuffer(context, 0, size, NULL, NULL);
         assert_buffer_holds(buffer, zeros, size);
         assert_success(clReleaseMemObject(buffer));
+
+        leave_noise_behind(size + size / 8);
+        void *shared = clSVMAlloc(context, 0, size, 0);
+        assert_int_equal(memcmp(shared, zeros, size), 0);
+        clSVMFree(context, shared);
+
+        leave_noise_behind(size);
+        size_t origin[3] = {0}, region[3] = {ROW, size / ROW / 4 + (size == ROW), 1};
+        cl_mem image = clCreateImage2D(context, 0, &(cl_image_format){CL_R, CL_FLOAT}, ROW, region[1], 0, NULL, NULL);
+        unsigned char *pixels = make_noise(4 * size);
+        assert_success(clEnqueueReadImage(queue, image, CL_TRUE, origin, region, 0, 0, pixels, NO_EVENTS));
+        assert_int_equal(memcmp(pixels, zeros, size), 0);
+        free(pixels);
+        assert_success(clReleaseMemObject(image));
     }
+    free(zeros);
 }
 
 static void large_buffers_are_staggered_and_never_share_memory(void **state)
@@ -253,7 +273,7 @@ int main(void)
         cmocka_unit_test(ranges_that_overflow_are_refused),
         cmocka_unit_test(a_sub_buffer_shares_and_keeps_its_parent),
         cmocka_unit_test(mapping_gives_aligned_data_in_place),
-        cmocka_unit_test(small_buffers_start_as_zeros),
+        cmocka_unit_test(new_memory_holds_zeros_at_every_size),
         cmocka_unit_test(large_buffers_are_staggered_and_never_share_memory),
         cmocka_unit_test(shared_memory_is_aligned_filled_copied_and_freed),
     };

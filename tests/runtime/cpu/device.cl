@@ -56,6 +56,41 @@ kernel void walk_private_array(global uint *results, uint length)
     results[get_global_id(0)] = place + get_global_id(0);
 }
 
+/* Each work-item's 16 MB outlive a barrier. */
+kernel void keep_private_arrays(global uint *results, uint length)
+{
+    uint values[1 << 22];
+    for (uint i = 0; i < length; i++)
+        values[i * 4099 % (1 << 22)] = i + get_global_id(0);
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    results[get_global_id(0)] = values[(length - 1) * 4099 % (1 << 22)];
+}
+
+/* Each work-item waits for the one at `before`, as in a triangular solve with no barriers between its levels. This
+ * kernel cannot tell how its range is cut into groups. */
+kernel void follow(volatile global uint *levels, global const int *before)
+{
+    size_t id = get_global_linear_id();
+    uint level = 0;
+    while (before[id] >= 0 && (level = atomic_add(&levels[before[id]], 0)) == 0)
+        ;
+    atomic_xchg(&levels[id], level + 1);
+}
+
+/* The same in a kernel that can. */
+kernel void follow_in_groups(volatile global uint *levels, global const int *before)
+{
+    local uint level;
+    size_t id = get_global_linear_id();
+    if (get_local_linear_id() == 0) {
+        level = 0;
+        while (before[id] >= 0 && (level = atomic_add(&levels[before[id]], 0)) == 0)
+            ;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_xchg(&levels[id], level + 1);
+}
+
 /* Says that it has started, and runs until the host lets it go. */
 kernel void wait_for_host(global atomic_int *flags)
 {

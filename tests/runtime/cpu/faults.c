@@ -13,7 +13,7 @@ struct objects {
     cl_context context;
     cl_command_queue queue;
     cl_program program;
-    cl_kernel kernels[16];
+    cl_kernel kernels[24];
     cl_uint kernel_count;
     cl_mem buffer, part, image;
     cl_sampler sampler;
@@ -132,10 +132,12 @@ static bool ration_threads(enum os_operation operation)
 }
 
 /* This comes first, while the device has no thread. */
-static void one_thread_is_enough_and_none_is_an_error(void **state)
+static void one_thread_for_commands_and_one_for_callbacks_are_enough(void **state)
 {
     (void)state;
     anycl__set_fault_hook(ration_threads);
+    assert_int_equal(do_everything(), CL_OUT_OF_RESOURCES);
+    threads_allowed = 1;
     assert_int_equal(do_everything(), CL_OUT_OF_RESOURCES);
     threads_allowed = 1;
     assert_success(do_everything());
@@ -165,31 +167,90 @@ static bool deny_memory(enum os_operation operation)
     return operation == OS_MEMORY;
 }
 
-static void a_launch_that_cannot_get_private_memory_is_reported(void **state)
+/* Returns the event of a launch that has failed. Its kernel needs more memory than any before it. */
+static cl_event fail_a_launch(cl_kernel kernel)
 {
-    (void)state;
-    cl_mem buffer = make_buffer(sizeof(cl_uint), NULL);
-    cl_kernel kernel = make_kernel("walk_private_array", buffer);
     cl_event gate = make_user_event(), done;
-    assert_success(clSetKernelArg(kernel, 1, sizeof(cl_uint), &(cl_uint){1}));
     assert_success(clEnqueueTask(queue, kernel, 1, &gate, &done));
     anycl__set_fault_hook(deny_memory);
+    assert_success(clSetUserEventStatus(gate, CL_COMPLETE) | clReleaseEvent(gate));
+    cl_int status = clWaitForEvents(1, &done);
+    anycl__set_fault_hook(NULL);
+    assert_int_equal(status, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    assert_int_equal(status_of(done), CL_OUT_OF_RESOURCES);
+    return done;
+}
+
+static void what_follows_a_failed_launch_fails_until_the_queue_is_finished(void **state)
+{
+    (void)state;
+    cl_uint value = 7;
+    cl_mem buffer = make_buffer(sizeof value, NULL);
+    cl_kernel kernel = make_kernel("walk_private_array", buffer);
+    cl_command_queue other = make_queue(0);
+    assert_success(clSetKernelArg(kernel, 1, sizeof(cl_uint), &(cl_uint){1}));
+    cl_event done = fail_a_launch(kernel), read;
+
+    assert_success(clEnqueueMarkerWithWaitList(other, 1, &done, NULL));
+    for (int i = 0; i < 4; i++) {
+        cl_command_queue target = i % 2 ? other : queue;
+        assert_success(clEnqueueReadBuffer(target, buffer, CL_FALSE, 0, sizeof value, &value, 0, NULL, &read));
+        assert_int_equal(clWaitForEvents(1, &read), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+        assert_int_equal(clEnqueueReadBuffer(target, buffer, CL_TRUE, 0, sizeof value, &value, NO_EVENTS),
+                         CL_OUT_OF_RESOURCES);
+        assert_success(clReleaseEvent(read));
+    }
+    assert_int_equal(value, 7);
+    assert_int_equal(clFinish(queue), CL_OUT_OF_RESOURCES);
+    assert_int_equal(clFinish(other), CL_OUT_OF_RESOURCES);
+
+    assert_success(clEnqueueTask(queue, kernel, NO_EVENTS) | clFinish(queue));
+    assert_success(clEnqueueReadBuffer(other, buffer, CL_TRUE, 0, sizeof value, &value, NO_EVENTS));
+    assert_int_equal(value, 4099);
+    assert_success(clReleaseCommandQueue(other) | clReleaseEvent(done));
+    assert_success(clReleaseKernel(kernel) | clReleaseMemObject(buffer));
+}
+
+static atomic_int blocks_allowed;
+
+static bool ration_memory(enum os_operation operation)
+{
+    return operation == OS_MEMORY && blocks_allowed-- <= 0;
+}
+
+/* A group needs 80 MB, which no thread keeps. */
+static void a_launch_succeeds_if_any_thread_gets_its_memory(void **state)
+{
+    (void)state;
+    enum { GROUP = 5, COUNT = 8 * GROUP };
+    cl_mem buffer = make_buffer(COUNT * sizeof(cl_uint), NULL);
+    cl_kernel kernel = make_kernel("keep_private_arrays", buffer);
+    assert_success(clSetKernelArg(kernel, 1, sizeof(cl_uint), &(cl_uint){1000}));
+    cl_event gate = make_user_event();
+    assert_success(launch(kernel, COUNT, GROUP));
+    assert_success(clFinish(queue));
+    assert_success(clEnqueueFillBuffer(queue, buffer, &(char){0}, 1, 0, COUNT * sizeof(cl_uint), 1, &gate, NULL));
+    assert_success(launch(kernel, COUNT, GROUP));
+    blocks_allowed = 1;
+    anycl__set_fault_hook(ration_memory);
     assert_success(clSetUserEventStatus(gate, CL_COMPLETE));
     cl_int status = clFinish(queue);
     anycl__set_fault_hook(NULL);
-    assert_int_equal(status, CL_OUT_OF_RESOURCES);
-    assert_int_equal(status_of(done), CL_OUT_OF_RESOURCES);
-
-    assert_success(clEnqueueTask(queue, kernel, NO_EVENTS) | clFinish(queue));
-    assert_success(clReleaseEvent(gate) | clReleaseEvent(done) | clReleaseKernel(kernel) | clReleaseMemObject(buffer));
+    assert_success(status);
+    cl_uint *results = read_buffer(buffer);
+    for (cl_uint i = 0; i < COUNT; i++)
+        assert_int_equal(results[i], 999 + i);
+    free(results);
+    assert_success(clReleaseEvent(gate) | clReleaseKernel(kernel) | clReleaseMemObject(buffer));
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(one_thread_is_enough_and_none_is_an_error),
+        cmocka_unit_test(one_thread_for_commands_and_one_for_callbacks_are_enough),
         cmocka_unit_test(every_failure_gives_a_standard_error),
-        cmocka_unit_test(a_launch_that_cannot_get_private_memory_is_reported),
+        cmocka_unit_test(what_follows_a_failed_launch_fails_until_the_queue_is_finished),
+        cmocka_unit_test(a_launch_succeeds_if_any_thread_gets_its_memory),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

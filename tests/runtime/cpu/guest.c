@@ -2,12 +2,18 @@
 #include "fixture.h"
 #include "support/small_stack.h"
 
+#include <errno.h>
 #include <fenv.h>
 #include <glob.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <malloc.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -240,6 +246,104 @@ static void exit_does_not_wait_for_work_in_flight(void **state)
     assert_child_passes(exits_in_the_middle_of_a_kernel);
 }
 
+static size_t resident_size(void)
+{
+    FILE *file = fopen("/proc/self/statm", "r");
+    char line[128] = "", *second = line;
+    assert_true(file && fgets(line, sizeof line, file) && strtoul(line, &second, 10) > 0);
+    (void)fclose(file);
+    return strtoul(second, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+static void buffers_take_about_their_own_size(void **state)
+{
+    (void)state;
+#ifdef __SANITIZE_THREAD__
+    skip(); /* its shadow memory would count */
+#endif
+    enum { TOTAL = 48 << 20, SMALLEST = 128 << 10 };
+    static const size_t sizes[] = {SMALLEST, 1 << 20, 1200 << 10, 2 << 20, 3 << 20, 5 << 20, 9 << 20};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        cl_context own = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+        size_t before = resident_size(), count = TOTAL / sizes[i];
+        for (size_t k = 0; k < count; k++)
+            memset(clSVMAlloc(own, 0, sizes[i], 0), 1, sizes[i]);
+        assert_in_range(resident_size(), 0, before + count * sizes[i] / 4 * 5);
+        assert_success(clReleaseContext(own));
+        assert_in_range(resident_size(), 0, before + TOTAL / 8);
+    }
+}
+
+static bool loads_and_runs_a_kernel(void)
+{
+    void *page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    cl_program program = anycl_create_program(context, "device", NULL);
+    if (mprotect(page, 1, PROT_READ | PROT_EXEC) == 0 || clBuildProgram(program, 0, NULL, "-cl-std=CL3.0", NULL, NULL))
+        return false;
+    increment = clCreateKernel(program, "increment", NULL);
+    return !clSetKernelArg(increment, 0, sizeof counts, &counts) && start_counting(2) && has_counted_to(2);
+}
+
+enum { SET_MDWE = 65, GET_MDWE = 66, REFUSE_EXEC_GAIN = 1 }; /* from Linux 6.3 on */
+
+static bool runs_under_the_kernels_rule(void)
+{
+    return prctl(SET_MDWE, REFUSE_EXEC_GAIN, 0, 0, 0) == 0 && loads_and_runs_a_kernel();
+}
+
+/* What systemd installs on older kernels: no mprotect to executable, and no mmap that is writable too. */
+static bool runs_under_systemds_filter(void)
+{
+    enum { PROTECTION = offsetof(struct seccomp_data, args[2]), BOTH = PROT_WRITE | PROT_EXEC };
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_mprotect, 0, 2),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, PROTECTION),
+        BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, PROT_EXEC, 4, 5),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_mmap, 0, 4),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, PROTECTION),
+        BPF_STMT(BPF_ALU | BPF_AND | BPF_K, BOTH),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, BOTH, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT_OF(steps), steps}) == 0 &&
+           loads_and_runs_a_kernel();
+}
+
+static void kernels_run_where_memory_may_not_become_executable(void **state)
+{
+    (void)state;
+    if (prctl(PR_GET_SECCOMP) >= 0)
+        assert_child_passes(runs_under_systemds_filter);
+    if (prctl(GET_MDWE, 0, 0, 0, 0) < 0)
+        skip();
+    assert_child_passes(runs_under_the_kernels_rule);
+}
+
+static void CL_CALLBACK note_call(cl_event event, cl_int status, void *count)
+{
+    (void)event, (void)status;
+    ++*(int *)count;
+}
+
+static bool is_called_back(void)
+{
+    int count = 0;
+    cl_event event;
+    return !clEnqueueMarker(queue, &event) && !clSetEventCallback(event, CL_COMPLETE, note_call, &count) &&
+           !clFinish(queue) && !clReleaseEvent(event) && count == 1;
+}
+
+static void both_sides_of_a_fork_are_called_back(void **state)
+{
+    (void)state;
+    assert_true(is_called_back());
+    assert_child_passes(is_called_back);
+    assert_true(is_called_back());
+}
+
 static void launch_often(int launch_count)
 {
     for (int i = 0; i < launch_count; i++) {
@@ -282,6 +386,9 @@ int main(void)
         cmocka_unit_test(both_sides_of_a_fork_carry_on),
         cmocka_unit_test(a_command_that_outlasts_a_fork_fails_in_the_child_alone),
         cmocka_unit_test(exit_does_not_wait_for_work_in_flight),
+        cmocka_unit_test(buffers_take_about_their_own_size),
+        cmocka_unit_test(kernels_run_where_memory_may_not_become_executable),
+        cmocka_unit_test(both_sides_of_a_fork_are_called_back),
         cmocka_unit_test(many_launches_leave_memory_flat),
         cmocka_unit_test(launches_that_nobody_waits_for_do_not_pile_up),
     };

@@ -129,6 +129,55 @@ static void uneven_work_gives_the_right_results(void **state)
     release(kernel, buffer);
 }
 
+static size_t group_of(const struct range *range, size_t item)
+{
+    size_t group = 0, stride = 1;
+    for (int d = 0; d < 3; item /= range->global[d], d++) {
+        group += item % range->global[d] / range->local[d] * stride;
+        stride *= range->global[d] / range->local[d];
+    }
+    return group;
+}
+
+/* Every work-item waits for the last of the group before its own. */
+static void check_chain_of_groups(const char *name, const struct range *range)
+{
+    size_t count = count_items(range->global);
+    cl_int *last_items = malloc(count * sizeof *last_items), *before = malloc(count * sizeof *before);
+    for (size_t i = 0; i < count; i++)
+        last_items[group_of(range, i)] = (cl_int)i;
+    for (size_t i = 0; i < count; i++)
+        before[i] = group_of(range, i) ? last_items[group_of(range, i) - 1] : -1;
+    cl_mem levels = make_buffer(count * sizeof(cl_uint), NULL), links = make_buffer(count * sizeof *before, before);
+    cl_kernel kernel = make_kernel(name, levels);
+    assert_success(clSetKernelArg(kernel, 1, sizeof links, &links));
+    for (int turn = 0; turn < 4; turn++) {
+        assert_success(clEnqueueFillBuffer(queue, levels, &(char){0}, 1, 0, count * sizeof(cl_uint), NO_EVENTS));
+        assert_success(clEnqueueNDRangeKernel(queue, kernel, 3, NULL, range->global, range->local, NO_EVENTS));
+        cl_uint *found = read_buffer(levels);
+        for (size_t i = 0; i < count; i++)
+            assert_int_equal(found[i], group_of(range, i) + 1);
+        free(found);
+    }
+    free(last_items);
+    free(before);
+    assert_success(clReleaseMemObject(links));
+    release(kernel, levels);
+}
+
+static void a_group_may_wait_for_an_earlier_one(void **state)
+{
+    (void)state;
+    static const struct range chains[] = {
+        {{1 << 17, 1, 1}, {64, 1, 1}}, {{3000, 1, 1}, {1, 1, 1}}, {{9000, 1, 1}, {3, 1, 1}},
+        {{256, 256, 1}, {8, 8, 1}},    {{48, 40, 36}, {4, 5, 3}},
+    };
+    for (size_t i = 0; i < COUNT_OF(chains); i++) {
+        check_chain_of_groups("follow", &chains[i]);
+        check_chain_of_groups("follow_in_groups", &chains[i]);
+    }
+}
+
 static void a_launch_keeps_the_arguments_and_objects_it_was_given(void **state)
 {
     (void)state;
@@ -263,6 +312,7 @@ int main(void)
         cmocka_unit_test(groups_at_the_edges_are_smaller),
         cmocka_unit_test(atomic_tallies_equal_those_of_plain_c),
         cmocka_unit_test(uneven_work_gives_the_right_results),
+        cmocka_unit_test(a_group_may_wait_for_an_earlier_one),
         cmocka_unit_test(a_launch_keeps_the_arguments_and_objects_it_was_given),
         cmocka_unit_test(a_kernel_runs_beside_the_host),
         cmocka_unit_test(a_private_array_of_16_megabytes_works),

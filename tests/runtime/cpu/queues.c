@@ -73,18 +73,78 @@ static void an_out_of_order_queue_passes_all_but_barriers(void **state)
     assert_success(clReleaseCommandQueue(unordered));
 }
 
-static void a_failure_spreads_to_dependents_alone(void **state)
+static void what_follows_a_cancelled_command_fails_until_a_wait_has_said_so(void **state)
 {
     (void)state;
     unsigned number = 0;
-    cl_event events[4] = {make_user_event()};
-    events[1] = enqueue_step(queue, &number, 1, events[0]);
-    events[2] = enqueue_step(queue, &number, 2, events[1]);
-    events[3] = enqueue_step(queue, &number, 3, NULL);
+    cl_event events[7] = {make_user_event(), make_user_event()};
+    events[2] = enqueue_step(queue, &number, 1, events[0]);
+    events[3] = enqueue_step(queue, &number, 2, NULL);
     assert_success(clSetUserEventStatus(events[0], -1000));
-    assert_int_equal(clWaitForEvents(3, &events[1]), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-    assert_true(status_of(events[2]) < 0);
-    assert_int_equal(number, 3);
+    events[4] = enqueue_step(queue, &number, 3, NULL);
+    events[5] = enqueue_step(queue, &number, 4, events[1]);
+    assert_int_equal(clWaitForEvents(1, &events[4]), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+
+    events[6] = enqueue_step(queue, &number, 5, NULL);
+    assert_success(clSetUserEventStatus(events[1], CL_COMPLETE));
+    assert_success(clFinish(queue));
+    for (int i = 2; i < 6; i++)
+        assert_int_equal(clWaitForEvents(1, &events[i]), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    assert_int_equal(number, 5);
+    release_events(events, COUNT_OF(events));
+}
+
+static void cancel_a_step(cl_command_queue target, unsigned *number)
+{
+    cl_event events[2] = {make_user_event()};
+    events[1] = enqueue_step(target, number, 9, events[0]);
+    assert_success(clSetUserEventStatus(events[0], -1));
+    release_events(events, COUNT_OF(events));
+}
+
+static void every_kind_of_wait_reports_a_cancelled_command(void **state)
+{
+    (void)state;
+    enum { CANCELLED = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST };
+    unsigned number = 0;
+    cl_mem buffer = make_buffer(sizeof number, &(unsigned){7});
+    cancel_a_step(queue, &number);
+    assert_int_equal(clFinish(queue), CANCELLED);
+    cancel_a_step(queue, &number);
+    assert_int_equal(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof number, &number, NO_EVENTS), CANCELLED);
+    cancel_a_step(queue, &number);
+    assert_refused(clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, 1, NO_EVENTS, &error), CANCELLED);
+    assert_int_equal(number, 0);
+    assert_success(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof number, &number, NO_EVENTS));
+    assert_int_equal(number, 7);
+    assert_success(clFinish(queue) | clReleaseMemObject(buffer));
+}
+
+static bool has_ended(void *event)
+{
+    return status_of(event) <= CL_COMPLETE;
+}
+
+static void out_of_order_a_failure_spreads_through_markers_and_barriers_alone(void **state)
+{
+    (void)state;
+    cl_command_queue unordered = make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    unsigned number = 0;
+    cl_event events[6];
+    cancel_a_step(unordered, &number);
+    assert_success(clEnqueueMarker(unordered, &events[0]));
+    events[1] = enqueue_step(unordered, &number, 1, NULL);
+    assert_success(clEnqueueBarrierWithWaitList(unordered, 0, NULL, &events[2]));
+    events[3] = enqueue_step(unordered, &number, 2, NULL);
+    assert_true(eventually(has_ended, events[3]));
+    events[4] = enqueue_step(unordered, &number, 3, NULL);
+    assert_int_equal(clFinish(unordered), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    for (int i = 0; i < 5; i++)
+        assert_int_equal(status_of(events[i]) == CL_COMPLETE, i == 1);
+
+    events[5] = enqueue_step(unordered, &number, 4, NULL);
+    assert_success(clFinish(unordered) | clReleaseCommandQueue(unordered));
+    assert_int_equal(number, 14);
     release_events(events, COUNT_OF(events));
 }
 
@@ -133,6 +193,7 @@ static void each_callback_runs_once_before_the_wait_returns(void **state)
     assert_success(clFinish(queue));
     assert_int_equal(seen, 0x111);
     assert_success(clSetEventCallback(events[1], CL_COMPLETE, note_status, &seen));
+    assert_success(clWaitForEvents(1, &events[1]));
     assert_int_equal(seen, 0x112);
     release_events(events, COUNT_OF(events));
 }
@@ -243,7 +304,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_in_order_queue_waits_behind_a_user_event),
         cmocka_unit_test(an_out_of_order_queue_passes_all_but_barriers),
-        cmocka_unit_test(a_failure_spreads_to_dependents_alone),
+        cmocka_unit_test(what_follows_a_cancelled_command_fails_until_a_wait_has_said_so),
+        cmocka_unit_test(every_kind_of_wait_reports_a_cancelled_command),
+        cmocka_unit_test(out_of_order_a_failure_spreads_through_markers_and_barriers_alone),
         cmocka_unit_test(commands_run_though_nobody_waits_and_the_queue_is_gone),
         cmocka_unit_test(a_long_chain_of_markers_needs_no_deep_stack),
         cmocka_unit_test(each_callback_runs_once_before_the_wait_returns),

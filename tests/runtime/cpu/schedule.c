@@ -35,6 +35,7 @@ static void ABI_CALL mark_items(const struct abi_launch *launch, const struct ab
 
 static struct loaded_kernel make_kernel(uint32_t flags, uint32_t first_dimension, uint32_t second_dimension)
 {
+    flags |= ABI_KERNEL_ANY_ORDER;
     struct abi_kernel build = {.run = mark_items, .flags = flags, .lane_count = 32, .item_cost = 400};
     struct loaded_kernel kernel = {{build, build}, BUILD_COUNT, .lane_count = build.lane_count};
     kernel.builds[0].vector_dimension = first_dimension;
@@ -216,6 +217,40 @@ static void stealing_hands_out_every_unit_once(void **state)
     }
 }
 
+static void a_kernel_that_may_wait_keeps_its_groups_and_their_order(void **state)
+{
+    (void)state;
+    anycl__device_set_thread_count(DEVICE_MAX_THREADS);
+    struct loaded_kernel kernel = make_kernel(ABI_KERNEL_SHAPE_FREE | ABI_KERNEL_OPEN_COST, 0, 1);
+    kernel.builds[0].flags &= ~ABI_KERNEL_ANY_ORDER;
+    for (uint64_t local = 0; local <= 4; local += 4) {
+        struct abi_launch launch = {.global_size = {1024, 1024, 1}, .local_size = {local, 4, 1}};
+        struct schedule schedule;
+        anycl__schedule_start(&schedule, &kernel, &launch);
+        atomic_bool ended_at_back = true;
+        anycl__schedule_choose_direction(&schedule, &ended_at_back);
+        struct work_plan plan = anycl__schedule_plan(&schedule, &launch);
+        assert_true(plan.ascending && !plan.backwards && !schedule.has_strips);
+        assert_in_range(plan.width, 1, anycl__device_cpu_count());
+        assert_true(local ? launch.local_size[0] == 4 && launch.local_size[1] == 4 : launch.local_size[1] == 1);
+    }
+    assert_false(plan_for(ABI_KERNEL_OPEN_COST, 1 << 20).ascending);
+}
+
+static void ascending_chunks_leave_no_gap_whoever_takes_them(void **state)
+{
+    (void)state;
+    static struct partition partition;
+    anycl__partition_prepare(&partition, &(struct work_plan){1009, 7, MOST_THREADS, .ascending = true});
+    struct share shares[] = {anycl__partition_join(&partition, 3), anycl__partition_join(&partition, 1)};
+    uint64_t seed = 1, next = 0;
+    assert_false(anycl__partition_is_drained(&partition));
+    for (struct chunk chunk; anycl__share_next(&shares[random_below(&seed, 2)], &chunk); next += chunk.count)
+        assert_int_equal(chunk.first, next);
+    assert_int_equal(next, 1009);
+    assert_true(anycl__partition_is_drained(&partition));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -226,6 +261,8 @@ int main(void)
         cmocka_unit_test(a_launch_too_narrow_for_vectors_starts_with_the_scalar_build),
         cmocka_unit_test(a_chosen_local_size_divides_the_range),
         cmocka_unit_test(stealing_hands_out_every_unit_once),
+        cmocka_unit_test(a_kernel_that_may_wait_keeps_its_groups_and_their_order),
+        cmocka_unit_test(ascending_chunks_leave_no_gap_whoever_takes_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
