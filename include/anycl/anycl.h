@@ -20,10 +20,14 @@ extern "C" {
 #endif
 
 /* Makes a bundle's programs available to anycl_create_program, and to clBuildProgram for the source that they were
- * made from. The data is not copied: keep it until it is unregistered. Registering the same data again does nothing.
- * Register before the first OpenCL call, because bundles take part in ranking the platforms.
- * Returns CL_SUCCESS, CL_INVALID_VALUE (no data), CL_INVALID_BINARY or CL_OUT_OF_HOST_MEMORY. */
+ * made from. The data is not copied: keep it until it is unregistered. The bundle registered last has the first claim
+ * to a name, so registering a linked bundle's bytes again chooses it. Register before the first OpenCL call, because
+ * bundles take part in ranking the platforms. Returns CL_SUCCESS, CL_INVALID_VALUE (no data), CL_INVALID_BINARY or
+ * CL_OUT_OF_HOST_MEMORY. */
 ANYCL_API cl_int anycl_register_bundle(const void *data, size_t size);
+
+/* What a generated .c calls. The same, but such bundles come after all others, and in no order among themselves. */
+ANYCL_API cl_int anycl_register_linked_bundle(const void *data, size_t size);
 
 /* Forgets the bundle that was registered at that address, however often. The data may then be freed or unloaded.
  * Programs that have been built from it keep working. A generated .c does this itself when its library is unloaded.
@@ -32,9 +36,9 @@ ANYCL_API cl_int anycl_unregister_bundle(const void *data);
 
 /* Creates the program of that name in the registered bundles, for every device of the context. Build it with
  * clBuildProgram, whose options choose among its variants. Where several bundles hold the name, those of
- * ANYCL_BUNDLES come first, and then the one registered last. On failure it returns NULL, and sets *error unless that
- * is NULL: CL_INVALID_CONTEXT, CL_INVALID_VALUE (no such program), CL_INVALID_BINARY (a bundle was refused as damaged)
- * or CL_OUT_OF_HOST_MEMORY. */
+ * ANYCL_BUNDLES come first, then the one registered last, then the linked ones. If two of those fit equally, the
+ * build fails. On failure it returns NULL, and sets *error unless that is NULL: CL_INVALID_CONTEXT, CL_INVALID_VALUE
+ * (no such program), CL_INVALID_BINARY (a bundle was refused as damaged) or CL_OUT_OF_HOST_MEMORY. */
 ANYCL_API cl_program anycl_create_program(cl_context context, const char *name, cl_int *error);
 
 /* What a program needs of its device. A member that is zero or NULL asks for nothing. */

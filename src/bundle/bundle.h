@@ -48,7 +48,7 @@ enum image_kind {
     IMAGE_CUBIN,   /* "sm_90" and so on */
     IMAGE_SPIRV,   /* "spirv" */
     IMAGE_AMDGPU,  /* "gfx1030", "gfx11-generic" and so on */
-    IMAGE_SOURCE,  /* "source": UTF-8 text with its headers in place; it lists no kernels */
+    IMAGE_SOURCE,  /* "source": text with its headers in place; it lists no kernels */
     /* What clCompileProgram and clLinkProgram -create-library make, for the target "cpu". Only the compiler can
      * read them, and a shipped bundle has them only as empty tokens. */
     IMAGE_OBJECT,
@@ -67,6 +67,12 @@ enum device_feature {
     FEATURE_ALL = (1 << 7) - 1
 };
 
+/* The code is the same for any value of the macro in this range, where 0 is undefined: see device_macros.h. */
+struct bundle_assumption {
+    const char *macro;
+    uint32_t least, most;
+};
+
 /* The images of one target stand best first, so take the first whose needs the device meets. */
 struct bundle_image {
     uint32_t kind; /* enum image_kind, or a later one, which a runtime skips */
@@ -78,15 +84,21 @@ struct bundle_image {
     const struct bundle_kernel *kernels;
     const void *data; /* at any alignment, with no NUL after it; unchecked until anycl__image_is_intact */
     size_t size;
-    struct hash checksum; /* of data; whoever makes an image sets it, so that copying never hides damage */
+    struct hash checksum;   /* of data; whoever makes an image sets it, so that copying never hides damage */
+    bool lists_assumptions; /* false for source, and in the first bundles */
+    uint32_t assumption_count;
+    const struct bundle_assumption *assumptions;
 };
 
 struct bundle_include {
     struct hash name;    /* as spelled between the quotes or angle brackets */
-    struct hash content; /* of its decoded text */
+    struct hash content; /* anycl__text_hash of its decoded text */
 };
 
-enum program_flag { PROGRAM_HAS_ARGUMENT_INFO = 1 << 0 };
+enum program_flag {
+    PROGRAM_HAS_ARGUMENT_INFO = 1 << 0,
+    PROGRAM_HAS_UNLISTED_FILES = 1 << 1 /* it depends on files that only a preprocessor can find */
+};
 
 /* One variant of a program. Variants share a name and differ in their options. */
 struct bundle_program {

@@ -2,8 +2,10 @@
  * too many: a directive inside a comment or a false condition costs a look at one more file. */
 #include "bundle/includes.h"
 
+#include "bundle/device_macros.h"
 #include "bundle/limits.h"
 #include "bundle/text.h"
+#include "bundle/unicode.h"
 
 #include <string.h>
 
@@ -59,6 +61,15 @@ bool anycl__read_include_directive(const char *directive, const char *end, struc
 {
     const char *at = skip_blanks(directive, end);
     if (!skip_word(&at, end, "include_next") && !skip_word(&at, end, "include") && !skip_word(&at, end, "import"))
+        return false;
+    *name = read_name(at, end, is_quoted);
+    return true;
+}
+
+static bool read_has_include(const char *at, const char *end, struct bytes *name, bool *is_quoted)
+{
+    if (!(skip_word(&at, end, "__has_include_next") || skip_word(&at, end, "__has_include")) ||
+        !skip_word(&at, end, "("))
         return false;
     *name = read_name(at, end, is_quoted);
     return true;
@@ -182,7 +193,6 @@ static void follow_directives(struct walker *walker, const struct walked_file *f
 {
     const char *end = (const char *)file->text.data + file->text.size;
     for (const char *at = file->text.data; at < end; at++) {
-        const char *rest = at;
         struct bytes name = {0};
         bool is_quoted = false;
         if (*at == '#' && anycl__read_include_directive(at + 1, end, &name, &is_quoted)) {
@@ -190,10 +200,9 @@ static void follow_directives(struct walker *walker, const struct walked_file *f
             if (!name.data)
                 follow_argument(walker, file, at, end);
         } else if (*at == '#') {
-            rest = skip_blanks(at + 1, end);
+            const char *rest = skip_blanks(at + 1, end);
             walker->uncertain |= skip_word(&rest, end, "embed");
-        } else if (*at == '_' && skip_word(&rest, end, "__has_include") && skip_word(&rest, end, "(")) {
-            name = read_name(rest, end, &is_quoted);
+        } else if (*at == '_' && read_has_include(at, end, &name, &is_quoted)) {
             walker->uncertain |= !name.data;
         }
         if (name.data)
@@ -258,12 +267,43 @@ enum walk_result anycl__includes_walk(const struct include_walk *walk)
     anycl__hash_index_free(&walker.attempts);
     anycl__hash_index_free(&walker.files);
     anycl__buffer_free(&walker.found);
-    return failed ? WALK_OUT_OF_MEMORY : walker.uncertain ? WALK_UNCERTAIN : WALK_COMPLETE;
+    if (failed)
+        return WALK_OUT_OF_MEMORY;
+    return walker.uncertain ? WALK_UNCERTAIN : walker.includes_a_macro ? WALK_GUESSED : WALK_COMPLETE;
+}
+
+static bool may_have_optional_headers(struct bytes text)
+{
+    const char *end = (const char *)text.data + text.size;
+    for (const char *at = text.data; text.size && (at = memchr(at, '_', (size_t)(end - at))); at++)
+        if (skip_word(&at, end, "__has_include"))
+            return true;
+    return false;
+}
+
+void anycl__list_optional_headers(struct bytes text, struct buffer *names)
+{
+    struct buffer code = {0};
+    if (may_have_optional_headers(text))
+        anycl__text_code(text, &code);
+    for (const char *at = code.data; at && (at = strstr(at, "__has_include")); at++) {
+        struct bytes name;
+        bool is_quoted;
+        if (read_has_include(at, code.data + code.size, &name, &is_quoted) && name.size) {
+            anycl__buffer_append(names, name.data, name.size);
+            anycl__buffer_append(names, "", 1);
+        }
+    }
+    names->failed |= code.failed;
+    anycl__buffer_free(&code);
 }
 
 struct comparison {
     const struct bundle_program *program;
     const struct include_walk *caller;
+    struct hash_index sought, found; /* of the names that the program has */
+    struct buffer optional_names;
+    struct hash_index all_found;
     bool differs;
 };
 
@@ -273,32 +313,79 @@ static bool read_for_caller(void *context, const char *path, struct buffer *byte
     return comparison->caller->read(comparison->caller->context, path, bytes);
 }
 
-/* One name may stand for several files, in different folders. */
+/* One name may stand for several files, in different folders. With no text, any of them counts. */
+static bool has_header(const struct bundle_program *program, struct hash name, const struct buffer *text)
+{
+    struct hash content = text ? anycl__text_hash(text->data, text->size) : name;
+    for (uint32_t i = 0; i < program->include_count; i++)
+        if (anycl__hash_equal(program->includes[i].name, name) &&
+            (!text || anycl__hash_equal(program->includes[i].content, content)))
+            return true;
+    return false;
+}
+
+/* No compiler takes such a file, but a stored bundle may have been made from it. Its hash tells the encoding. */
+static bool has_header_without_mark(const struct bundle_program *program, struct hash name, const struct buffer *bytes)
+{
+    bool has = false;
+    for (size_t i = 0; i < WIDE_ENCODING_COUNT && anycl__text_lacks_mark(bytes->data, bytes->size); i++) {
+        struct buffer text = {0};
+        anycl__text_decode_as(&anycl__wide_encodings[i], (struct bytes){bytes->data, bytes->size}, &text);
+        has |= !text.failed && has_header(program, name, &text);
+        anycl__buffer_free(&text);
+    }
+    return has;
+}
+
 static void compare_header(void *context, const struct include_attempt *attempt)
 {
     struct comparison *comparison = context;
+    const struct bundle_program *program = comparison->program;
+    struct hash name = anycl__hash(attempt->name, strlen(attempt->name));
+    bool is_known = has_header(program, name, NULL);
+    if (is_known)
+        anycl__hash_index_add(&comparison->sought, name, NULL);
     if (!attempt->text)
         return;
-    struct hash name = anycl__hash(attempt->name, strlen(attempt->name));
-    struct hash content = anycl__hash(attempt->text->data, attempt->text->size);
-    bool is_known = false, is_equal = false;
-    for (uint32_t i = 0; i < comparison->program->include_count; i++) {
-        const struct bundle_include *include = &comparison->program->includes[i];
-        bool has_name = anycl__hash_equal(include->name, name);
-        is_known |= has_name;
-        is_equal |= has_name && anycl__hash_equal(include->content, content);
-    }
-    comparison->differs |= is_known && !is_equal;
+    anycl__hash_index_add(&comparison->all_found, name, NULL);
+    anycl__list_optional_headers((struct bytes){attempt->text->data, attempt->text->size}, &comparison->optional_names);
+    if (is_known)
+        anycl__hash_index_add(&comparison->found, name, NULL);
+    comparison->differs |= is_known && !has_header(program, name, attempt->text) &&
+                           !has_header_without_mark(program, name, attempt->bytes);
 }
 
-bool anycl__includes_match(const struct bundle_program *program, struct include_walk walk)
+/* The program lists every header that was there, so one that it lacks was absent. */
+static void compare_optional_headers(struct comparison *comparison)
 {
-    if (!program->include_count)
-        return true;
-    struct comparison comparison = {program, &walk, false};
+    const struct buffer *names = &comparison->optional_names;
+    uint32_t found_count = comparison->all_found.count;
+    for (size_t offset = 0; offset < names->size; offset += strlen(names->data + offset) + 1) {
+        struct hash name = anycl__hash(names->data + offset, strlen(names->data + offset));
+        uint32_t number = UINT32_MAX;
+        anycl__hash_index_add(&comparison->all_found, name, &number);
+        bool is_there = number < found_count, was_there = has_header(comparison->program, name, NULL);
+        comparison->differs |= is_there ? !was_there : was_there && !comparison->caller->misses_named_headers;
+    }
+}
+
+enum header_match anycl__includes_match(const struct bundle_program *program, struct include_walk walk)
+{
+    struct comparison comparison = {.program = program, .caller = &walk};
     struct include_walk comparing = walk;
     comparing.read = read_for_caller;
     comparing.visit = compare_header;
     comparing.context = &comparison;
-    return anycl__includes_walk(&comparing) != WALK_OUT_OF_MEMORY && !comparison.differs;
+    anycl__list_optional_headers((struct bytes){walk.text, walk.size}, &comparison.optional_names);
+    bool needs_walk = program->include_count || comparison.optional_names.size;
+    bool has_memory = !needs_walk || anycl__includes_walk(&comparing) != WALK_OUT_OF_MEMORY;
+    compare_optional_headers(&comparison);
+    has_memory &= !comparison.sought.failed && !comparison.found.failed && !comparison.all_found.failed &&
+                  !comparison.optional_names.failed;
+    bool has_seen_all = comparison.found.count == comparison.sought.count;
+    anycl__hash_index_free(&comparison.sought);
+    anycl__hash_index_free(&comparison.found);
+    anycl__hash_index_free(&comparison.all_found);
+    anycl__buffer_free(&comparison.optional_names);
+    return comparison.differs || !has_memory ? HEADERS_DIFFER : has_seen_all ? HEADERS_SEEN : HEADERS_TRUSTED;
 }

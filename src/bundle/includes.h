@@ -21,10 +21,12 @@ struct include_walk {
     bool (*read)(void *context, const char *path, struct buffer *bytes);
     void (*visit)(void *context, const struct include_attempt *attempt);
     void *context;
+    bool misses_named_headers; /* the compiler is given some that `read` does not know */
 };
 
 enum walk_result {
     WALK_COMPLETE,
+    WALK_GUESSED,   /* a macro names a header, which only a preprocessor is sure to find */
     WALK_UNCERTAIN, /* the source looks at files in a way that cannot be followed, or at too many */
     WALK_OUT_OF_MEMORY
 };
@@ -38,8 +40,16 @@ struct hash anycl__hash_of_place(const char *path);
 
 enum walk_result anycl__includes_walk(const struct include_walk *walk);
 
-/* False if a header of `program` is readable and differs, or memory ran out. An absent header is trusted.
- * It sets walk.visit itself. */
-bool anycl__includes_match(const struct bundle_program *program, struct include_walk walk);
+/* Appends the names that the text gives to __has_include where that can affect its code, each with a NUL. */
+void anycl__list_optional_headers(struct bytes text, struct buffer *names);
+
+enum header_match {
+    HEADERS_DIFFER,  /* one is readable and differs, an optional one has come or gone, or memory ran out */
+    HEADERS_TRUSTED, /* one is absent, so that the source cannot be compiled as anything else */
+    HEADERS_SEEN
+};
+
+/* Compares the headers of `program` with those that the walk finds. It sets walk.visit itself. */
+enum header_match anycl__includes_match(const struct bundle_program *program, struct include_walk walk);
 
 #endif

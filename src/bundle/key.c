@@ -1,6 +1,8 @@
 /* Keys, and the choice between variants. */
 #include "bundle/key.h"
 
+#include "bundle/unicode.h"
+
 #include <string.h>
 
 #define KEY_VERSION "AnyCL program key 1"
@@ -15,17 +17,34 @@ enum {
     NO_FIT = -1
 };
 
+struct hash anycl__key_of_text(struct hash text, const char *canonical_options)
+{
+    const struct hash start[] = {anycl__hash(KEY_VERSION, strlen(KEY_VERSION)), text};
+    return anycl__hash_extend_text(anycl__hash(start, sizeof start), canonical_options);
+}
+
 struct hash anycl__program_key(const char *text, size_t size, const struct build_options *options)
 {
-    struct hash key = anycl__hash(KEY_VERSION, strlen(KEY_VERSION));
-    key = anycl__hash_extend(key, text, size);
-    return anycl__hash_extend_text(key, options->canonical);
+    return anycl__key_of_text(anycl__text_hash(text, size), options->canonical);
+}
+
+static bool have_same_text(const struct bundle_program *a, const struct bundle_program *b)
+{
+    return anycl__hash_equal(a->key, b->key) && a->include_count == b->include_count &&
+           (a->include_count == 0 || memcmp(a->includes, b->includes, a->include_count * sizeof *a->includes) == 0);
+}
+
+bool anycl__compute_alike(const struct bundle_program *a, const struct bundle_program *b)
+{
+    bool has_same_code = a->image_count == b->image_count;
+    for (uint32_t i = 0; has_same_code && i < a->image_count; i++)
+        has_same_code = a->images[i].kernel_count && anycl__hash_equal(a->images[i].checksum, b->images[i].checksum);
+    return has_same_code || have_same_text(a, b);
 }
 
 bool anycl__is_same_program(const struct bundle_program *a, const struct bundle_program *b)
 {
-    return anycl__hash_equal(a->key, b->key) && a->flags == b->flags && a->include_count == b->include_count &&
-           (a->include_count == 0 || memcmp(a->includes, b->includes, a->include_count * sizeof *a->includes) == 0);
+    return a->flags == b->flags && have_same_text(a, b);
 }
 
 static bool have_same_macros(const struct build_options *a, const struct build_options *b)
@@ -41,17 +60,30 @@ static bool have_same_macros(const struct build_options *a, const struct build_o
     return true;
 }
 
-/* Higher is better: first the same language, then no demand that was not asked for, then the most flags in common. */
+/* From 0 to 3: the same language, then one that allows groups of the same sizes, then any other OpenCL C. */
+static int language_fit(enum language built, enum language wanted)
+{
+    if (built == wanted)
+        return 3;
+    if (language_is_cpp(wanted))
+        return NO_FIT;
+    bool has_same_groups = (anycl__language_version(built) >= 200) == (anycl__language_version(wanted) >= 200);
+    return language_is_cpp(built) ? 0 : 1 + has_same_groups;
+}
+
+/* Higher is better: first the language, then no demand that was not asked for, then the most flags in common. */
 static int fit(const struct build_options *built, const struct build_options *wanted, bool is_only_variant)
 {
+    if (is_only_variant && !wanted->named_version && (!wanted->canonical || !*wanted->canonical))
+        return 0;
     if (!have_same_macros(built, wanted) && !(is_only_variant && !wanted->macro_count))
         return NO_FIT;
-    if (wanted->language != built->language && wanted->language != LANGUAGE_CL_1_2)
+    /* This one changes no result: a launch that it forbids fails. */
+    uint32_t allowed = wanted->flags | (is_only_variant ? OPTION_UNIFORM_WORK_GROUP_SIZE : 0);
+    int language = language_fit(built->language, wanted->language);
+    if (language == NO_FIT || (wanted->flags & DEMANDS & ~built->flags) || (built->flags & LIBERTIES & ~allowed))
         return NO_FIT;
-    if ((wanted->flags & DEMANDS & ~built->flags) || (!is_only_variant && (built->flags & LIBERTIES & ~wanted->flags)))
-        return NO_FIT;
-    int common_flags = __builtin_popcount(built->flags & wanted->flags);
-    return 64 * (wanted->language == built->language) + 32 * !(built->flags & ~wanted->flags) + common_flags;
+    return 64 * language + 32 * !(built->flags & ~wanted->flags) + __builtin_popcount(built->flags & wanted->flags);
 }
 
 bool anycl__choose_variant(const struct bundle *bundle, const char *name, const struct build_options *options,

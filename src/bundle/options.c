@@ -112,6 +112,14 @@ static bool is_listed(const char *word, const char *const *patterns, size_t coun
     return false;
 }
 
+/* Programs pass on the version that their device reports, which a driver's update may raise. 0 for any other name. */
+static uint32_t later_version(const char *name)
+{
+    bool is_later = starts_ignoring_case(name, "CL") && strlen(name) == strlen("CL3.1") && name[2] >= '3' &&
+                    name[2] <= '9' && name[3] == '.' && name[4] >= '0' && name[4] <= '9';
+    return is_later ? (uint32_t)(100 * (name[2] - '0') + 10 * (name[4] - '0')) : 0;
+}
+
 static bool parse_language(struct parser *parser, const char *word)
 {
     const char *name = strchr(word, '=') + 1;
@@ -120,10 +128,15 @@ static bool parse_language(struct parser *parser, const char *word)
     for (size_t i = 0; i < COUNT(language_names); i++) {
         if (equals_ignoring_case(name, language_names[i])) {
             parser->options->language = (enum language)i;
+            parser->options->named_version = anycl__language_version((enum language)i);
             return true;
         }
     }
-    return reject(parser, word, "names no language; use CL1.1, CL1.2, CL2.0, CL3.0, CLC++, CLC++1.0 or CLC++2021");
+    parser->options->language = LANGUAGE_CL_3_0;
+    parser->options->named_version = later_version(name);
+    return parser->options->named_version ||
+           reject(parser, word,
+                  "names no language; use CL1.1, CL1.2, CL2.0, CL3.0, CL3.1, CLC++, CLC++1.0 or CLC++2021");
 }
 
 static size_t identifier_length(const char *text)
@@ -295,6 +308,24 @@ bool anycl__option_takes_value(const char *word)
 {
     static const char *const standard[] = {"-D", "-U", "-I", "-x"};
     return is_listed(word, standard, COUNT(standard)) || is_listed(word, harmless_pairs, COUNT(harmless_pairs));
+}
+
+struct build_options anycl__options_in_language(const struct build_options *options, enum language language,
+                                                struct pool *pool)
+{
+    struct build_options changed = *options;
+    changed.language = language;
+    write_canonical(&changed, pool);
+    return changed;
+}
+
+uint32_t anycl__language_version(enum language language)
+{
+    static const uint16_t versions[] = {
+        [LANGUAGE_CL_1_0] = 100, [LANGUAGE_CL_1_1] = 110,  [LANGUAGE_CL_1_2] = 120,   [LANGUAGE_CL_2_0] = 200,
+        [LANGUAGE_CL_3_0] = 300, [LANGUAGE_CPP_1_0] = 200, [LANGUAGE_CPP_2021] = 300,
+    };
+    return versions[language];
 }
 
 const char *anycl__language_name(enum language language)

@@ -12,10 +12,13 @@ enum language {
     LANGUAGE_CL_1_0,
     LANGUAGE_CL_1_1,
     LANGUAGE_CL_2_0,
-    LANGUAGE_CL_3_0,
+    LANGUAGE_CL_3_0,  /* and every later version */
     LANGUAGE_CPP_1_0, /* also plain CLC++ */
     LANGUAGE_CPP_2021
 };
+
+/* The newest -cl-std that AnyCL's compiler takes. A later one is valid only for a device that reports it. */
+enum { NEWEST_LANGUAGE_VERSION = 310 };
 
 /* An option that implies others sets their flags too. */
 enum option_flag {
@@ -45,7 +48,8 @@ struct macro_option {
 
 struct build_options {
     enum language language;
-    uint32_t flags; /* enum option_flag */
+    uint32_t named_version; /* that of -cl-std as __OPENCL_C_VERSION__ would give it, or 0 without that option */
+    uint32_t flags;         /* enum option_flag */
     size_t macro_count, include_folder_count, warning_count;
     const struct macro_option *macros; /* sorted by name; of several with one name, the last */
     const char *const *include_folders;
@@ -70,6 +74,13 @@ void anycl__options_append_word(struct buffer *text, const char *word);
 
 /* As in -cl-std: "CL1.2", "CLC++2021". */
 const char *anycl__language_name(enum language language);
+
+/* The version of OpenCL C that it is or builds on, such as 120. */
+uint32_t anycl__language_version(enum language language);
+
+/* The same options under another language. It fails only as the pool does. */
+struct build_options anycl__options_in_language(const struct build_options *options, enum language language,
+                                                struct pool *pool);
 
 static inline bool language_is_cpp(enum language language)
 {

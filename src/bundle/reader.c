@@ -72,6 +72,18 @@ static void read_kernel_lists(struct cursor *directory, struct tables *tables)
     }
 }
 
+static void read_assumptions(struct cursor *image_record, struct bundle_image *image)
+{
+    struct bundle_assumption *list = anycl__take_list(image_record, sizeof *list, &image->assumption_count);
+    for (uint32_t i = 0; i < image->assumption_count; i++) {
+        struct cursor record = anycl__take_record(image_record);
+        list[i].macro = anycl__take_text(&record);
+        list[i].least = anycl__take_number(&record);
+        list[i].most = anycl__take_number(&record);
+    }
+    image->assumptions = list;
+}
+
 static void read_image(struct cursor record, const struct tables *tables, struct bundle_image *image)
 {
     image->kind = anycl__take_number(&record);
@@ -89,6 +101,9 @@ static void read_image(struct cursor record, const struct tables *tables, struct
     image->data = tables->blobs[blob].bytes.data;
     image->size = tables->blobs[blob].bytes.size;
     image->checksum = tables->blobs[blob].checksum;
+    image->lists_assumptions = record.at < record.end;
+    if (image->lists_assumptions)
+        read_assumptions(&record, image);
 }
 
 static void read_program(struct cursor record, const struct tables *tables, struct bundle_program *program)

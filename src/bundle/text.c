@@ -1,144 +1,154 @@
-/* Decodes source text. The runtime must arrive at the same bytes on every system and has no iconv to call. */
+/* Tidies source text, and tells its comments and literals from the rest. */
 #include "bundle/text.h"
 
-#include <stdint.h>
+#include "bundle/unicode.h"
 
-enum {
-    BYTE_ORDER_MARK = 0xFEFF,
-    REPLACEMENT = 0xFFFD,
-    HIGH_SURROGATE = 0xD800,
-    LOW_SURROGATE = 0xDC00,
-    SURROGATE_END = 0xE000,
-    CODE_POINT_END = 0x110000,
-    DOS_END_OF_FILE = 0x1A
-};
+#include <string.h>
 
-struct decoder {
-    const unsigned char *at, *end;
-    size_t unit_size;
-    bool is_big_endian;
-};
+#define UTF8_MARK "\xef\xbb\xbf"
 
-static uint32_t peek_unit(const struct decoder *decoder, size_t index)
+enum { MARK_SIZE = sizeof UTF8_MARK - 1, DOS_END_OF_FILE = 0x1A, LONGEST_DELIMITER = 16 };
+
+static bool is_at(const char *at, const char *end, const char *text, size_t size)
 {
-    uint32_t unit = 0;
-    for (size_t i = 0; i < decoder->unit_size; i++)
-        unit = unit << 8 |
-               decoder->at[index * decoder->unit_size + (decoder->is_big_endian ? i : decoder->unit_size - 1 - i)];
-    return unit;
+    return (size_t)(end - at) >= size && memcmp(at, text, size) == 0;
 }
 
-static size_t units_left(const struct decoder *decoder)
+static const char *after_next(const char *at, const char *end, const char *text, size_t size)
 {
-    return (size_t)(decoder->end - decoder->at) / decoder->unit_size;
+    while ((at = memchr(at, *text, (size_t)(end - at))) && !is_at(at, end, text, size))
+        at++;
+    return at ? at + size : end;
 }
 
-static bool is_ascii(uint32_t code)
+static const char *end_of_comment(const char *at, const char *end)
 {
-    return code > 0 && code < 0x80;
+    if (at[1] == '*')
+        return after_next(at + 2, end, "*/", 2);
+    while (at < end && (*at != '\n' || at[-1] == '\\'))
+        at++;
+    return at;
 }
 
-/* Without a mark, source is known by its first two characters, which are ASCII. */
-static struct decoder detect(const unsigned char *data, size_t size)
+/* NULL unless C++'s R"delimiter( starts here. */
+static const char *end_of_raw_string(const char *at, const char *end)
 {
-    for (size_t unit_size = 4; unit_size > 1; unit_size /= 2) {
-        for (int big = 0; big < 2; big++) {
-            struct decoder wide = {data, data + size, unit_size, big};
-            if (units_left(&wide) >= 1 && peek_unit(&wide, 0) == BYTE_ORDER_MARK)
-                return wide;
-            if (units_left(&wide) >= 2 && is_ascii(peek_unit(&wide, 0)) && is_ascii(peek_unit(&wide, 1)))
-                return wide;
-        }
+    char closing[LONGEST_DELIMITER + 2] = ")";
+    size_t size = 1;
+    for (at += 2; at < end && size <= LONGEST_DELIMITER && !strchr("()\\\" \n", *at); at++)
+        closing[size++] = *at;
+    closing[size++] = '"';
+    return at < end && *at == '(' ? after_next(at, end, closing, size) : NULL;
+}
+
+/* NULL if the line does not close the quote, as in the prose of an #error. */
+static const char *end_of_quoted(const char *at, const char *end)
+{
+    for (const char *c = at + 1; c < end && *c != '\n'; c++) {
+        if (*c == *at)
+            return c + 1;
+        c += *c == '\\' && c + 1 < end;
     }
-    return (struct decoder){data, data + size, 1, false};
+    return NULL;
 }
 
-static bool is_character(uint32_t code)
+static bool is_word_character(char c)
 {
-    return code < HIGH_SURROGATE || (code >= SURROGATE_END && code < CODE_POINT_END);
+    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c >= '0' && c <= '9') || c == '_';
 }
 
-static uint32_t next_from_utf8(struct decoder *decoder)
+/* A word is skipped whole, so that neither the R of BAR"" nor the apostrophe of 1'000 starts a literal. */
+static const char *end_of_code(const char *at, const char *end)
 {
-    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-    uint32_t lead = *decoder->at++;
-    size_t following = lead >= 0xF8 ? 0 : lead >= 0xF0 ? 3 : lead >= 0xE0 ? 2 : lead >= 0xC0 ? 1 : 0;
-    if (!following || following > units_left(decoder))
-        return lead;
-    uint32_t code = lead & (0x3Fu >> following);
-    for (size_t i = 0; i < following; i++) {
-        if ((decoder->at[i] & 0xC0) != 0x80)
-            return lead;
-        code = code << 6 | (decoder->at[i] & 0x3F);
+    bool is_number = *at >= '0' && *at <= '9';
+    bool is_word = is_word_character(*at);
+    for (at++; at < end; at++) {
+        bool may_start_span = *at == '/' || *at == '"' || *at == '\'' || is_word_character(*at);
+        if (is_word ? !is_word_character(*at) && !(is_number && *at == '\'') : may_start_span)
+            break;
     }
-    if (code < least[following] || !is_character(code))
-        return lead;
-    decoder->at += following;
-    return code;
+    return at;
 }
 
-static uint32_t next_character(struct decoder *decoder)
+const char *anycl__text_span(const char *at, const char *end, enum span_kind *kind)
 {
-    if (decoder->unit_size == 1)
-        return next_from_utf8(decoder);
-    uint32_t code = peek_unit(decoder, 0);
-    decoder->at += decoder->unit_size;
-    if (decoder->unit_size == 2 && code >= HIGH_SURROGATE && code < LOW_SURROGATE && units_left(decoder)) {
-        uint32_t low = peek_unit(decoder, 0);
-        if (low >= LOW_SURROGATE && low < SURROGATE_END) {
-            decoder->at += decoder->unit_size;
-            return 0x10000 + ((code - HIGH_SURROGATE) << 10) + (low - LOW_SURROGATE);
-        }
-    }
-    return is_character(code) ? code : REPLACEMENT;
+    *kind = SPAN_COMMENT;
+    if (is_at(at, end, "//", 2) || is_at(at, end, "/*", 2))
+        return end_of_comment(at, end);
+    const char *literal_end = *at == '"' || *at == '\''  ? end_of_quoted(at, end)
+                              : is_at(at, end, "R\"", 2) ? end_of_raw_string(at, end)
+                                                         : NULL;
+    *kind = literal_end ? SPAN_LITERAL : SPAN_CODE;
+    return literal_end ? literal_end : end_of_code(at, end);
 }
 
-static void append_character(struct buffer *text, uint32_t code)
+bool anycl__text_lacks_mark(const void *data, size_t size)
 {
-    static const unsigned char leads[] = {0, 0xC0, 0xE0, 0xF0};
-    size_t following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    unsigned char bytes[4] = {(unsigned char)(leads[following] | code >> 6 * following)};
-    for (size_t i = 1; i <= following; i++)
-        bytes[i] = (unsigned char)(0x80 | (code >> 6 * (following - i) & 0x3F));
-    anycl__buffer_append(text, bytes, following + 1);
-}
-
-static void copy_plain_run(struct decoder *decoder, struct buffer *text)
-{
-    const unsigned char *start = decoder->at;
-    while (decoder->unit_size == 1 && decoder->at < decoder->end && is_ascii(*decoder->at) && *decoder->at != '\r')
-        decoder->at++;
-    anycl__buffer_append(text, start, (size_t)(decoder->at - start));
-}
-
-static void trim_end(struct decoder *decoder)
-{
-    size_t count = units_left(decoder);
-    while (count && (peek_unit(decoder, count - 1) == 0 || peek_unit(decoder, count - 1) == DOS_END_OF_FILE))
-        count--;
-    decoder->end = decoder->at + count * decoder->unit_size;
+    const char *bytes = data;
+    while (size && !bytes[size - 1])
+        size--;
+    return size > 2 && (!bytes[0] || !bytes[1]) && !anycl__marked_encoding(data, size);
 }
 
 /* A line ends with LF, CR LF, CR, or the CR CR LF of a file converted twice. */
-static void skip_rest_of_line_end(struct decoder *decoder)
+static void unify_line_ends(const char *at, const char *end, struct buffer *text)
 {
-    size_t skipped = units_left(decoder) && peek_unit(decoder, 0) == '\r';
-    if (units_left(decoder) > skipped && peek_unit(decoder, skipped) == '\n')
-        decoder->at += (skipped + 1) * decoder->unit_size;
+    for (const char *stop; (stop = memchr(at, '\r', (size_t)(end - at)));) {
+        anycl__buffer_append(text, at, (size_t)(stop - at));
+        anycl__buffer_append_text(text, "\n");
+        at = stop + (is_at(stop, end, "\r\r\n", 3) ? 3 : is_at(stop, end, "\r\n", 2) ? 2 : 1);
+    }
+    anycl__buffer_append(text, at, (size_t)(end - at));
 }
 
-/* Marks and NULs are met between files that were joined. A NUL becomes a space, which is what clang takes it for. */
+/* Marks and NULs are met between files that were joined. A NUL becomes what clang takes it for. */
+static void remove_marks_and_nuls(const char *at, const char *end, struct buffer *text)
+{
+    enum span_kind kind = SPAN_CODE;
+    bool starts_line = true;
+    for (const char *span_end = at; at < end;) {
+        if (at >= span_end)
+            span_end = anycl__text_span(at, end, &kind);
+        if (starts_line && kind != SPAN_LITERAL && is_at(at, end, UTF8_MARK, MARK_SIZE)) {
+            at += MARK_SIZE;
+            continue;
+        }
+        if (*at)
+            anycl__buffer_append(text, at, 1);
+        else
+            anycl__buffer_append_text(text, kind == SPAN_LITERAL ? "\\000" : " ");
+        starts_line = *at++ == '\n';
+    }
+}
+
+void anycl__text_tidy(const void *data, size_t size, struct buffer *text)
+{
+    if (anycl__text_lacks_mark(data, size)) {
+        anycl__buffer_append_text(text, "#error this file starts with NUL bytes, like UTF-16 or UTF-32 without a "
+                                        "byte-order mark; save it as UTF-8, or with a mark\n");
+        return;
+    }
+    const char *start = size ? data : "";
+    while (size && (start[size - 1] == '\0' || start[size - 1] == DOS_END_OF_FILE))
+        size--;
+    const char *end = start + size;
+    if (!memchr(start, '\0', size) && !memchr(start, *UTF8_MARK, size)) {
+        unify_line_ends(start, end, text);
+        return;
+    }
+    struct buffer lines = {0};
+    unify_line_ends(start, end, &lines);
+    start = anycl__buffer_text(&lines);
+    remove_marks_and_nuls(start, start + lines.size, text);
+    text->failed |= lines.failed;
+    anycl__buffer_free(&lines);
+}
+
 void anycl__text_decode(const void *data, size_t size, struct buffer *text)
 {
-    struct decoder decoder = detect(data ? data : "", size);
-    size_t start = text->size;
-    trim_end(&decoder);
-    for (copy_plain_run(&decoder, text); decoder.at < decoder.end; copy_plain_run(&decoder, text)) {
-        uint32_t code = next_character(&decoder);
-        if (code == '\r')
-            skip_rest_of_line_end(&decoder);
-        bool starts_line = text->failed || text->size == start || text->data[text->size - 1] == '\n';
-        if (code != BYTE_ORDER_MARK || !starts_line)
-            append_character(text, code == '\r' ? '\n' : code == 0 ? ' ' : code);
-    }
+    const struct wide_encoding *encoding = anycl__marked_encoding(data, size);
+    if (encoding)
+        anycl__text_decode_as(encoding, (struct bytes){data, size}, text);
+    else
+        anycl__text_tidy(data, size, text);
 }

@@ -73,6 +73,18 @@ static uint32_t add_blob(struct writer *writer, const struct bundle_image *image
     return number;
 }
 
+static void write_assumptions(struct buffer *output, const struct bundle_image *image)
+{
+    anycl__put_number(output, image->assumption_count);
+    for (uint32_t i = 0; i < image->assumption_count; i++) {
+        size_t record = anycl__begin_record(output);
+        anycl__put_text(output, image->assumptions[i].macro);
+        anycl__put_number(output, image->assumptions[i].least);
+        anycl__put_number(output, image->assumptions[i].most);
+        anycl__end_record(output, record);
+    }
+}
+
 static void write_image(struct writer *writer, const struct bundle_image *image)
 {
     const struct bundle_image *last = writer->last_image;
@@ -88,6 +100,8 @@ static void write_image(struct writer *writer, const struct bundle_image *image)
     anycl__put_number(output, image->version);
     anycl__put_number(output, writer->last_kernel_list);
     anycl__put_number(output, add_blob(writer, image));
+    if (image->lists_assumptions)
+        write_assumptions(output, image);
     anycl__end_record(output, record);
 }
 

@@ -6,7 +6,9 @@
 #include "cli/embedding.h"
 #include "cli/expressions.h"
 #include "cli/files.h"
+#include "cli/listing.h"
 #include "cli/outputs.h"
+#include "cli/recorded_programs.h"
 #include "compiler/memory.h"
 #include "os/ascii.h"
 #include "os/path.h"
@@ -14,6 +16,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define LARGE_BUFFER_OPTION "-cl-intel-greater-than-4GB-buffer-required"
 
 /* Which file a program's name came from. */
 struct claim {
@@ -55,12 +59,14 @@ static bool add_bundle(struct build *build, const char *path)
     if (!read_bundle_file(path, &build->pool, &bundle))
         return false;
     for (uint32_t i = 0; i < bundle.program_count; i++) {
-        const struct bundle_program *program = &bundle.programs[i];
-        if (is_unlinked(program))
+        struct bundle_program program = bundle.programs[i];
+        if (is_unlinked(&program) && program.images->size)
             return !fail("%s is a compiled object or library, which only clLinkProgram takes", path);
-        if (!claim_name(build, (struct claim){program->name, program->options, path, true}))
+        if (!*program.name)
+            program.name = name_recorded_program(&program, &build->pool);
+        if (!claim_name(build, (struct claim){program.name, program.options, path, true}))
             return false;
-        APPEND(build->programs, build->program_count, *program);
+        APPEND(build->programs, build->program_count, program);
     }
     return true;
 }
@@ -159,6 +165,22 @@ static void warn_of_empty_programs(const struct build *build)
             fprintf(stderr, "anycl: warning: %s has no kernels\n", build->inputs[i].path);
 }
 
+static void warn_of_device_dependence(struct build *build)
+{
+    const struct bundle *bundle = &build->result.bundle;
+    for (size_t i = 0; i < build->input_count && bundle->program_count == build->input_count; i++) {
+        const struct build_input *input = &build->inputs[i];
+        struct build_options options;
+        anycl__options_parse(input->options, OPTIONS_FOR_COMPILING, &build->pool, &options, NULL);
+        if (options.flags & OPTION_NO_WARNINGS)
+            continue;
+        warn_of_macros(&bundle->programs[i], input->path);
+        if (strstr(input->options, LARGE_BUFFER_OPTION))
+            fputs("anycl: warning: a bundle does not keep " LARGE_BUFFER_OPTION "; pass it to clBuildProgram\n",
+                  stderr);
+    }
+}
+
 static void advise_on_host_sources(const struct build *build)
 {
     for (size_t i = 0; i < build->input_count; i += build->arguments->variant_count)
@@ -188,6 +210,7 @@ static int run_build(struct build *build)
         return result->status == REPLY_UNSUPPORTED ? EXIT_USAGE : EXIT_FAILURE;
     }
     warn_of_empty_programs(build);
+    warn_of_device_dependence(build);
     if (build->object_count && !build->input_count && arguments->options.size)
         fputs("anycl: warning: OpenCL options do not apply to vector expressions\n", stderr);
     if (!build_expressions(build->objects, build->object_count, &arguments->settings, &build->expressions))

@@ -1,7 +1,8 @@
 /* A program's kernels are listed once, from the image that has most. Another image says what it lacks. */
 #include "cli/listing.h"
 
-#include "bundle/text.h"
+#include "bundle/device_macros.h"
+#include "bundle/unicode.h"
 #include "compiler/memory.h"
 
 #include <cjson/cJSON.h>
@@ -84,6 +85,8 @@ static void print_image(const struct bundle_image *image, uint32_t kernel_count)
     for (unsigned bit = 0; bit < 32; bit++)
         if (image->needs >> bit & 1)
             printf("%s %s", image->needs & ((1u << bit) - 1) ? "" : ", needs", feature_name(bit));
+    for (uint32_t i = 0; i < image->assumption_count; i++)
+        printf("%s %s", i ? "" : ", depends on", image->assumptions[i].macro);
     if (image->kind != IMAGE_SOURCE && image->kernel_count != kernel_count)
         printf(", %u of the %u kernels", image->kernel_count, kernel_count);
     putchar('\n');
@@ -104,6 +107,23 @@ static void print_program(const struct bundle_program *program)
         print_image(&program->images[i], fullest->kernel_count);
 }
 
+void warn_of_macros(const struct bundle_program *program, const char *label)
+{
+    struct hash_index named = {0};
+    for (const struct bundle_image *image = program->images; image < program->images + program->image_count; image++) {
+        for (uint32_t i = 0; i < image->assumption_count; i++) {
+            const char *macro = image->assumptions[i].macro;
+            if (anycl__macro_kind(macro, strlen(macro)) != MACRO_LANGUAGE_VERSION &&
+                anycl__hash_index_add(&named, anycl__hash(macro, strlen(macro)), NULL))
+                fprintf(stderr,
+                        "anycl: warning: %s depends on the macro %s, which is %s here; a driver that differs is "
+                        "given the source instead, unless the program is reached by name\n",
+                        label, macro, image->assumptions[i].least ? "defined" : "undefined");
+        }
+    }
+    anycl__hash_index_free(&named);
+}
+
 void print_bundle_text(const struct bundle *bundle)
 {
     printf("bundle of format %d, %zu bytes\n", BUNDLE_FORMAT_VERSION, written_size(bundle));
@@ -115,7 +135,7 @@ void print_bundle_text(const struct bundle *bundle)
 static cJSON *json_text(const char *bytes)
 {
     struct buffer text = {0};
-    anycl__text_decode(bytes, strlen(bytes), &text);
+    anycl__text_repair(bytes, strlen(bytes), &text);
     cJSON *item = cJSON_CreateString(buffer_contents(&text));
     anycl__buffer_free(&text);
     return item;
@@ -159,6 +179,11 @@ static cJSON *json_image(const struct bundle_image *image)
             cJSON_AddItemToArray(needs, json_text(feature_name(bit)));
     for (uint32_t i = 0; i < image->kernel_count; i++)
         cJSON_AddItemToArray(kernels, json_text(image->kernels[i].name));
+    cJSON *macros = cJSON_AddObjectToObject(item, "macros");
+    for (uint32_t i = 0; i < image->assumption_count; i++) {
+        const double range[] = {image->assumptions[i].least, image->assumptions[i].most};
+        cJSON_AddItemToObject(macros, image->assumptions[i].macro, cJSON_CreateDoubleArray(range, COUNT_OF(range)));
+    }
     return item;
 }
 

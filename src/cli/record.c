@@ -31,7 +31,7 @@ static const char help[] =
     "  -a, --append            add to the programs that OUT has already\n"
     "  --native-only           leave out the portable forms, PTX and SPIR-V\n"
     "  --symbol NAME           the name of the bytes in a .c, as for `anycl build`\n\n"
-    "What was recorded is kept even if the program fails or is interrupted.\n";
+    "If the program fails or is interrupted, what was recorded is added to what OUT had.\n";
 
 enum { EXIT_SIGNAL_BASE = 128 };
 
@@ -87,16 +87,36 @@ static bool can_record(const struct record_arguments *arguments)
     return has_targets && is_writable;
 }
 
-/* An absolute path, since the program may change its working folder. */
-static char *make_recording_folder(void)
+/* Absolute paths, since the program may change its working folder. The spare one is made only when it is needed. */
+struct recording_folders {
+    char *main, *spare, *whole_mark;
+};
+
+static char *make_folder_in(const char *parent)
 {
-    const char *temporary = anycl__variable("TMPDIR");
-    char *pattern = format_text("%s/anycl-record-XXXXXX", temporary ? temporary : "/tmp");
+    char *pattern = format_text("%s/anycl-record-XXXXXX", parent);
     char *folder = mkdtemp(pattern) ? anycl__path_resolve(pattern) : NULL;
-    if (!folder)
-        fail("cannot make a temporary folder in %s: %s", temporary ? temporary : "/tmp", strerror(errno));
     free(pattern);
     return folder;
+}
+
+static bool make_folders(const char *output, struct recording_folders *folders)
+{
+    const char *temporary = anycl__variable("TMPDIR") ? anycl__variable("TMPDIR") : "/tmp";
+    char *near_output = anycl__path_folder(output), *resolved = near_output ? anycl__path_resolve(near_output) : NULL;
+    folders->main = make_folder_in(temporary);
+    if (!folders->main && errno == ENOSPC && resolved)
+        folders->main = make_folder_in(resolved);
+    if (folders->main) {
+        folders->spare = format_text("%s/%s-spare", resolved ? resolved : temporary, anycl__path_name(folders->main));
+        folders->whole_mark = format_text("%s/" RECORDING_WHOLE_MARK, folders->main);
+    }
+    bool is_ready = folders->main && anycl__file_write(folders->whole_mark, "", 0);
+    if (!is_ready)
+        fail("cannot make a temporary folder in %s: %s", temporary, strerror(errno));
+    free(near_output);
+    free(resolved);
+    return is_ready;
 }
 
 static volatile sig_atomic_t running_program;
@@ -147,7 +167,7 @@ static bool save(const struct recorded_programs *recorded, const struct record_a
         return false;
     fprintf(stderr, "anycl: %s holds %zu %s\n", arguments->output, recorded->count,
             recorded->count == 1 ? "program" : "programs");
-    return !recorded->has_gaps;
+    return true;
 }
 
 static bool add_earlier(struct recorded_programs *recorded, const struct record_arguments *arguments)
@@ -165,9 +185,37 @@ static bool can_append(const struct record_arguments *arguments)
     return is_readable;
 }
 
+/* A run that went wrong may have built less than the one before it, so it adds to that one's programs. */
+static void keep_earlier(struct recorded_programs *recorded, const char *output)
+{
+    struct os_file_status status;
+    if (recorded->fresh_count > 0 && anycl__file_status(output, &status) && status.is_regular && status.size &&
+        add_earlier_recording(recorded, output))
+        fprintf(stderr, "anycl: the recording is not whole, so %s keeps its earlier programs too\n", output);
+}
+
+static void gather(struct recorded_programs *recorded, const struct recording_folders *folders)
+{
+    struct os_file_status status;
+    gather_recording(recorded, folders->main);
+    gather_recording(recorded, folders->spare);
+    if (!anycl__file_status(folders->whole_mark, &status)) {
+        fail("a program could not be recorded: the disk is full, or %s was removed", folders->main);
+        recorded->has_gaps = true;
+    }
+}
+
+static void clear_folder(const char *folder, bool is_saved)
+{
+    if (clear_recording(folder, !is_saved))
+        fprintf(stderr, "anycl: what was recorded stays in %s; bundle it with: anycl build '%s'/*.clb -o OUT\n", folder,
+                folder);
+}
+
 /* Recordings may overlap, so each reads the output afresh, and they take turns where the file system has locks. The
- * output itself cannot be locked, since it is replaced. */
-static bool gather_and_save(const struct record_arguments *arguments, const char *folder)
+ * output itself cannot be locked, since it is replaced. Returns whether everything was saved. */
+static bool gather_and_save(const struct record_arguments *arguments, const struct recording_folders *folders,
+                            bool has_run_well)
 {
     char *output_folder = anycl__path_folder(arguments->output);
     int lock = output_folder ? open(output_folder, O_RDONLY | O_CLOEXEC) : -1;
@@ -176,27 +224,36 @@ static bool gather_and_save(const struct record_arguments *arguments, const char
         flock(lock, LOCK_EX);
     struct recorded_programs recorded = {0};
     bool has_earlier = add_earlier(&recorded, arguments);
-    gather_recording(&recorded, folder);
+    gather(&recorded, folders);
+    if (!arguments->appends && (!has_run_well || recorded.has_gaps))
+        keep_earlier(&recorded, arguments->output);
     if (arguments->native_only)
         drop_portable_images(&recorded);
-    bool is_saved = has_earlier && save(&recorded, arguments);
+    bool is_saved = has_earlier && save(&recorded, arguments), is_whole = is_saved && !recorded.has_gaps;
     recorded_programs_free(&recorded);
     if (lock >= 0)
         close(lock);
-    return is_saved;
+    clear_folder(folders->main, is_saved);
+    clear_folder(folders->spare, is_saved);
+    return is_whole;
 }
 
 static int record(const struct record_arguments *arguments)
 {
-    char *folder = make_recording_folder();
-    if (!folder)
-        return EXIT_FAILURE;
-    set_variable(RECORDING_FOLDER_VARIABLE, folder);
-    set_variable(RECORDING_TARGETS_VARIABLE, arguments->targets);
-    int status = run_to_end(arguments->program);
-    bool is_saved = gather_and_save(arguments, folder);
-    free(folder);
-    return status == EXIT_SUCCESS && !is_saved ? EXIT_FAILURE : status;
+    struct recording_folders folders = {0};
+    int status = EXIT_FAILURE;
+    if (make_folders(arguments->output, &folders)) {
+        set_variable(RECORDING_FOLDER_VARIABLE, folders.main);
+        set_variable(RECORDING_SPARE_VARIABLE, folders.spare);
+        set_variable(RECORDING_TARGETS_VARIABLE, arguments->targets);
+        status = run_to_end(arguments->program);
+        if (!gather_and_save(arguments, &folders, status == EXIT_SUCCESS) && status == EXIT_SUCCESS)
+            status = EXIT_FAILURE;
+    }
+    free(folders.main);
+    free(folders.spare);
+    free(folders.whole_mark);
+    return status;
 }
 
 int record_command(int argc, char **argv)

@@ -4,17 +4,19 @@
 #include "bundle/key.h"
 #include "bundle/limits.h"
 #include "cli/files.h"
+#include "cli/listing.h"
 #include "compiler/memory.h"
 #include "os/ascii.h"
 #include "os/file.h"
 #include "runtime/programs/recording.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Its first kernel, for people, and a hash that tells it from other programs with that kernel. */
-static const char *name_program(const struct bundle_program *program, struct pool *pool)
+const char *name_recorded_program(const struct bundle_program *program, struct pool *pool)
 {
     struct hash identity = anycl__hash_extend(program->key, &program->flags, sizeof program->flags);
     for (uint32_t i = 0; i < program->include_count; i++)
@@ -55,7 +57,7 @@ static void add_program(struct recorded_programs *recorded, struct bundle_progra
             return;
         }
     }
-    program.name = name_program(&program, &recorded->pool);
+    program.name = name_recorded_program(&program, &recorded->pool);
     APPEND(recorded->programs, recorded->count, program);
 }
 
@@ -64,8 +66,15 @@ bool add_earlier_recording(struct recorded_programs *recorded, const char *path)
     struct bundle bundle;
     if (!read_bundle_file(path, &recorded->pool, &bundle))
         return false;
+    struct bundle_program *later = recorded->programs;
+    size_t later_count = recorded->count;
+    recorded->programs = NULL;
+    recorded->count = 0;
     for (uint32_t i = 0; i < bundle.program_count; i++)
         APPEND(recorded->programs, recorded->count, bundle.programs[i]);
+    for (size_t i = 0; i < later_count; i++)
+        add_program(recorded, later[i]);
+    free(later);
     return true;
 }
 
@@ -73,6 +82,7 @@ static void gather_program(struct recorded_programs *recorded, const char *path)
 {
     struct bundle bundle;
     if (read_bundle_file(path, &recorded->pool, &bundle) && bundle.program_count == 1) {
+        warn_of_macros(bundle.programs, name_recorded_program(bundle.programs, &recorded->pool));
         add_program(recorded, bundle.programs[0]);
         recorded->fresh_count++;
     } else {
@@ -89,22 +99,51 @@ static void print_message(const char *kind, const char *path, struct pool *pool)
     }
 }
 
+static void check_pending(struct recorded_programs *recorded, const char *path)
+{
+    struct os_file_status status;
+    int length = (int)(strlen(path) - strlen(RECORDED_PENDING_SUFFIX));
+    if (anycl__file_status(pool_format(&recorded->pool, "%.*s" RECORDED_PROGRAM_SUFFIX, length, path), &status))
+        return;
+    fputs("anycl: error: a process ended, or was still running, while one of its programs was being recorded\n",
+          stderr);
+    recorded->has_gaps = true;
+}
+
 void gather_recording(struct recorded_programs *recorded, const char *folder)
 {
     struct os_names files = {0};
-    recorded->has_gaps |= !anycl__folder_list(folder, &files);
+    recorded->has_gaps |= !anycl__folder_list(folder, &files) && errno != ENOENT;
     for (size_t i = 0; i < files.count; i++) {
         const char *path = pool_format(&recorded->pool, "%s/%s", folder, files.names[i]);
         bool is_error = has_extension(path, RECORDED_ERROR_SUFFIX);
         if (has_extension(path, RECORDED_PROGRAM_SUFFIX))
             gather_program(recorded, path);
+        else if (has_extension(path, RECORDED_PENDING_SUFFIX))
+            check_pending(recorded, path);
         else if (is_error || has_extension(path, RECORDED_WARNING_SUFFIX))
             print_message(is_error ? "error" : "warning", path, &recorded->pool);
         recorded->has_gaps |= is_error;
-        anycl__file_remove(path);
+    }
+    anycl__names_free(&files);
+}
+
+bool clear_recording(const char *folder, bool keeps_programs)
+{
+    struct os_names files = {0};
+    bool has_programs = false;
+    anycl__folder_list(folder, &files);
+    for (size_t i = 0; i < files.count; i++) {
+        char *path = format_text("%s/%s", folder, files.names[i]);
+        if (keeps_programs && has_extension(path, RECORDED_PROGRAM_SUFFIX))
+            has_programs = true;
+        else
+            anycl__file_remove(path);
+        free(path);
     }
     anycl__names_free(&files);
     anycl__file_remove(folder);
+    return has_programs;
 }
 
 void drop_portable_images(struct recorded_programs *recorded)

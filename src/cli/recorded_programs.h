@@ -13,11 +13,17 @@ struct recorded_programs {
     struct pool pool;
 };
 
-/* Starts from the programs of an earlier recording. Reports a failure. */
+/* Puts the programs of an earlier recording before the others. Reports a failure. */
 bool add_earlier_recording(struct recorded_programs *recorded, const char *path);
 
-/* Adds the folder's programs, prints its warnings, and removes it. */
+/* Adds the folder's programs, and prints its messages. */
 void gather_recording(struct recorded_programs *recorded, const char *folder);
+
+/* Removes the folder, or if `keeps_programs` all but the programs in it. Returns whether any are left. */
+bool clear_recording(const char *folder, bool keeps_programs);
+
+/* The name that a program of such a folder gets in a bundle. */
+const char *name_recorded_program(const struct bundle_program *program, struct pool *pool);
 
 void drop_portable_images(struct recorded_programs *recorded);
 

@@ -91,7 +91,7 @@ static LLVMModuleRef read_object(struct bytes bytes, LLVMContextRef context, str
     struct bundle bundle;
     if (anycl__bundle_read(bytes.data, bytes.size, &linked->source.pool, &bundle) == BUNDLE_OK &&
         bundle.program_count == 1 && is_unlinked(bundle.programs) && anycl__bundle_is_intact(&bundle)) {
-        linked->description.flags |= bundle.programs->flags & PROGRAM_HAS_ARGUMENT_INFO;
+        linked->description.flags |= bundle.programs->flags;
         return read_bitcode(context, bundle.programs->images->data, bundle.programs->images->size);
     }
     anycl__buffer_append_text(&linked->log, "error: an input of the link is not a compiled object or a library\n");

@@ -141,6 +141,9 @@ bool gather_programs(struct program *programs, size_t count, struct build_result
     result->bundle = (struct bundle){0, built};
     for (struct program *program = programs; program < programs + count; program++) {
         struct bundle_program *description = &program->description;
+        gather_files(&program->source, result);
+        if (program->source.uncertain_files)
+            description->flags |= PROGRAM_HAS_UNLISTED_FILES;
         description->image_count = (uint32_t)program->image_count;
         description->images =
             (void *)pool_copy(&result->pool, program->images, program->image_count * sizeof *program->images);
@@ -149,7 +152,6 @@ bool gather_programs(struct program *programs, size_t count, struct build_result
         else if (result->status == REPLY_OK)
             result->status = program->status;
         anycl__buffer_append_text(&result->log, buffer_contents(&program->log));
-        gather_files(&program->source, result);
         source_close(&program->source);
         anycl__buffer_free(&program->bitcode);
         anycl__buffer_free(&program->log);

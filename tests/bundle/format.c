@@ -148,7 +148,11 @@ static void write_later_bundle(struct buffer *bytes)
     record = anycl__begin_record(bytes);
     anycl__put_number(bytes, IMAGE_PTX);
     anycl__put_text(bytes, "ptx");
-    put_numbers(bytes, (uint32_t[5]){0}, 5);
+    put_numbers(bytes, (uint32_t[6]){[5] = 1}, 6);
+    size_t assumption = anycl__begin_record(bytes);
+    anycl__put_text(bytes, "cl_khr_fp64");
+    put_numbers(bytes, (uint32_t[]){1, 2}, 2);
+    end_longer_record(bytes, assumption);
     end_longer_record(bytes, record);
     end_longer_record(bytes, program);
 
@@ -168,6 +172,7 @@ static void skips_fields_that_were_added_later(void **state)
     assert_true(anycl__bundle_is_intact(&bundle));
     assert_string_equal(bundle.programs->images->kernels->name, "kernel");
     assert_memory_equal(bundle.programs->images->data, "code", 4);
+    assert_int_equal(bundle.programs->images->assumptions->most, 2);
     anycl__pool_free(&pool);
     anycl__buffer_free(&bytes);
 }

@@ -1,4 +1,5 @@
 /* Decoding any bytes gives text that decodes to itself, and the searches for its directives come to an end. */
+#include "bundle/device_macros.h"
 #include "bundle/includes.h"
 #include "bundle/text.h"
 #include "compiler/front/lines.h"
@@ -37,13 +38,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct buffer text = {0}, again = {0};
     anycl__text_decode(data, size, &text);
-    anycl__text_decode(text.data, text.size, &again);
+    anycl__text_tidy(text.data, text.size, &again);
     ENSURE(strlen(anycl__buffer_text(&text)) == text.size && !strchr(anycl__buffer_text(&text), '\r'));
     ENSURE(strcmp(anycl__buffer_text(&text), anycl__buffer_text(&again)) == 0);
     read_lines(anycl__buffer_text(&text));
     const struct build_options options = {.include_folder_count = 1, .include_folders = (const char *[]){"i"}};
-    struct include_walk walk = {text.data, text.size, NULL, &options, read_file, visit, &text};
+    struct include_walk walk = {text.data, text.size, NULL, &options, read_file, visit, &text, false};
     ENSURE(anycl__includes_walk(&walk) != WALK_OUT_OF_MEMORY);
+    struct assumptions assumptions = {.pool = &(struct pool){0}};
+    struct bundle_image image;
+    anycl__assume_own_values(&assumptions, (struct bytes){text.data, text.size}, &options);
+    anycl__give_assumptions(&assumptions, &image);
+    for (uint32_t i = 0; i < image.assumption_count; i++)
+        ENSURE(image.assumptions[i].least <= image.assumptions[i].most);
+    anycl__pool_free(assumptions.pool);
     anycl__buffer_free(&text);
     anycl__buffer_free(&again);
     return 0;
@@ -57,5 +65,6 @@ void make_seeds(void)
     add_text_seed("\xef\xbb\xbf// caf\xc3\xa9 caf\xe9 \xf0\x9f\x98\x80\r\n\r\r\nkernel void k() {}\x1a");
     add_text_seed("#include \"a.h\"\n # include <b/../c.h>\n#if __has_include(\"d.h\")\n#embed \"e\"\n");
     add_text_seed("/* a */\n#ifndef A\n#define A '\"'\n#pragma once\n#if B\n#else\n#endif\n#endif // A\n");
+    add_text_seed("#if __OPENCL_VERSION__ >= CL_VERSION_1_2\nR\"x(\n)x\"\n#elif defined cl_khr_fp16\n#error\n#endif");
     add_text_seed("#define NAME \"a.h\"\n#define BARE b.h\n#include \\\nNAME\n#include Q(F/c.h)");
 }

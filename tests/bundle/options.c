@@ -25,6 +25,7 @@ static void spellings_have_one_canonical_form(void **state)
         {"-DA=1 -DA=2 -DB -UB -DC=", "-DA=2 -UB -DC="},
         {"-cl-std=CL1.2 -I x -w -Werror -Wall -cl-kernel-arg-info -cl-opt-disable", ""},
         {"-cl-mad-enable -cl-fast-relaxed-math -cl-std=cl3.0", "-cl-std=CL3.0 -cl-fast-relaxed-math"},
+        {"-cl-std=CL3.1", "-cl-std=CL3.0"},
         {"-cl-std=CLC++1.0", "-cl-std=CLC++"},
         {"-x clc++", "-cl-std=CLC++"},
         {"-cl-nv-verbose -cl-nv-maxrregcount 32 -O3 -g -cl-intel-no-prera-scheduling -mllvm -x -Wb,-y", ""},
@@ -141,6 +142,7 @@ static void options_choose_a_variant(void **state)
         {.name = "many", .options = "-DN=1"},
         {.name = "many", .options = "-DN=2"},
         {.name = "one", .options = "-cl-std=CL3.0 -cl-mad-enable -DN=1"},
+        {.name = "single", .options = "-cl-single-precision-constant"},
     };
     static const struct {
         const char *name, *options;
@@ -155,7 +157,13 @@ static void options_choose_a_variant(void **state)
         {"many", "-DN -cl-single-precision-constant", NULL},
         {"one", "", &programs[3]},
         {"one", "-DN=2", NULL},
-        {"one", "-cl-std=CL2.0", NULL},
+        {"one", "-w", &programs[3]},
+        {"one", "-DN", NULL},
+        {"one", "-cl-std=CL1.2", NULL},
+        {"one", "-cl-std=CL2.0 -cl-mad-enable", &programs[3]},
+        {"one", "-cl-std=CL3.1 -cl-fast-relaxed-math -DN", &programs[3]},
+        {"one", "-cl-std=CLC++ -cl-mad-enable", NULL},
+        {"single", "-cl-mad-enable", NULL},
         {"none", "", NULL},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -23,10 +23,22 @@ static const struct bundle_kernel kernels[] = {
 static const struct bundle_include includes[] = {{{{1}}, {{2}}}, {{{3}}, {{4}}}};
 
 static struct bundle_image images[] = {
-    {IMAGE_CPU, "x86-64-v1", 0, 1, 0, 2, kernels, "machine\0code", 12, {{0}}},
-    {IMAGE_SPIRV, "spirv", FEATURE_DOUBLE | FEATURE_IMAGES, 1, 102, 2, kernels, "with doubles", 12, {{0}}},
-    {IMAGE_SPIRV, "spirv", 0, 1, 100, 1, kernels + 1, "without", 7, {{0}}},
-    {99, "later", 1u << 31, 7, 0, 0, NULL, "", 0, {{0}}},
+    {IMAGE_CPU, "x86-64-v1", 0, 1, 0, 2, kernels, "machine\0code", 12, {{0}}, false, 0, NULL},
+    {IMAGE_SPIRV,
+     "spirv",
+     FEATURE_DOUBLE | FEATURE_IMAGES,
+     1,
+     102,
+     2,
+     kernels,
+     "with doubles",
+     12,
+     {{0}},
+     false,
+     0,
+     NULL},
+    {IMAGE_SPIRV, "spirv", 0, 1, 100, 1, kernels + 1, "without", 7, {{0}}, false, 0, NULL},
+    {99, "later", 1u << 31, 7, 0, 0, NULL, "", 0, {{0}}, false, 0, NULL},
 };
 
 static const struct bundle_program programs[] = {

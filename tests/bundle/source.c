@@ -1,6 +1,7 @@
 /* The decoding of source text, and the search for its headers. */
 #include "bundle/includes.h"
 #include "bundle/text.h"
+#include "bundle/unicode.h"
 #include "support/faults.h"
 #include "support/test.h"
 
@@ -22,11 +23,10 @@ static void text_has_one_form_however_it_was_saved(void **state)
         {BYTES("xy\n\032"), "xy\n"},
         {BYTES("xy\0z"), "xy z"},
         {BYTES("x\n\357\273\277y"), "x\ny"},
-        {BYTES("// caf\351 caf\303\251"), "// caf\303\251 caf\303\251"},
+        {BYTES("// caf\351 caf\303\251"), "// caf\351 caf\303\251"},
+        {BYTES("x = \"\351\0\\\n\357\273\277\""), "x = \"\351\\000\\\n\357\273\277\""},
         {BYTES("\377\376x\0\351\0\r\0\n\0\0\0"), "x\303\251\n"},
         {BYTES("\376\377\0x\330\075\336\0"), "x\360\237\230\200"},
-        {BYTES("x\0y\0"), "xy"},
-        {BYTES("\0x\0y"), "xy"},
         {BYTES("\377\376\0\0x\0\0\0"), "x"},
         {BYTES("\377\376x\0\075\330y\0"), "x\357\277\275y"},
     };
@@ -37,6 +37,21 @@ static void text_has_one_form_however_it_was_saved(void **state)
         assert_int_equal(text.size, strlen(cases[i].text));
         anycl__buffer_free(&text);
     }
+}
+
+static bool hash_alike(const char *a, const char *b)
+{
+    return anycl__hash_equal(anycl__text_hash(a, strlen(a)), anycl__text_hash(b, strlen(b)));
+}
+
+static void only_literals_count_byte_for_byte(void **state)
+{
+    (void)state;
+    assert_true(hash_alike("/* \"\351\" */ // '\351'", "/* \"\303\251\" */ // '\303\251'"));
+    assert_true(hash_alike("#error it's \351\n'x'", "#error it's \303\251\n'x'"));
+    assert_false(hash_alike("\"\\\"//\351\"", "\"\\\"//\303\251\""));
+    assert_false(hash_alike("'\"' + '\351'", "'\"' + '\303\251'"));
+    assert_false(hash_alike("R\"x()\"\n\351)x\"", "R\"x()\"\n\303\251)x\""));
 }
 
 static bool read_file(void *context, const char *path, struct buffer *bytes)
@@ -67,7 +82,7 @@ static struct include_walk walk_of(const char *text, struct buffer *list)
     static const struct macro_option macros[] = {{"FOLDER", "", "/opt"}, {"GIVEN", "", "\"given.h\""}};
     static const struct build_options options = {
         .macro_count = 2, .macros = macros, .include_folder_count = 1, .include_folders = folders};
-    return (struct include_walk){text, strlen(text), "src", &options, read_file, list_attempt, list};
+    return (struct include_walk){text, strlen(text), "src", &options, read_file, list_attempt, list, false};
 }
 
 static void headers_are_sought_in_order(void **state)
@@ -81,8 +96,8 @@ static void headers_are_sought_in_order(void **state)
         {"#include \"near.h\"", "+src/near.h +src/../lib/far.h +src/../lib/far.h ", WALK_COMPLETE},
         {" # include\\\n<near.h>", "+lib/near.h ", WALK_COMPLETE},
         {"#if __has_include(<no.h>)", "-lib/no.h -./no.h ", WALK_COMPLETE},
-        {"#define H <near.h>\n#include H", "-src/given.h -lib/given.h -./given.h +lib/near.h ", WALK_COMPLETE},
-        {"#include QUOTED(FOLDER/a.h)", "-/opt/a.h -src/given.h -lib/given.h -./given.h ", WALK_COMPLETE},
+        {"#define H <near.h>\n#include H", "-src/given.h -lib/given.h -./given.h +lib/near.h ", WALK_GUESSED},
+        {"#include QUOTED(FOLDER/a.h)", "-/opt/a.h -src/given.h -lib/given.h -./given.h ", WALK_GUESSED},
         {"#embed \"data\"", "", WALK_UNCERTAIN},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -98,7 +113,7 @@ static bool serves(const char *text, const char *name, const char *content)
 {
     struct bundle_include include = {anycl__hash(name, strlen(name)), anycl__hash(content, strlen(content))};
     struct bundle_program program = {.include_count = 1, .includes = &include};
-    return anycl__includes_match(&program, walk_of(text, NULL));
+    return anycl__includes_match(&program, walk_of(text, NULL)) != HEADERS_DIFFER;
 }
 
 static void only_a_readable_header_that_differs_is_a_miss(void **state)
@@ -126,6 +141,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_has_one_form_however_it_was_saved),
+        cmocka_unit_test(only_literals_count_byte_for_byte),
         cmocka_unit_test(headers_are_sought_in_order),
         cmocka_unit_test(only_a_readable_header_that_differs_is_a_miss),
         cmocka_unit_test(a_failed_allocation_never_hides_a_miss),

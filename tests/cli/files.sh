@@ -20,9 +20,17 @@ saved_as() {
 saved_as sed 's/$/\r/;1s/^/\xef\xbb\xbf/'
 saved_as tr '\n' '\r'
 saved_as iconv -f UTF-8 -t UTF-16
-saved_as iconv -f UTF-8 -t UTF-16BE
+saved_as iconv -f UTF-8 -t UTF-32
+saved_as sh -c 'printf "\376\377" && iconv -f UTF-8 -t UTF-16BE'
 saved_as iconv -f UTF-8 -t LATIN1
 saved_as sh -c 'cat && head -c 1 /dev/zero'
+
+# No encoding is guessed, and a file that cannot be read says why.
+iconv -f UTF-8 -t UTF-16BE plain/scale.cl >plain/unmarked.cl
+refuses 1 'plain/unmarked.cl:1:2: error: this file starts with NUL bytes, like UTF-16' build plain/unmarked.cl -o out.clb
+printf '\377\376x\0\075\330y\0' >plain/broken.h
+echo '#include "broken.h"' >plain/broken.cl
+refuses 1 'broken.h:1:2: error: this file has the mark of UTF-16LE, and iconv stops at byte 4' build plain/broken.cl -o out.clb
 
 # make reads the depfile's awkward paths, sees a changed header, and survives a lost one.
 printf 'include saved.d\nsaved.clb:\n\ttouch $@\n' >Makefile
@@ -104,7 +112,7 @@ done
 for target in x86_64 i686; do
     for language in c c++; do
         clang-22 --target=$target-pc-windows-msvc -x $language -Wall -Wextra -Werror -c my-kernels.c -o kernels.obj
-        printf 'int %s(void) { return 0; }\n' anycl_register_bundle anycl_unregister_bundle atexit |
+        printf 'int %s(void) { return 0; }\n' anycl_register_linked_bundle anycl_unregister_bundle atexit |
             clang-22 --target=$target-pc-windows-msvc -x c -c - -o register.obj
         lld-link-22 /dll /noentry /nodefaultlib /opt:ref /out:kernels.dll kernels.obj register.obj
         grep -qa x86-64-v1 kernels.dll

@@ -7,3 +7,4 @@ if(TEST compatibility)
 endif()
 
 anycl_add_script_test(compatibility_interface interface.sh)
+anycl_add_script_test(compatibility_encodings encodings.sh)

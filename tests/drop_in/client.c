@@ -3,7 +3,7 @@
  * Usage: client LIBRARY OPTIONS FILE...
  * It opens LIBRARY, or with "-" takes what it was linked to. On the first device, it builds each FILE and prints what
  * its kernel `answer` stores. A FILE of "binary" builds the one before again from its binary, "linked" compiles and
- * links it by way of a library, and "abort" crashes. */
+ * links it by way of a library, and "abort" crashes. "saved.bin" is the last binary, which is kept between runs. */
 #include <CL/cl.h>
 #include <dlfcn.h>
 #include <stdio.h>
@@ -38,11 +38,14 @@ static void open_first_device(void)
 
 static cl_program read_program(const char *path)
 {
-    static char text[4096];
+    static char text[1 << 16];
     FILE *file = fopen(path, "rb");
     require(file != NULL, "a file is missing");
     size_t size = fread(text, 1, sizeof text, file);
     fclose(file);
+    if (strcmp(path, "saved.bin") == 0)
+        return CL(CreateProgramWithBinary)(context, 1, &device, &size, (const unsigned char *[]){(void *)text}, NULL,
+                                           NULL);
     return CL(CreateProgramWithSource)(context, 1, (const char *[]){text}, &size, NULL);
 }
 
@@ -53,6 +56,8 @@ static cl_program copy_program(cl_program program)
     unsigned char *binary = malloc(size + 1);
     CL(GetProgramInfo)(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL);
     program = CL(CreateProgramWithBinary)(context, 1, &device, &size, (const unsigned char **)&binary, NULL, NULL);
+    FILE *file = fopen("saved.bin", "wb");
+    require(file && fwrite(binary, 1, size, file) == size && fclose(file) == 0, "the binary cannot be saved");
     free(binary);
     return program;
 }

@@ -31,6 +31,33 @@ refuses 0 "holds 3 programs" anycl record -t ptx -a -o out.clb drop_in_linked - 
 shows out.clb '[.programs[-1] | .. | .target? // empty]' '["x86-64-v1","ptx"]'
 [ "$(replay out.clb "-DSCALE=2" scaled.cl 1.cl 2.cl)" = "AnyCL 6 1 2" ]
 
+# A run that fails, or that has gaps, adds to the earlier recording. A good one replaces it.
+cp out.clb kept.clb
+refuses 3 "holds 4 programs" record -o kept.clb sh -c 'drop_in_linked - "" 1.cl; exit 3'
+# shellcheck disable=SC2016
+refuses 1 "holds 5 programs" record -o kept.clb sh -c 'drop_in_linked - "" 2.cl; touch "$ANYCL_RECORD_FOLDER/a.pending"'
+refuses 0 "holds 1 program" record -o kept.clb drop_in_linked - "" 1.cl
+# shellcheck disable=SC2016
+refuses 1 "was removed" record -o kept.clb sh -c 'rm -r "$ANYCL_RECORD_FOLDER"; drop_in_linked - "" 2.cl'
+
+# If the output cannot be written, the programs stay where `anycl build` can bundle them.
+mkdir lost
+refuses 1 "what was recorded stays in" record -o lost/out.clb sh -c 'drop_in_linked - "" 1.cl 2.cl linked; rmdir lost'
+anycl build temporary/*/*.clb -o rescued.clb
+[ "$(replay rescued.clb "" 1.cl 2.cl linked)" = "AnyCL 1 2 2" ]
+rm -r temporary/*
+
+# on_small_disk OUT LAST-COMMAND: the temporary folder fills between two builds.
+on_small_disk() {
+    unshare -rm sh -c "mount -t tmpfs -o size=256k tmpfs temporary && anycl record -t x86-64-v1 -o $1 \
+        sh -c 'drop_in_linked - -w 1.cl; cat /dev/zero >temporary/fill; drop_in_linked - -w 2.cl; $2'"
+}
+if unshare -rm mount -t tmpfs tmpfs temporary 2>/dev/null; then
+    refuses 0 "holds 2 programs" on_small_disk spared.clb true
+    refuses 1 "the disk is full" on_small_disk temporary/out.clb 'rm temporary/fill'
+    [ -z "$(find . -name '*-spare')" ]
+fi
+
 # One recording may end while another runs.
 refuses 0 "holds 2 programs" record -a -o overlapping.clb -- \
     sh -c 'drop_in_linked - "" 1.cl && anycl record -t x86-64-v1 -a -o overlapping.clb drop_in_linked - "" 2.cl'
@@ -38,6 +65,7 @@ refuses 0 "holds 2 programs" record -a -o overlapping.clb -- \
 # shellcheck disable=SC2016
 refuses 143 "holds 1 program" record -o stopped.c sh -c 'drop_in_linked - "" 1.cl; kill $PPID; exec sleep 60'
 refuses 0 "made from a binary" record -o binary.clb drop_in_linked - "" 1.cl binary
+refuses 1 "a binary that this run did not build" record -o binary.clb drop_in_linked - "" 2.cl saved.bin
 
 # What is compiled and linked in steps is recorded too, without its bitcode.
 refuses 0 "holds 5 programs" record -o linked.clb drop_in_linked - "" 1.cl linked 2.cl

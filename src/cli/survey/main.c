@@ -1,5 +1,5 @@
 /* The program behind `anycl devices`: prints the runtime's catalog. */
-#include "bundle/text.h"
+#include "bundle/unicode.h"
 #include "cli/command.h"
 #include "os/environment.h"
 #include "runtime/cpu/device.h"
@@ -71,7 +71,7 @@ static void add_text(cJSON *object, const char *key, const char *bytes)
 {
     struct buffer text = {0};
     if (bytes)
-        anycl__text_decode(bytes, strlen(bytes), &text);
+        anycl__text_repair(bytes, strlen(bytes), &text);
     cJSON_AddItemToObject(object, key, bytes ? cJSON_CreateString(anycl__buffer_text(&text)) : cJSON_CreateNull());
     anycl__buffer_free(&text);
 }

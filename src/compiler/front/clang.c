@@ -24,7 +24,6 @@ const struct front_target front_cpu_target = {.triple = "nvptx64--"};
 static const char *const fixed_arguments[] = {
     "clang",
     "-cc1",
-    "-emit-llvm-bc",
     "-o",
     "-",
     "-O2",
@@ -64,6 +63,7 @@ static const char *const fixed_arguments[] = {
     "-Wno-error=implicit-int",
     "-Wno-error=return-mismatch",
     /* Advice about what has no effect here. */
+    "-Wno-invalid-source-encoding",
     "-Wno-stack-exhausted",
     "-Wno-unknown-pragmas",
     "-Wno-unknown-warning-option",
@@ -189,6 +189,8 @@ static void hide_folder(struct arguments *arguments, const char *folder)
 
 static void add_source(struct arguments *arguments, const struct source *source, const struct overlay *overlay)
 {
+    add_all(arguments,
+            source->preprocesses_only ? (const char *[]){"-E", "-P", NULL} : (const char *[]){"-emit-llvm-bc", NULL});
     if (source->no_warnings)
         add(arguments, "-w");
     if (source->line_tables)

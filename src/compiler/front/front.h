@@ -35,6 +35,10 @@ bool front_run_clang(struct source *source, const struct front_target *target, s
                      struct buffer *log);
 LLVMModuleRef front_read_module(const struct buffer *bitcode, LLVMContextRef context, struct buffer *log);
 
+/* Sets what an image of this target assumes of devices' macros. The result points into `pool`. */
+void find_assumptions(const struct source *source, const struct front_target *target, struct pool *pool,
+                      struct bundle_image *image);
+
 bool is_kernel(LLVMValueRef function);
 
 /* Whether every kernel is within the limit on its size. */

@@ -4,7 +4,8 @@
 #include "bundle/includes.h"
 #include "bundle/key.h"
 #include "bundle/limits.h"
-#include "bundle/text.h"
+#include "bundle/unicode.h"
+#include "compiler/front/encoding.h"
 #include "compiler/memory.h"
 #include "os/ascii.h"
 #include "os/path.h"
@@ -55,7 +56,7 @@ static void place_header(struct source *source, const struct request_header *hea
     if (find_virtual_file(source, path))
         return;
     struct buffer text = {0};
-    anycl__text_decode(header->text.data, header->text.size, &text);
+    read_source_text(header->text, &text);
     struct bytes copy = {pool_copy(&source->pool, buffer_contents(&text), text.size), text.size};
     APPEND(source->virtual_files, source->virtual_file_count, (struct virtual_file){path, copy});
     anycl__buffer_free(&text);
@@ -92,29 +93,49 @@ static void note_attempt(void *context, const struct include_attempt *attempt)
 {
     struct source *source = context;
     const char *path = pool_format(&source->pool, "%s", attempt->path);
-    const struct buffer *bytes = attempt->bytes, *text = attempt->text;
+    const struct buffer *bytes = attempt->bytes;
     struct reply_file file = {path, !bytes, bytes ? anycl__hash(bytes->data, bytes->size) : (struct hash){{0}}};
     if (!is_named_header(path))
         APPEND(source->files, source->file_count, file);
     if (!bytes)
         return;
+    struct buffer text = {0};
+    read_source_text((struct bytes){bytes->data, bytes->size}, &text);
     struct found_header header = {pool_format(&source->pool, "%s", attempt->name),
                                   path,
                                   anycl__hash_of_place(path),
-                                  {pool_copy(&source->pool, text->data, text->size), text->size}};
+                                  {pool_copy(&source->pool, buffer_contents(&text), text.size), text.size}};
     APPEND(source->headers, source->header_count, header);
-    if (!anycl__hash_equal(file.content, anycl__hash(text->data, text->size)) && !find_virtual_file(source, path))
+    if (!anycl__hash_equal(file.content, anycl__hash(text.data, text.size)) && !find_virtual_file(source, path))
         APPEND(source->virtual_files, source->virtual_file_count, (struct virtual_file){path, header.text});
+    anycl__buffer_free(&text);
 }
 
 static void find_headers(struct source *source)
 {
     struct include_walk walk = {source->text.data, source->text.size, source->folder, &source->options,
-                                read_header,       note_attempt,      source};
+                                read_header,       note_attempt,      source,         false};
     enum walk_result result = anycl__includes_walk(&walk);
     if (result == WALK_OUT_OF_MEMORY)
         out_of_memory();
     source->uncertain_files = result == WALK_UNCERTAIN;
+}
+
+static void warn_of_optional_headers(const struct source *source, struct buffer *log)
+{
+    struct buffer names = {0};
+    struct hash_index named = {0};
+    anycl__list_optional_headers((struct bytes){source->text.data, source->text.size}, &names);
+    for (size_t i = 0; i < source->header_count; i++)
+        anycl__list_optional_headers(source->headers[i].text, &names);
+    for (const char *name = buffer_contents(&names); *name; name += strlen(name) + 1)
+        if (anycl__hash_index_add(&named, anycl__hash(name, strlen(name)), NULL))
+            anycl__buffer_printf(log,
+                                 "warning: %s depends on whether there is a header %s; the bundle will not serve its "
+                                 "source where that differs\n",
+                                 source->path, name);
+    anycl__hash_index_free(&named);
+    anycl__buffer_free(&names);
 }
 
 enum reply_status source_open(struct source *source, const struct build_input *input,
@@ -127,24 +148,40 @@ enum reply_status source_open(struct source *source, const struct build_input *i
         out_of_memory();
     if (status != OPTIONS_OK)
         return REPLY_INVALID_OPTIONS;
+    if (source->options.named_version > NEWEST_LANGUAGE_VERSION) {
+        anycl__buffer_append_text(
+            log, "error: the option -cl-std names no language that this compiler knows; the newest is CL3.1\n");
+        return REPLY_INVALID_OPTIONS;
+    }
     if (input->text.size > LIMIT_SOURCE_SIZE) {
         anycl__buffer_printf(log, "error: the source is larger than the limit of %d MiB\n",
                              LIMIT_SOURCE_SIZE / MEBIBYTE);
         return REPLY_FAILED;
     }
-    anycl__text_decode(input->text.data, input->text.size, &source->text);
-    if (source->text.failed)
-        out_of_memory();
+    read_source_text(input->text, &source->text);
     place_source(source, input, header_count > 0);
     place_include_folders(source, header_count > 0);
     for (size_t i = 0; i < header_count; i++)
         place_header(source, &headers[i]);
     find_headers(source);
+    if (input->path && !(source->options.flags & OPTION_NO_WARNINGS))
+        warn_of_optional_headers(source, log);
     return REPLY_OK;
+}
+
+static bool is_listed_header(const struct source *source, const char *path)
+{
+    struct hash place = anycl__hash_of_place(path);
+    for (size_t i = 0; i < source->header_count; i++)
+        if (anycl__hash_equal(source->headers[i].place, place))
+            return true;
+    return false;
 }
 
 static void add_opened_file(struct source *source, const char *path)
 {
+    /* Its name is not known, and so neither are the places where another file could come to hide it. */
+    source->uncertain_files |= !is_listed_header(source, path);
     struct buffer bytes = {0};
     if (read_regular_file(path, &bytes))
         APPEND(source->files, source->file_count,
@@ -183,7 +220,7 @@ static void describe_includes(const struct source *source, struct pool *pool, st
     for (size_t i = 0; i < source->header_count; i++) {
         const struct found_header *header = &source->headers[i];
         includes[i].name = anycl__hash(header->name, strlen(header->name));
-        includes[i].content = anycl__hash(header->text.data, header->text.size);
+        includes[i].content = anycl__text_hash(header->text.data, header->text.size);
     }
     qsort(includes, source->header_count, sizeof *includes, compare_includes);
     program->includes = includes;

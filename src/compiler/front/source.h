@@ -24,7 +24,7 @@ struct source {
     const char *folder;
     struct buffer text;           /* decoded */
     struct build_options options; /* with every folder that is searched */
-    bool line_tables, no_warnings;
+    bool line_tables, no_warnings, preprocesses_only;
 
     struct virtual_file *virtual_files;
     struct found_header *headers;

@@ -24,8 +24,10 @@ LLVMModuleRef read_program(struct gpu_job *job, const struct front_target *targe
                            struct bundle_image *image)
 {
     LLVMModuleRef module = front_compile(job->source, target, context, job->log);
-    if (module)
+    if (module) {
         read_signatures(module, job->options->flags & OPTION_KERNEL_ARG_INFO, job->pool, image);
+        find_assumptions(job->source, target, job->pool, image);
+    }
     return module;
 }
 

@@ -152,6 +152,8 @@ static cl_int run_jobs(struct call *call)
     cl_int status = finish_building(call);
     if (status == CL_SUCCESS && program->origin == ORIGIN_SOURCE && call->task.action == REQUEST_BUILD)
         anycl__record_build(&call->jobs[0]);
+    else if (status == CL_SUCCESS && call->task.action == REQUEST_LINK && program->backend == &anycl__vendor_backend)
+        anycl__record_loss("a program that a driver linked could not be recorded");
     call->has_notified = call->callback != NULL;
     if (call->callback)
         call->callback(program_handle(program), call->user_data);

@@ -1,6 +1,7 @@
 /* Creating programs: from source, from a bundle given as a binary, and by name from the registered bundles. */
 #include "anycl/anycl.h"
 #include "bundle/text.h"
+#include "bundle/unicode.h"
 #include "runtime/programs/calls.h"
 #include "runtime/programs/lookup.h"
 #include "runtime/programs/program.h"
@@ -16,8 +17,7 @@ static cl_program hand_out(struct program *program, cl_int status, cl_int *error
 
 static bool has_byte_order_mark(const char *text, size_t length)
 {
-    return (length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0) ||
-           (length >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0));
+    return (length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0) || anycl__marked_encoding(text, length);
 }
 
 /* Each of several strings may be a file of its own, whose mark and terminators must not end up amid the text. */
@@ -116,8 +116,9 @@ cl_program CL_API_CALL anycl__program_create_with_binary(cl_context context, cl_
                                                          const unsigned char **binaries, cl_int *statuses,
                                                          cl_int *error)
 {
-    anycl__record_warning("a program was made from a binary. That is harmless if the binary came from source built "
-                          "in this run; if it came from the application's own cache, clear that and record again");
+    for (cl_uint i = 0; i < device_count && sizes && binaries; i++)
+        if (binaries[i])
+            anycl__record_use_of_binary((struct bytes){binaries[i], sizes[i]});
     if (is_for_driver(context, device_count, sizes, binaries))
         return DISPATCH(clCreateProgramWithBinary, context, device_count, devices, sizes, binaries, statuses, error);
 
@@ -136,11 +137,11 @@ static cl_int find_variants(struct program *program, const char *name)
     REQUIRE(listener, name, CL_INVALID_VALUE, "the program's name is NULL");
     struct name_match match;
     REQUIRE_MEMORY(listener, anycl__find_by_name(name, &program->pool, &match));
-    bool is_found = match.variants.program_count > 0;
+    bool is_found = match.holder_count > 0;
     REQUIRE(listener, is_found || !match.refusal, CL_INVALID_BINARY, "there is no program '%s', but one bundle %s",
             name, match.refusal);
     REQUIRE(listener, is_found, CL_INVALID_VALUE, "no registered bundle has a program '%s'", name);
-    program->named_variants = match.variants;
+    program->named = match;
     return CL_SUCCESS;
 }
 

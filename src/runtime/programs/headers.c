@@ -1,7 +1,6 @@
 /* Reads headers to learn whether code that was built earlier is still that of the source. */
 #include "runtime/programs/headers.h"
 
-#include "bundle/includes.h"
 #include "bundle/limits.h"
 #include "os/file.h"
 
@@ -62,13 +61,38 @@ bool anycl__headers_are_unchanged(const struct reply_file *files, uint32_t count
     return !reading.is_unsure;
 }
 
-bool anycl__headers_match_variant(struct bytes source, const struct build_options *options,
-                                  const struct bundle_program *variant)
+enum header_match anycl__headers_match_variant(struct bytes source, const struct build_options *options,
+                                               bool has_named_headers, const struct bundle_program *variant)
 {
     struct reading reading = {0};
-    struct include_walk walk = {
-        .text = source.data, .size = source.size, .options = options, .read = read_header, .context = &reading};
-    return anycl__includes_match(variant, walk) && !reading.is_unsure;
+    struct include_walk walk = {source.data, source.size, NULL,     options,
+                                read_header, NULL,        &reading, has_named_headers};
+    enum header_match match = anycl__includes_match(variant, walk);
+    return reading.is_unsure ? HEADERS_DIFFER : match;
+}
+
+struct macro_search {
+    struct reading reading; /* first, because the walk gives both callbacks one context */
+    const struct build_options *built;
+    struct assumptions *assumptions;
+};
+
+static void search_header(void *context, const struct include_attempt *attempt)
+{
+    struct macro_search *search = context;
+    if (attempt->text)
+        anycl__assume_own_values(search->assumptions, (struct bytes){attempt->text->data, attempt->text->size},
+                                 search->built);
+}
+
+void anycl__headers_assume(struct bytes source, const struct build_options *options, const struct build_options *built,
+                           struct assumptions *assumptions)
+{
+    struct macro_search search = {.built = built, .assumptions = assumptions};
+    struct include_walk walk = {source.data, source.size, NULL, options, read_header, search_header, &search, false};
+    anycl__assume_own_values(assumptions, source, built);
+    anycl__assume_own_values(assumptions, (struct bytes){built->canonical, strlen(built->canonical)}, built);
+    assumptions->list.failed |= anycl__includes_walk(&walk) == WALK_OUT_OF_MEMORY;
 }
 
 struct surveyor {
@@ -111,7 +135,7 @@ bool anycl__headers_survey(struct bytes source, const struct build_options *opti
                            struct header_survey *survey)
 {
     struct surveyor surveyor = {.pool = pool, .is_ambiguous = reads_the_clock(source.data)};
-    struct include_walk walk = {source.data, source.size, NULL, options, read_header, visit_attempt, &surveyor};
+    struct include_walk walk = {source.data, source.size, NULL, options, read_header, visit_attempt, &surveyor, false};
     enum walk_result result = anycl__includes_walk(&walk);
 
     survey->files = (void *)anycl__pool_copy(pool, anycl__buffer_text(&surveyor.files), surveyor.files.size);

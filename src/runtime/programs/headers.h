@@ -2,7 +2,8 @@
 #ifndef ANYCL_RUNTIME_PROGRAMS_HEADERS_H
 #define ANYCL_RUNTIME_PROGRAMS_HEADERS_H
 
-#include "bundle/options.h"
+#include "bundle/device_macros.h"
+#include "bundle/includes.h"
 #include "bundle/protocol.h"
 
 /* Every place where a header of a source may be, and what is there. */
@@ -20,8 +21,12 @@ bool anycl__headers_survey(struct bytes source, const struct build_options *opti
 /* Whether each file still has the listed contents, or is still absent. False where that cannot be told. */
 bool anycl__headers_are_unchanged(const struct reply_file *files, uint32_t count);
 
-/* False if a header differs from the one that the variant was built with, or where that cannot be told. */
-bool anycl__headers_match_variant(struct bytes source, const struct build_options *options,
-                                  const struct bundle_program *variant);
+/* Compares the headers with those that the variant was built with. They differ where that cannot be told. */
+enum header_match anycl__headers_match_variant(struct bytes source, const struct build_options *options,
+                                               bool has_named_headers, const struct bundle_program *variant);
+
+/* anycl__assume_own_values for the source, its readable headers and its options, as compiled with `built`. */
+void anycl__headers_assume(struct bytes source, const struct build_options *options, const struct build_options *built,
+                           struct assumptions *assumptions);
 
 #endif

@@ -6,7 +6,10 @@
 #include "runtime/programs/job.h"
 
 #include "bundle/key.h"
+#include "bundle/text.h"
+#include "bundle/unicode.h"
 #include "runtime/log.h"
+#include "runtime/programs/assumptions.h"
 #include "runtime/programs/compiler.h"
 #include "runtime/programs/lookup.h"
 #include "runtime/programs/selection.h"
@@ -156,21 +159,26 @@ static bool yields_to_source(const struct program_job *job, const struct bundle_
 {
     if (job->program->origin != ORIGIN_SOURCE)
         return false;
-    return anycl__image_ranks_as_source(&job->profile, image) && job->profile.has_compiler &&
-           (job->profile.knows_cpp || !language_is_cpp(job->task->options->language));
+    return anycl__image_ranks_as_source(&job->profile, image) && anycl__driver_compiles(job);
 }
 
 cl_int anycl__job_load_variant(struct program_job *job, const struct bundle_program *variant)
 {
     const struct bundle_image *image = anycl__next_image(&job->profile, variant, NULL);
     cl_int status = CL_BUILD_PROGRAM_FAILURE;
+    bool is_other_program = false;
     for (; image; image = anycl__next_image(&job->profile, variant, image)) {
         if (yields_to_source(job, image))
             return status;
-        status = try_image(job, variant, image);
+        status = anycl__check_assumptions(job, variant, image);
+        is_other_program |= status == CL_BUILD_PROGRAM_FAILURE;
+        if (status == CL_SUCCESS)
+            status = try_image(job, variant, image);
         if (status != CL_BUILD_PROGRAM_FAILURE)
             return status;
     }
+    if (is_other_program)
+        return status;
 
     struct buffer advice = {0};
     anycl__explain_targets(&job->profile, variant, &advice);
@@ -181,7 +189,8 @@ cl_int anycl__job_load_variant(struct program_job *job, const struct bundle_prog
 
 static void explain_variants(struct program_job *job, const struct bundle *variants)
 {
-    const char *wanted = job->task->options->canonical;
+    const struct build_options *options = job->task->options;
+    const char *wanted = *options->canonical || !options->named_version ? options->canonical : "-cl-std=CL1.2";
     anycl__job_note(job, "Program '%s' has no variant for the options \"%s\". The bundle has it with:",
                     variants->programs[0].name, wanted);
     for (uint32_t i = 0; i < variants->program_count; i++)
@@ -190,56 +199,146 @@ static void explain_variants(struct program_job *job, const struct bundle *varia
     anycl__job_note(job, "Options outside --variant join every variant.");
 }
 
-static cl_int build_from_bundle(struct program_job *job)
+static cl_int refuse_rivals(struct program_job *job, const char *name)
 {
-    const struct bundle *given = &job->device->given_binary;
-    const struct bundle *variants = given->program_count > 0 ? given : &job->program->named_variants;
-    const struct bundle_program *variant = NULL;
-    TRY(anycl__job_require_options(job));
-    /* What CL_PROGRAM_BINARIES gave has no name, and the standard lets any options build it. */
-    if (variants->program_count == 1 && !variants->programs[0].name[0])
-        return anycl__job_load_variant(job, &variants->programs[0]);
-    if (!anycl__choose_variant(variants, variants->programs[0].name, job->task->options, &variant))
-        return CL_OUT_OF_HOST_MEMORY;
-    if (variant)
-        return anycl__job_load_variant(job, variant);
-    explain_variants(job, variants);
+    anycl__job_note(job, "Two bundles that are linked into this program have different programs named '%s'.", name);
+    anycl__job_note(job, "Rename one (anycl build --name NAME FILE), or choose one: give its bytes to "
+                         "anycl_register_bundle, or name it in ANYCL_BUNDLES.");
     return CL_BUILD_PROGRAM_FAILURE;
 }
 
-/* A bundle without the argument names that were asked for serves only where nothing could compile them. */
-static bool lacks_argument_info(const struct program_job *job, const struct bundle_program *variant)
+static cl_int build_named(struct program_job *job, const struct bundle *holders, size_t count)
 {
-    if (!(job->task->options->flags & OPTION_KERNEL_ARG_INFO) || variant->flags & PROGRAM_HAS_ARGUMENT_INFO)
-        return false;
-    bool driver_compiles = job->profile.family != FAMILY_BUILT_IN && job->profile.has_compiler &&
-                           (job->profile.knows_cpp || !language_is_cpp(job->task->options->language));
-    return driver_compiles || anycl__compiler_is_present();
+    const struct bundle_program *chosen = NULL;
+    for (const struct bundle *holder = holders; holder < holders + count; holder++) {
+        const struct bundle_program *variant;
+        REQUIRE_MEMORY(NULL, anycl__choose_variant(holder, holder->programs->name, job->task->options, &variant));
+        if (chosen && variant && !anycl__compute_alike(chosen, variant))
+            return refuse_rivals(job, variant->name);
+        chosen = chosen ? chosen : variant;
+    }
+    if (chosen)
+        return anycl__job_load_variant(job, chosen);
+    for (size_t i = 0; i < count; i++)
+        explain_variants(job, &holders[i]);
+    return CL_BUILD_PROGRAM_FAILURE;
 }
 
-static cl_int build_from_registry(struct program_job *job)
+static bool knows_language(const struct program_job *job)
+{
+    uint32_t named = job->task->options->named_version;
+    return named <= NEWEST_LANGUAGE_VERSION || named / 100 * 100 + named % 100 / 10 <= job->profile.version;
+}
+
+static cl_int build_from_bundle(struct program_job *job)
+{
+    const struct bundle *given = &job->device->given_binary;
+    TRY(anycl__job_require_options(job));
+    if (!knows_language(job)) {
+        anycl__job_note(job, "The option -cl-std names a later version than %s reports.", job->profile.name);
+        return CL_INVALID_BUILD_OPTIONS;
+    }
+    /* What CL_PROGRAM_BINARIES gave has no name, and the standard lets any options build it. */
+    if (given->program_count == 1 && !given->programs[0].name[0])
+        return anycl__job_load_variant(job, &given->programs[0]);
+    if (given->program_count > 0)
+        return build_named(job, given, 1);
+    return build_named(job, job->program->named.holders, job->program->named.holder_count);
+}
+
+void anycl__job_explain_match(struct program_job *job, const struct source_match *match)
+{
+    if (match->rival_names[0])
+        anycl__job_note(job,
+                        "Programs '%s' and '%s' in the registered bundles both have this source, with different "
+                        "versions of a header that is now absent.\nTo choose, put the header back, build each with a "
+                        "-D of its own, or name a bundle that has just one in ANYCL_BUNDLES.",
+                        match->rival_names[0], match->rival_names[1]);
+    else if (match->outdated_name && !match->variant)
+        anycl__job_note(job,
+                        "Program '%s' in a registered bundle has this source, but a header has changed or cannot be "
+                        "read, or one that __has_include asks for has come or gone.",
+                        match->outdated_name);
+}
+
+/* Why a compiler would serve better than the variant, in words that follow its name, or NULL. */
+static const char *shortcoming(const struct build_options *wanted, const struct build_options *built,
+                               const struct bundle_program *variant)
+{
+    if (wanted->flags & OPTION_KERNEL_ARG_INFO && !(variant->flags & PROGRAM_HAS_ARGUMENT_INFO))
+        return "was bundled without -cl-kernel-arg-info";
+    if (variant->flags & PROGRAM_HAS_UNLISTED_FILES)
+        return "depends on files that only a compiler can find";
+    if (anycl__language_version(wanted->language) >= 200 && anycl__language_version(built->language) < 200 &&
+        !(wanted->flags & OPTION_UNIFORM_WORK_GROUP_SIZE))
+        return "was bundled as OpenCL C 1, whose groups all have one size";
+    return NULL;
+}
+
+/* Looks for the source as it would have been bundled with `built`. */
+static cl_int build_by_key(struct program_job *job, struct hash text, const struct build_options *built)
 {
     const struct task *task = job->task;
-    struct hash key = anycl__program_key(task->source.data, task->source.size, task->options);
+    struct source_search search = {anycl__key_of_text(text, built->canonical), task->source, task->options, false};
     struct source_match match;
-    REQUIRE_MEMORY(NULL, anycl__find_by_key(key, task->source, task->options, &job->product.pool, &match));
-    if (match.outdated_name && !match.variant)
-        anycl__job_note(
-            job, "Program '%s' in a registered bundle has this source, but a header has changed or cannot be read.",
-            match.outdated_name);
+    REQUIRE_MEMORY(NULL, anycl__find_by_key(&search, &job->product.pool, &match));
+    anycl__job_explain_match(job, &match);
     if (!match.variant)
         return CL_BUILD_PROGRAM_FAILURE;
-    if (lacks_argument_info(job, match.variant)) {
-        anycl__job_note(job, "Program '%s' was bundled without -cl-kernel-arg-info.", match.variant->name);
+    const char *reason = shortcoming(task->options, built, match.variant);
+    if (reason && (anycl__driver_compiles(job) || anycl__compiler_is_present())) {
+        anycl__job_note(job, "Program '%s' %s.", match.variant->name, reason);
         return CL_BUILD_PROGRAM_FAILURE;
     }
     return anycl__job_load_variant(job, match.variant);
 }
 
+/* Programs pass on the version that their device reports, so one that was bundled in an earlier version serves too. */
+static cl_int build_from_registry(struct program_job *job)
+{
+    static const enum language languages[] = {LANGUAGE_CL_3_0, LANGUAGE_CL_2_0, LANGUAGE_CL_1_2, LANGUAGE_CL_1_1,
+                                              LANGUAGE_CL_1_0};
+    const struct build_options *wanted = job->task->options;
+    struct hash text = anycl__text_hash(job->task->source.data, job->task->source.size);
+    cl_int status = build_by_key(job, text, wanted);
+    if (!wanted->named_version || language_is_cpp(wanted->language))
+        return status;
+    for (size_t i = 0; i < sizeof languages / sizeof *languages && status == CL_BUILD_PROGRAM_FAILURE; i++) {
+        bool may_serve = wanted->named_version >= 200 || anycl__language_version(languages[i]) < wanted->named_version;
+        if (!may_serve || languages[i] == wanted->language)
+            continue;
+        struct build_options built = anycl__options_in_language(wanted, languages[i], &job->product.pool);
+        REQUIRE_MEMORY(NULL, !job->product.pool.failed);
+        status = build_by_key(job, text, &built);
+    }
+    return status;
+}
+
+/* No compiler takes such source, but a stored bundle may have been made from it. Its key tells the encoding. */
+static cl_int build_without_mark(struct program_job *job)
+{
+    const struct task *original = job->task;
+    struct bytes given = {job->program->source.data, job->program->source.size};
+    cl_int status = CL_BUILD_PROGRAM_FAILURE;
+    for (size_t i = 0; i < WIDE_ENCODING_COUNT && status == CL_BUILD_PROGRAM_FAILURE; i++) {
+        struct buffer text = {0};
+        struct task task = *original;
+        anycl__text_decode_as(&anycl__wide_encodings[i], given, &text);
+        task.source = (struct bytes){anycl__buffer_text(&text), text.size};
+        job->task = &task;
+        status = text.failed ? CL_OUT_OF_HOST_MEMORY : build_from_registry(job);
+        job->task = original;
+        anycl__buffer_free(&text);
+    }
+    return status;
+}
+
 static cl_int build_from_source(struct program_job *job)
 {
-    if (job->task->action == REQUEST_BUILD && job->task->options) {
-        cl_int status = build_from_registry(job);
+    if (job->task->action == REQUEST_BUILD && job->task->options && knows_language(job)) {
+        const struct buffer *given = &job->program->source;
+        cl_int status =
+            anycl__text_lacks_mark(given->data, given->size) ? build_without_mark(job) : build_from_registry(job);
         if (status != CL_BUILD_PROGRAM_FAILURE && status != CL_INVALID_BINARY)
             return status;
     }

@@ -51,6 +51,9 @@ cl_int anycl__job_load_variant(struct program_job *job, const struct bundle_prog
 cl_int anycl__job_compile(struct program_job *job, struct compiler_request request,
                           const struct bundle_program **variant);
 
+/* Notes why a search for the job's source found no variant, if it came close. */
+void anycl__job_explain_match(struct program_job *job, const struct source_match *match);
+
 /* Adds a line to the job's notes and to ANYCL_LOG. */
 void anycl__job_note(struct program_job *job, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -2,6 +2,7 @@
 #include "runtime/programs/lookup.h"
 
 #include "bundle/key.h"
+#include "bundle/unicode.h"
 #include "runtime/programs/headers.h"
 #include "runtime/programs/registry.h"
 
@@ -94,57 +95,105 @@ static bool copy_finds(struct finds *finds, struct pool *pool, struct bundle *co
 }
 
 /* Another bundle's program of that name may be anyone's, so it adds no variants. */
+static bool find_in_bundle(const struct registry *registry, const struct bundle *bundle, const char *name,
+                           struct pool *pool, struct bundle *variants)
+{
+    struct finds finds = {0};
+    for (uint32_t i = 0; i < bundle->program_count; i++)
+        if (strcmp(bundle->programs[i].name, name) == 0)
+            add_find(&finds, registry, &bundle->programs[i]);
+    return copy_finds(&finds, pool, variants);
+}
+
 bool anycl__find_by_name(const char *name, struct pool *pool, struct name_match *match)
 {
     const struct registry *registry = anycl__registry_open();
     if (!registry)
         return false;
-    struct finds finds = {0};
-    for (const struct registered_bundle *listed = registry->first; listed && !finds.list.size; listed = listed->next)
-        for (uint32_t i = 0; i < listed->bundle.program_count; i++)
-            if (strcmp(listed->bundle.programs[i].name, name) == 0)
-                add_find(&finds, registry, &listed->bundle.programs[i]);
-    match->refusal = registry->refusal;
-    bool is_copied = copy_finds(&finds, pool, &match->variants);
+    struct buffer holders = {0};
+    bool is_chosen = false;
+    for (const struct registered_bundle *listed = registry->first; listed && !is_chosen; listed = listed->next) {
+        struct bundle variants;
+        holders.failed |= !find_in_bundle(registry, &listed->bundle, name, pool, &variants);
+        if (variants.program_count > 0)
+            anycl__buffer_append(&holders, &variants, sizeof variants);
+        is_chosen = variants.program_count > 0 && !listed->is_linked;
+    }
+    *match = (struct name_match){(void *)anycl__pool_copy(pool, anycl__buffer_text(&holders), holders.size),
+                                 holders.size / sizeof *match->holders, registry->refusal};
     anycl__registry_close();
+    bool is_copied = match->holders && !holders.failed;
+    anycl__buffer_free(&holders);
     return is_copied;
 }
 
-static bool find_all_with_key(struct hash key, struct pool *pool, struct bundle *variants)
+/* `ranks` gets a number for each variant, which is the same for two that nobody has put in order. */
+static bool find_all_with_key(struct hash key, struct pool *pool, struct bundle *variants, struct buffer *ranks)
 {
     const struct registry *registry = anycl__registry_open();
     if (!registry)
         return false;
     struct finds finds = {0};
-    struct walk walk = {.listed = registry->first};
-    for (const struct bundle_program *variant; (variant = next_variant(&walk));)
-        if (anycl__hash_equal(variant->key, key))
-            add_find(&finds, registry, variant);
+    uint32_t rank = 0;
+    for (const struct registered_bundle *listed = registry->first; listed; listed = listed->next) {
+        for (uint32_t i = 0; i < listed->bundle.program_count; i++) {
+            size_t size = finds.list.size;
+            if (anycl__hash_equal(listed->bundle.programs[i].key, key))
+                add_find(&finds, registry, &listed->bundle.programs[i]);
+            if (finds.list.size > size)
+                anycl__buffer_append(ranks, &rank, sizeof rank);
+        }
+        rank += !listed->is_linked;
+    }
     bool is_copied = copy_finds(&finds, pool, variants);
     anycl__registry_close();
-    return is_copied;
+    return is_copied && !ranks->failed;
 }
 
 static bool has_all_wanted(const struct bundle_program *variant, const struct build_options *options)
 {
-    return variant && (variant->flags & PROGRAM_HAS_ARGUMENT_INFO || !(options->flags & OPTION_KERNEL_ARG_INFO));
+    return variant->flags & PROGRAM_HAS_ARGUMENT_INFO || !(options->flags & OPTION_KERNEL_ARG_INFO);
 }
 
-bool anycl__find_by_key(struct hash key, struct bytes source, const struct build_options *options, struct pool *pool,
-                        struct source_match *match)
+/* Headers that were seen beat those that are trusted, and leave no doubt. */
+static void choose_by_headers(const struct source_search *search, const struct bundle *candidates,
+                              const uint32_t *ranks, struct source_match *match)
+{
+    enum header_match best = HEADERS_DIFFER;
+    const struct bundle_program *chosen = NULL, *rival = NULL;
+    for (uint32_t i = 0; i < candidates->program_count; i++) {
+        const struct bundle_program *variant = &candidates->programs[i];
+        enum header_match headers =
+            anycl__headers_match_variant(search->source, search->options, search->has_named_headers, variant);
+        if (headers == HEADERS_DIFFER) {
+            match->outdated_name = variant->name;
+        } else if (!chosen || headers > best) {
+            best = headers;
+            chosen = variant;
+            rival = NULL;
+        } else if (headers == HEADERS_SEEN || anycl__compute_alike(chosen, variant)) {
+            chosen = has_all_wanted(chosen, search->options) ? chosen : variant;
+        } else if (best == HEADERS_TRUSTED && ranks[i] == ranks[chosen - candidates->programs]) {
+            rival = variant;
+        }
+    }
+    match->variant = rival ? NULL : chosen;
+    if (rival) {
+        match->rival_names[0] = chosen->name;
+        match->rival_names[1] = rival->name;
+    }
+}
+
+bool anycl__find_by_key(const struct source_search *search, struct pool *pool, struct source_match *match)
 {
     struct bundle candidates;
+    struct buffer ranks = {0};
     *match = (struct source_match){0};
-    if (!find_all_with_key(key, pool, &candidates))
-        return false;
-    for (uint32_t i = 0; i < candidates.program_count && !has_all_wanted(match->variant, options); i++) {
-        const struct bundle_program *variant = &candidates.programs[i];
-        if (!anycl__headers_match_variant(source, options, variant))
-            match->outdated_name = variant->name;
-        else if (!match->variant || has_all_wanted(variant, options))
-            match->variant = variant;
-    }
-    return true;
+    bool has_memory = find_all_with_key(search->key, pool, &candidates, &ranks);
+    if (has_memory)
+        choose_by_headers(search, &candidates, (const void *)ranks.data, match);
+    anycl__buffer_free(&ranks);
+    return has_memory;
 }
 
 static const struct bundle_image *find_registered_image(const struct registry *registry, struct hash checksum)
@@ -176,6 +225,10 @@ bool anycl__fetch_image(const struct bundle_image **image, struct pool *pool)
 
 void anycl__explain_source_miss(struct bytes source, const struct build_options *options, struct buffer *text)
 {
+    struct buffer repaired = {0};
+    anycl__text_repair(source.data, source.size, &repaired);
+    struct hash as_is = anycl__text_hash(source.data, source.size), as_utf8 = anycl__hash(repaired.data, repaired.size);
+    anycl__buffer_free(&repaired);
     const struct registry *registry = anycl__registry_open();
     if (!registry)
         return;
@@ -186,11 +239,16 @@ void anycl__explain_source_miss(struct bytes source, const struct build_options 
         anycl__buffer_printf(text, "A bundle was not registered, because it %s.\n", registry->refusal);
     struct walk walk = {.listed = registry->first};
     for (const struct bundle_program *variant; (variant = next_variant(&walk));) {
-        struct build_options built = {.canonical = variant->options};
         if (strcmp(variant->options, options->canonical) != 0 &&
-            anycl__hash_equal(variant->key, anycl__program_key(source.data, source.size, &built)))
+            anycl__hash_equal(variant->key, anycl__key_of_text(as_is, variant->options)))
             anycl__buffer_printf(text, "A bundle has this source as '%s', but with the options \"%s\".\n",
                                  variant->name, variant->options);
+        if (!anycl__hash_equal(as_is, as_utf8) &&
+            anycl__hash_equal(variant->key, anycl__key_of_text(as_utf8, variant->options)))
+            anycl__buffer_printf(text,
+                                 "A bundle has this source as '%s', but with its literals turned into UTF-8, "
+                                 "which changes them. Build the bundle again.\n",
+                                 variant->name);
     }
     anycl__registry_close();
 }

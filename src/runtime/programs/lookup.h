@@ -12,21 +12,31 @@
 
 #include <CL/cl.h>
 
+/* The variants of the best bundle that has a name. Linked bundles are as good as each other, so there may be several.
+ */
 struct name_match {
-    struct bundle variants; /* those of the best bundle that has the name */
-    const char *refusal;    /* why a bundle was last refused, in words that follow "the bundle", or NULL */
+    const struct bundle *holders;
+    size_t holder_count;
+    const char *refusal; /* why a bundle was last refused, in words that follow "the bundle", or NULL */
 };
 
 bool anycl__find_by_name(const char *name, struct pool *pool, struct name_match *match);
 
-struct source_match {
-    const struct bundle_program *variant; /* or NULL */
-    const char *outdated_name;            /* of a program that has the key but another version of a header, or NULL */
+struct source_search {
+    struct hash key;
+    struct bytes source; /* decoded */
+    const struct build_options *options;
+    bool has_named_headers; /* of clCompileProgram */
 };
 
-/* The program with that key whose headers are those that `source`, which is decoded, would include now. */
-bool anycl__find_by_key(struct hash key, struct bytes source, const struct build_options *options, struct pool *pool,
-                        struct source_match *match);
+struct source_match {
+    const struct bundle_program *variant; /* or NULL */
+    /* Why there is none: the names of a program that has the key but other headers, and of two that fit equally. */
+    const char *outdated_name, *rival_names[2];
+};
+
+/* The program with that key whose headers are those that the source would include now. */
+bool anycl__find_by_key(const struct source_search *search, struct pool *pool, struct source_match *match);
 
 /* Replaces an outline by a whole image, or by NULL if its bundle has been unregistered. Any other image stays. */
 bool anycl__fetch_image(const struct bundle_image **image, struct pool *pool);

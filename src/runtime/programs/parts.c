@@ -47,11 +47,14 @@ static cl_int find_part(struct program_job *job, struct hash key, struct bytes s
                         const struct bundle_program **variant, const struct bundle_image **image)
 {
     struct source_match match;
-    REQUIRE_MEMORY(NULL, anycl__find_by_key(key, source, job->task->options, &job->product.pool, &match));
+    struct source_search search = {key, source, job->task->options, job->task->header_count > 0};
+    REQUIRE_MEMORY(NULL, anycl__find_by_key(&search, &job->product.pool, &match));
+    anycl__job_explain_match(job, &match);
     *variant = match.variant;
     *image = match.variant ? anycl__next_image(&job->profile, match.variant, NULL) : NULL;
     REQUIRE_MEMORY(NULL, !*image || anycl__fetch_image(image, &job->product.pool));
-    if (*image && (!anycl__image_is_intact(*image) || ((*image)->kind != IMAGE_CPU && anycl__compiler_is_present())))
+    bool is_last_resort = *image && ((*image)->kind != IMAGE_CPU || match.variant->flags & PROGRAM_HAS_UNLISTED_FILES);
+    if (*image && (!anycl__image_is_intact(*image) || (is_last_resort && anycl__compiler_is_present())))
         *image = NULL;
     return CL_SUCCESS;
 }

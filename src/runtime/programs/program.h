@@ -7,6 +7,7 @@
 #include "os/lock.h"
 #include "runtime/api/info.h"
 #include "runtime/cpu/object.h"
+#include "runtime/programs/lookup.h"
 #include "runtime/programs/signature.h"
 
 struct program_job;
@@ -40,8 +41,8 @@ struct program {
     const struct program_backend *backend;
     cl_context context;
     enum program_origin origin;
-    struct buffer source;         /* as the application gave it */
-    struct bundle named_variants; /* from anycl_create_program, or empty */
+    struct buffer source;    /* as the application gave it */
+    struct name_match named; /* from anycl_create_program, or empty */
     struct pool pool;
     cl_uint device_count;
     struct program_device *devices;

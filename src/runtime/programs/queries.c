@@ -1,6 +1,7 @@
 /* clGetProgramInfo and clGetProgramBuildInfo. */
 #include "runtime/programs/calls.h"
 #include "runtime/programs/program.h"
+#include "runtime/programs/recording.h"
 
 cl_program_binary_type anycl__binary_type_of(const struct bundle_image *image)
 {
@@ -51,6 +52,8 @@ cl_int anycl__program_binary(struct program *program, struct program_device *dev
     const struct buffer *binary = &device->product.binary;
     cl_int status = binary->size == 0 ? keep_binary(program, device) : CL_SUCCESS;
     *result = (struct bytes){binary->data, binary->size};
+    if (binary->size > 0)
+        anycl__record_binary(*result);
     return status;
 }
 

@@ -20,33 +20,58 @@ bool anycl__is_recording(void)
     return anycl__trusted_variable(RECORDING_FOLDER_VARIABLE) != NULL;
 }
 
-static char *recorded_path(struct hash identity, const char *suffix)
+static char *recorded_path(const char *variable, struct hash identity, const char *suffix)
 {
     char digits[HASH_TEXT_SIZE], name[HASH_TEXT_SIZE + sizeof RECORDED_WARNING_SUFFIX];
     anycl__hash_format(identity, digits);
     snprintf(name, sizeof name, "%s%s", digits, suffix);
-    return anycl__path_join(anycl__trusted_variable(RECORDING_FOLDER_VARIABLE), name);
+    return anycl__path_join(anycl__trusted_variable(variable), name);
 }
 
-static bool leave_file(struct hash identity, const char *suffix, struct bytes contents)
+static bool write_in(const char *variable, struct hash identity, const char *suffix, struct bytes contents)
 {
-    char *path = recorded_path(identity, suffix);
+    char *path = recorded_path(variable, identity, suffix);
     bool is_written = path && anycl__file_write(path, contents.data, contents.size);
     free(path);
     return is_written;
 }
 
+/* The spare folder is on the disk of the output. It is not for a process that has outlived its recording. */
+static bool leave_file(struct hash identity, const char *suffix, struct bytes contents)
+{
+    if (write_in(RECORDING_FOLDER_VARIABLE, identity, suffix, contents))
+        return true;
+    const char *spare = errno != ENOENT ? anycl__trusted_variable(RECORDING_SPARE_VARIABLE) : NULL;
+    return spare && anycl__folder_make(spare) && write_in(RECORDING_SPARE_VARIABLE, identity, suffix, contents);
+}
+
+static void remove_file(char *path)
+{
+    if (path)
+        anycl__file_remove(path);
+    free(path);
+}
+
 /* The user has asked for a recording, so a message that cannot wait for the command is printed at once. */
 static void leave_message(const char *suffix, const char *text)
 {
-    if (!leave_file(anycl__hash(text, strlen(text)), suffix, (struct bytes){text, strlen(text)}))
-        fprintf(stderr, "anycl: %s\n", text);
+    if (leave_file(anycl__hash(text, strlen(text)), suffix, (struct bytes){text, strlen(text)}))
+        return;
+    fprintf(stderr, "anycl: %s\n", text);
+    if (strcmp(suffix, RECORDED_ERROR_SUFFIX) == 0)
+        remove_file(anycl__path_join(anycl__trusted_variable(RECORDING_FOLDER_VARIABLE), RECORDING_WHOLE_MARK));
 }
 
 void anycl__record_warning(const char *text)
 {
     if (anycl__is_recording())
         leave_message(RECORDED_WARNING_SUFFIX, text);
+}
+
+void anycl__record_loss(const char *reason)
+{
+    if (anycl__is_recording())
+        leave_message(RECORDED_ERROR_SUFFIX, reason);
 }
 
 static void leave_log(const char *suffix, const char *heading, const char *log)
@@ -99,13 +124,46 @@ static struct hash identify(const struct task *task)
     return identity;
 }
 
-static bool is_recorded(struct hash identity)
+static bool is_in(const char *variable, struct hash identity, const char *suffix)
 {
     struct os_file_status status;
-    char *path = recorded_path(identity, RECORDED_PROGRAM_SUFFIX);
+    char *path = recorded_path(variable, identity, suffix);
     bool exists = path && anycl__file_status(path, &status);
     free(path);
     return exists;
+}
+
+static bool was_left(struct hash identity, const char *suffix)
+{
+    return is_in(RECORDING_FOLDER_VARIABLE, identity, suffix) || is_in(RECORDING_SPARE_VARIABLE, identity, suffix);
+}
+
+void anycl__record_binary(struct bytes binary)
+{
+    if (anycl__is_recording())
+        leave_file(anycl__hash(binary.data, binary.size), RECORDED_BINARY_SUFFIX, (struct bytes){"", 0});
+}
+
+/* A program with a name comes from `anycl build`, and is shipped as it is. */
+static bool is_named_bundle(struct bytes binary)
+{
+    struct pool pool = {0};
+    struct bundle bundle;
+    bool is_named = anycl__bundle_read(binary.data, binary.size, &pool, &bundle) == BUNDLE_OK && bundle.program_count &&
+                    bundle.programs->name[0];
+    anycl__pool_free(&pool);
+    return is_named;
+}
+
+void anycl__record_use_of_binary(struct bytes binary)
+{
+    if (!anycl__is_recording() || is_named_bundle(binary))
+        return;
+    if (was_left(anycl__hash(binary.data, binary.size), RECORDED_BINARY_SUFFIX))
+        anycl__record_warning("a program was made from a binary of this run, whose source is what was recorded");
+    else
+        anycl__record_loss("a program was made from a binary that this run did not build, and so was not recorded; "
+                           "if the application keeps a cache of binaries, clear that and record again");
 }
 
 void anycl__record_build(const struct program_job *job)
@@ -113,14 +171,16 @@ void anycl__record_build(const struct program_job *job)
     if (!anycl__is_recording())
         return;
     struct hash identity = identify(job->task);
-    if (is_recorded(identity))
+    if (was_left(identity, RECORDED_PROGRAM_SUFFIX))
         return;
     /* Source that was generated for one device, with its assembly language perhaps, may build for no other. */
     const char *targets = anycl__variable(RECORDING_TARGETS_VARIABLE);
     const char *own_target = targets ? NULL : anycl__target_for_device(&job->profile);
     anycl__log("recording the program");
+    write_in(RECORDING_FOLDER_VARIABLE, identity, RECORDED_PENDING_SUFFIX, (struct bytes){"", 0});
     if (!record_for_targets(job->task, targets, identity, !own_target) && own_target)
         record_for_targets(job->task, own_target, identity, true);
+    remove_file(recorded_path(RECORDING_FOLDER_VARIABLE, identity, RECORDED_PENDING_SUFFIX));
 }
 
 static void write_recorded_program(const struct bundle_program *program)

@@ -28,7 +28,7 @@ struct entry {
 
 static struct os_mutex lock;
 static struct registry registry;
-static bool has_read_files;
+static bool has_read_files, has_started;
 
 /* Each change to the list is one store, so a child finds it sound whatever other threads were doing. */
 static void take_lock(void)
@@ -125,16 +125,20 @@ static struct registered_bundle **find_data(const void *data)
     return link;
 }
 
-static void add_unless_present(struct entry *entry)
+/* Registering a bundle again chooses it, unless its own constructor does so. */
+static void add_entry(struct entry *entry)
 {
     struct registered_bundle **link = find_data(entry->data);
-    if (*link && memcmp(entry_at(link)->envelope, entry->envelope, ENVELOPE_SIZE) == 0) {
+    if (*link && entry->listed.is_linked && memcmp(entry_at(link)->envelope, entry->envelope, ENVELOPE_SIZE) == 0) {
         free_entry(entry);
         return;
     }
     if (*link)
         remove_entry(link);
-    insert_entry(after_files(), entry);
+    link = after_files();
+    while (entry->listed.is_linked && *link && !(*link)->is_linked)
+        link = &(*link)->next;
+    insert_entry(link, entry);
 }
 
 /* Returns 0, or an errno value that says why the file gave nothing. */
@@ -198,19 +202,37 @@ void anycl__registry_close(void)
     anycl__mutex_unlock(&lock);
 }
 
-cl_int anycl_register_bundle(const void *data, size_t size)
+static cl_int register_bundle(const void *data, size_t size, bool is_linked)
 {
     if (!data)
         return CL_INVALID_VALUE;
     struct entry *entry;
     take_lock();
     enum bundle_status status = read_entry("the application's bundle", data, size, &entry);
-    if (status == BUNDLE_OK)
-        add_unless_present(entry);
+    if (status == BUNDLE_OK) {
+        entry->listed.is_linked = is_linked;
+        add_entry(entry);
+    }
     anycl__mutex_unlock(&lock);
     return status == BUNDLE_OK              ? CL_SUCCESS
            : status == BUNDLE_OUT_OF_MEMORY ? CL_OUT_OF_HOST_MEMORY
                                             : CL_INVALID_BINARY;
+}
+
+/* A stored .c may call anycl_register_bundle from its constructor, whose priority is 101. */
+__attribute__((constructor(102))) static void note_start(void)
+{
+    has_started = true;
+}
+
+cl_int anycl_register_bundle(const void *data, size_t size)
+{
+    return register_bundle(data, size, !has_started);
+}
+
+cl_int anycl_register_linked_bundle(const void *data, size_t size)
+{
+    return register_bundle(data, size, true);
 }
 
 cl_int anycl_unregister_bundle(const void *data)

@@ -8,10 +8,11 @@
 struct registered_bundle {
     struct registered_bundle *next;
     struct bundle bundle; /* its programs' names and options are the registry's own copies */
+    bool is_linked;       /* it registered itself, so its place among such bundles is an accident */
 };
 
 struct registry {
-    struct registered_bundle *first; /* best first: those of ANYCL_BUNDLES in order, then the latest registered */
+    struct registered_bundle *first; /* best first: ANYCL_BUNDLES in order, the latest registered, the linked */
     /* For explanations, since generated code and variables have nobody to tell. */
     const char *refusal;     /* why a bundle was last refused, in words that follow "the bundle", or NULL */
     char unusable_path[256]; /* the first of ANYCL_BUNDLES that gave nothing, or "" */

@@ -9,6 +9,8 @@ target_compile_definitions(test_programs_bundled PRIVATE TEST_TARGET="${ANYCL_TE
 anycl_add_test(programs_selection selection.c ${support} ENVIRONMENT ANYCL_CACHE_DIR=none)
 anycl_add_test(programs_wrapper wrapper.c ${support} FAULTS ENVIRONMENT ANYCL_CACHE_DIR=none)
 anycl_add_test(programs_registry registry.c ${support} FAULTS UNIX)
+anycl_add_test(programs_assumptions assumptions.c ${support} ENVIRONMENT ANYCL_CACHE_DIR=none)
+anycl_add_script_test(programs_linked linked.sh)
 anycl_add_fuzzer(cache_entry fuzz_cache_entry.c LIBRARIES AnyCL::static)
 
 if(ANYCL_BUILD_COMPILER)

@@ -1,0 +1,3 @@
+/* größe */
+#define VALUE \
+ 100
