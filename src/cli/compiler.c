@@ -1,8 +1,8 @@
 /* `anycl compiler`: serves one request from a runtime. bundle/protocol.h describes the exchange. */
 #define _GNU_SOURCE
-#include "bundle/kernel_abi.h"
 #include "bundle/limits.h"
 #include "cli/command.h"
+#include "compiler/abi.h"
 #include "compiler/build.h"
 #include "compiler/memory.h"
 #include "compiler/tool.h"
@@ -67,8 +67,9 @@ static void serve(const struct compiler_request *request, struct build_result *r
         .targets = *request->targets ? request->targets : NULL,
         .plan = *request->plan ? request->plan : anycl__variable("ANYCL_PLAN"),
         .absent_features = request->absent_features,
+        .runtime_abi = request->runtime_abi,
     };
-    if (request->runtime_abi < KERNEL_ABI_VERSION || request->bundle_version < BUNDLE_FORMAT_VERSION)
+    if (request->runtime_abi < OLDEST_ABI || request->bundle_version < BUNDLE_FORMAT_VERSION)
         refuse(result, "the program's runtime", "is older than any that this compiler serves");
     else if (request->action == REQUEST_BUILD)
         build_programs(&input, 1, &settings, result);
