@@ -149,6 +149,8 @@ static void end_event(cl_event event, cl_int status, struct command_list *finish
     if (event_has_callbacks(event))
         anycl__event_post_callbacks(event, status);
     event_set_status(event, status);
+    if (event->queue && !event->queue->first)
+        atomic_store_explicit(&event->queue->is_busy, false, memory_order_release);
     anycl__jobs_advance();
     bool has_sleeper = event->has_sleeper;
     unlock_device();
@@ -245,6 +247,7 @@ static void enter_queue(struct command *command, const struct enqueue *enqueue)
     command->earlier = queue->last;
     *(queue->last ? &queue->last->later : &queue->first) = command;
     queue->last = command;
+    atomic_store_explicit(&queue->is_busy, true, memory_order_relaxed);
 }
 
 static bool suits_calling_thread(const struct command *command, const struct enqueue *enqueue)

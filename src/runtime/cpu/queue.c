@@ -176,7 +176,7 @@ cl_int CL_API_CALL anycl__cpu_clFinish(cl_command_queue queue)
 {
     REQUIRE_OBJECT(queue, OBJECT_QUEUE, CL_INVALID_COMMAND_QUEUE);
     uint64_t sequence = UINT64_MAX, reported_count = queue->failures.reported_count;
-    for (cl_event event; (event = find_unfinished(queue, &sequence));) {
+    for (cl_event event; queue->is_busy && (event = find_unfinished(queue, &sequence));) {
         anycl__workers_wait_for(event, WAIT_FOR_QUEUE);
         anycl__event_release(event, DEVICE_REFERENCE);
     }

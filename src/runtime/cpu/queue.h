@@ -16,6 +16,7 @@ struct _cl_command_queue {
     cl_queue_properties property_list[3]; /* as the application gave it */
     unsigned property_list_length;
     atomic_bool ended_at_back; /* of its range, as far as the latest large launch is concerned */
+    atomic_bool is_busy;       /* a command has not ended; set under the device lock, so that clFinish can do without */
 
     /* The device lock guards these. */
     struct command *first, *last;
