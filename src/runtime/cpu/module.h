@@ -44,7 +44,7 @@ static inline bool kernel_has_flag(const struct loaded_kernel *kernel, enum abi_
     return kernel->builds[0].flags & flag;
 }
 
-/* Whether a work-item may wait for one of an earlier group. That takes a loop with no bound. */
+/* Whether a work-item may wait for one of an earlier group. That takes a loop. */
 static inline bool kernel_may_wait(const struct loaded_kernel *kernel)
 {
     return kernel_has_flag(kernel, ABI_KERNEL_OPEN_COST) && !kernel_has_flag(kernel, ABI_KERNEL_ANY_ORDER);
