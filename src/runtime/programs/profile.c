@@ -120,8 +120,10 @@ static enum driver_maker find_maker(cl_device_id device, const char *vendor)
 {
     if (device_number(device, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID || strstr(vendor, "NVIDIA"))
         return MAKER_NVIDIA;
+    cl_device_type type = 0;
+    DISPATCH(clGetDeviceInfo, device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
     if (strstr(vendor, "Intel"))
-        return MAKER_INTEL;
+        return type & CL_DEVICE_TYPE_CPU ? MAKER_INTEL_CPU : MAKER_INTEL;
     if (starts_ignoring_case(vendor, "Arm"))
         return MAKER_ARM;
     return starts_ignoring_case(vendor, "Qualcomm") ? MAKER_QUALCOMM : MAKER_OTHER;
@@ -189,8 +191,8 @@ static void profile_vendor_device(cl_device_id device, struct pool *pool, struct
             find_amd_target(anycl__device_answer(device, CL_DRIVER_VERSION, pool, NULL), profile);
     }
     /* Intel's CPU runtime does not list the extension, but runs some loops too far without it. */
-    profile->takes_no_wrap_hints =
-        profile->maker == MAKER_INTEL || anycl__lists_extension(extensions, "cl_khr_spirv_no_integer_wrap_decoration");
+    profile->takes_no_wrap_hints = profile->maker == MAKER_INTEL || profile->maker == MAKER_INTEL_CPU ||
+                                   anycl__lists_extension(extensions, "cl_khr_spirv_no_integer_wrap_decoration");
 }
 
 cl_int anycl__profile_device(cl_device_id device, struct device_profile *profile)

@@ -9,8 +9,8 @@
 /* Whose native code the driver takes. */
 enum device_family { FAMILY_OTHER, FAMILY_BUILT_IN, FAMILY_NVIDIA, FAMILY_AMD };
 
-/* Whose options the driver takes. */
-enum driver_maker { MAKER_OTHER, MAKER_NVIDIA, MAKER_INTEL, MAKER_ARM, MAKER_QUALCOMM };
+/* Whose options the driver takes. Intel's CPU runtime refuses those of its GPUs. */
+enum driver_maker { MAKER_OTHER, MAKER_NVIDIA, MAKER_INTEL, MAKER_INTEL_CPU, MAKER_ARM, MAKER_QUALCOMM };
 
 struct device_profile {
     enum device_family family;

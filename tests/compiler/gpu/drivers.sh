@@ -34,7 +34,8 @@ for gpu in $(devices '(.name | test("NVIDIA (G?H|G?B)[0-9]00"))'); do
     check "$gpu" "$here"/nvidia/*.cl
 done
 # One or both of the CPU drivers get these wrong, and in the same way when they compile the source themselves.
-mapfile -t cases < <(printf '%s\n' "${cases[@]}" | grep -vE '/(early-return-from-barrier-loop|generic-pointers|one-buffer-twice|tiles-and-registers)\.cl$')
+wrong="barrier-in-different-turns|early-return-from-barrier-loop|generic-pointers|one-buffer-twice|tiles-and-registers"
+mapfile -t cases < <(printf '%s\n' "${cases[@]}" | grep -vE "/($wrong)\.cl$")
 # PoCL keeps a whole group's private arrays on one stack, whose size this sets.
 ulimit -S -s 262144
 for vendors in "$peers"/*/etc/OpenCL/vendors; do

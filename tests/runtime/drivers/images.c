@@ -31,6 +31,10 @@ static void a_makers_options_reach_its_driver_alone(void **state)
     struct mock_model intel = intel_model();
     assert_success(build_image(mock_open(&intel), spirv, options));
     assert_string_equal(mock.options, "-cl-intel-greater-than-4GB-buffer-required");
+    cl_context processor = mock_open(&intel);
+    mock.is_cpu = true;
+    assert_success(build_image(processor, spirv, options));
+    assert_string_equal(mock.options, "");
     assert_success(build_image(mock_open(&mock_spirv), spirv, options));
     assert_string_equal(mock.options, "");
     assert_success(build_image(mock_open(&mock_nvidia), ptx, options));

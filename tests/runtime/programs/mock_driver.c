@@ -112,6 +112,8 @@ static cl_int CL_API_CALL get_device_info(cl_device_id handle, cl_device_info na
     switch (name) {
     case CL_DEVICE_NAME:
         return reply_text(reply, mock.model.name);
+    case CL_DEVICE_TYPE:
+        return REPLY_VALUE(reply, cl_device_type, mock.is_cpu ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU);
     case CL_DEVICE_VENDOR:
         return reply_text(reply, mock.model.vendor);
     case CL_DEVICE_VERSION:

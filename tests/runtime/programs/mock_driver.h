@@ -25,7 +25,7 @@ extern struct mock_driver {
 
     bool (*accepts)(const void *code, size_t size); /* if set, it builds only the binaries and SPIR-V that pass */
     const char *compiled;                           /* if set, the binary of every program */
-    bool withholds_binaries;
+    bool withholds_binaries, is_cpu;
 
     /* What it was last asked to build, and with which options. */
     char built[MOCK_TEXT_SIZE], options[MOCK_TEXT_SIZE];
