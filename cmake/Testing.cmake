@@ -1,4 +1,4 @@
-# How tests are declared. Each runs with no vendor driver and with a cache folder of its own.
+# How tests are declared. Each runs with no vendor driver, a cache folder of its own, and the compiler verifying its passes.
 #
 # The main build has the compiler. The others have the libraries alone, and borrow its anycl command: those with
 # ANYCL_SANITIZE, and those for other systems. A folder of tests that link the compiler must check ANYCL_BUILD_COMPILER.
@@ -42,7 +42,7 @@ else()
 endif()
 
 function(anycl_set_test_environment name)
-    set(environment ANYCL_VENDORS=none ANYCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/${name}
+    set(environment ANYCL_VERIFY=1 ANYCL_VENDORS=none ANYCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/${name}
                     XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache/${name})
     if(WIN32)
         # Wine encodes the names of files as the locale says.

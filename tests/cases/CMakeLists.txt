@@ -17,7 +17,7 @@ function(build_cases bundles)
     list(JOIN ARGN " " options)
     add_test(NAME cases_build_${bundles}
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build-bundles ${anycl} ${bundles} ${options} ${cases})
-    set_tests_properties(cases_build_${bundles} PROPERTIES FIXTURES_SETUP cases_${bundles})
+    set_tests_properties(cases_build_${bundles} PROPERTIES FIXTURES_SETUP cases_${bundles} ENVIRONMENT ANYCL_VERIFY=1)
 endfunction()
 
 # Adds a test that runs those bundles, with the variables that follow.

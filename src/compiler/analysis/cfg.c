@@ -198,7 +198,8 @@ static void find_exits(struct cfg *cfg, struct pool *pool)
 struct cfg *cfg_build(LLVMValueRef function, struct pool *pool)
 {
     struct cfg *cfg = pool_allocate(pool, 1, sizeof *cfg);
-    *cfg = (struct cfg){.function = function, .by_llvm = {.pool = pool}};
+    *cfg = (struct cfg){
+        .function = function, .instruction_count = count_instructions(function), .by_llvm = {.pool = pool}};
     discover_blocks(cfg, pool);
     find_dominators(cfg);
     find_loops(cfg, pool);

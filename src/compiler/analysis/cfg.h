@@ -29,6 +29,7 @@ struct cfg {
     struct block **blocks;
     struct loop **loops; /* inner loops first */
     unsigned block_count, loop_count;
+    unsigned instruction_count; /* when the graph was made */
     struct map by_llvm;
 };
 

@@ -103,8 +103,7 @@ bool is_division(LLVMValueRef value)
 
 bool is_minimum_or_maximum(LLVMValueRef value)
 {
-    return calls_intrinsic(value, "smin") || calls_intrinsic(value, "smax") || calls_intrinsic(value, "umin") ||
-           calls_intrinsic(value, "umax");
+    return called_primitive(value)->shape_rule == RULE_CLAMP && primitive_of(value) != PRIMITIVE_ABS;
 }
 
 bool constant_integer(LLVMValueRef value, int64_t *number)
@@ -216,6 +215,9 @@ enum address_space address_space_of(LLVMValueRef pointer)
 
 static bool may_write_memory(LLVMValueRef callee)
 {
+    enum effects effects = find_primitive(callee)->effects;
+    if (effects != EFFECTS_UNKNOWN)
+        return effects != EFFECTS_NONE;
     /* The attribute has two bits for each kind of memory, of which the upper one means "written". */
     const uint64_t written = 0xaaaaaaaaU;
     unsigned kind = LLVMGetEnumAttributeKindForName("memory", strlen("memory"));

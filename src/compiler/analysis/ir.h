@@ -2,6 +2,8 @@
 #ifndef ANYCL_COMPILER_ANALYSIS_IR_H
 #define ANYCL_COMPILER_ANALYSIS_IR_H
 
+#include "compiler/analysis/primitives.h"
+
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 #include <stdbool.h>

@@ -29,10 +29,10 @@ static struct range combine_ranges(LLVMValueRef value, struct range a, struct ra
 {
     struct range whole = whole_range(value);
     bool is_shift = b.least == b.greatest && b.least < bit_width(LLVMTypeOf(value));
-    if (calls_intrinsic(value, "umin") ||
-        (calls_intrinsic(value, "smin") && is_never_negative(value, a) && is_never_negative(value, b)))
+    if (primitive_of(value) == PRIMITIVE_UMIN ||
+        (primitive_of(value) == PRIMITIVE_SMIN && is_never_negative(value, a) && is_never_negative(value, b)))
         return (struct range){lesser(a.least, b.least), lesser(a.greatest, b.greatest)};
-    if (calls_intrinsic(value, "smax") && is_never_negative(value, b))
+    if (primitive_of(value) == PRIMITIVE_SMAX && is_never_negative(value, b))
         return (struct range){b.least, greater(lesser(a.greatest, whole.greatest / 2), b.greatest)};
     switch (is_exact_sum(value, false) ? LLVMAdd : opcode_of(value)) {
     case LLVMAdd:

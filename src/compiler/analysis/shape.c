@@ -70,7 +70,7 @@ static struct shape instruction_shape(const struct analysis *analysis, LLVMValue
     const struct shapes *shapes = analysis->shapes;
     struct shape shape = apply_shape_rule(shapes, instruction);
     if (shape.guard != GUARD_NONE) {
-        if (shapes->request.speculation == SPECULATE_NEVER ||
+        if (shapes->request.speculation == SPECULATE_NEVER || shapes->request.without_guards ||
             (analysis->worth_guarding && !map_get(analysis->worth_guarding, instruction)))
             return varying;
         shape.likely |= !can_give_up;

@@ -46,6 +46,7 @@ struct shape_request {
     const struct shape *parameters;
     unsigned lanes;
     enum speculation speculation;
+    bool without_guards; /* a value that needs one is varying, whatever the speculation */
 };
 
 struct shapes {

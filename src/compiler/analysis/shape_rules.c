@@ -170,7 +170,7 @@ static struct shape one_linear_operand_shape(const struct operands *operands)
     case LLVMICmp:
         return comparison_shape(operands);
     default:
-        return is_minimum_or_maximum(instruction) || calls_intrinsic(instruction, "abs")
+        return called_primitive(instruction)->shape_rule == RULE_CLAMP
                    ? guarded(operands, operands->linear.stride, GUARD_UNCLAMPED)
                    : varying;
     }
@@ -268,7 +268,8 @@ struct shape apply_shape_rule(const struct shapes *shapes, LLVMValueRef instruct
 {
     LLVMOpcode opcode = opcode_of(instruction);
     /* Storing one value to one address again changes nothing. */
-    if ((has_side_effects(instruction) && !is_plain_access(instruction)) || opcode == LLVMAlloca)
+    if ((has_side_effects(instruction) && !is_plain_access(instruction)) || opcode == LLVMAlloca ||
+        called_primitive(instruction)->shape_rule == RULE_VARYING)
         return varying;
     if (opcode == LLVMLoad)
         return load_shape(shapes, instruction);

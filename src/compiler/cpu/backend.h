@@ -8,6 +8,8 @@
 #include "compiler/editing.h"
 #include "compiler/llvm.h"
 
+struct kernel;
+
 struct backend {
     const struct cpu_target *target;
     const struct cpu_target *plan; /* what to vectorise for, or NULL for the scalar reference build */
@@ -19,7 +21,12 @@ struct backend {
     LLVMTypeRef i1, i8, i32, i64, pointer;
     struct pool *pool; /* lives as long as the compilation */
     struct buffer *log, *report;
-    bool failed; /* the log says why */
+    struct kernel *kernels;
+    unsigned kernel_count;
+    uint64_t global_variable_size;
+    bool flushes_denormals;
+    uint64_t skipped_rules; /* a bit for each enum rule */
+    bool failed;            /* the log says why */
 };
 
 void backend_error(struct backend *backend, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -29,6 +36,7 @@ void optimize_module(struct backend *backend, const char *pipeline);
 void optimize_function(struct backend *backend, LLVMValueRef function, const char *pipeline);
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
+#define TIDY COMBINE ",simplifycfg"
 
 static inline uint64_t round_up(uint64_t number, uint64_t multiple)
 {

@@ -2,8 +2,11 @@
 #include "compiler/cpu/descriptor.h"
 
 #include "bundle/kernel_abi.h"
+#include "compiler/cpu/kernel.h"
 #include "compiler/cpu/lower/waiting.h"
+#include "compiler/cpu/passes.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 static LLVMValueRef address_or_null(struct backend *backend, LLVMValueRef contents)
@@ -31,8 +34,8 @@ static LLVMValueRef describe_tallies(struct backend *backend, const struct item 
     return item->tally_count ? LLVMConstArray2(LLVMTypeOf(tallies[0]), tallies, item->tally_count) : NULL;
 }
 
-LLVMValueRef describe_kernel(struct backend *backend, const struct kernel_build *builds, unsigned count,
-                             bool may_flush_denormals)
+/* A constant struct abi_kernel for the first build, with the others as its alternatives. */
+static LLVMValueRef describe_kernel(struct backend *backend, const struct kernel_build *builds, unsigned count)
 {
     const struct item *item = builds->item;
     LLVMValueRef name =
@@ -40,7 +43,7 @@ LLVMValueRef describe_kernel(struct backend *backend, const struct kernel_build 
     LLVMValueRef offsets = argument_offsets(backend, item), kernel = NULL;
     LLVMValueRef tallies = address_or_null(backend, describe_tallies(backend, item));
     unsigned flags = (item->is_group_independent ? ABI_KERNEL_SHAPE_FREE : 0) | (item->prints ? ABI_KERNEL_PRINTS : 0) |
-                     (may_flush_denormals ? ABI_KERNEL_MAY_FLUSH_DENORMALS : 0) |
+                     (backend->flushes_denormals ? ABI_KERNEL_MAY_FLUSH_DENORMALS : 0) |
                      (has_loops(item->function) ? ABI_KERNEL_OPEN_COST : 0) |
                      (may_wait_for_groups(backend, item->function) ? 0 : ABI_KERNEL_ANY_ORDER);
     while (count--) {
@@ -67,21 +70,29 @@ LLVMValueRef describe_kernel(struct backend *backend, const struct kernel_build 
     return kernel;
 }
 
-void describe_module(struct backend *backend, const struct module_contents *contents)
+void describe_module(struct backend *backend)
 {
-    unsigned count = contents->kernel_count;
-    LLVMValueRef kernels = count ? LLVMConstArray2(LLVMTypeOf(contents->kernels[0]), contents->kernels, count) : NULL;
+    LLVMValueRef *ordinary = NULL, by_role[DESTRUCTOR + 1] = {0};
+    unsigned count = 0;
+    for (struct kernel *kernel = backend->kernels; kernel < backend->kernels + backend->kernel_count; kernel++) {
+        by_role[kernel->role] = describe_kernel(backend, kernel->builds, kernel->build_count);
+        if (kernel->role == ORDINARY_KERNEL)
+            POOL_APPEND(backend->pool, ordinary, count, by_role[ORDINARY_KERNEL]);
+        LLVMSetLinkage(kernel->item->function, LLVMInternalLinkage);
+    }
+    LLVMValueRef kernels = count ? LLVMConstArray2(LLVMTypeOf(ordinary[0]), ordinary, count) : NULL;
     LLVMValueRef fields[] = {
         constant_of(backend->i32, count),
         constant_of(backend->i32, sizeof(struct abi_kernel)),
         address_or_null(backend, kernels),
-        address_or_null(backend, contents->constructor),
-        address_or_null(backend, contents->destructor),
-        constant_of(backend->i64, contents->global_variable_size),
+        address_or_null(backend, by_role[CONSTRUCTOR]),
+        address_or_null(backend, by_role[DESTRUCTOR]),
+        constant_of(backend->i64, backend->global_variable_size),
     };
     LLVMValueRef module =
         add_constant(backend, LLVMConstStructInContext(backend->context, fields, COUNT_OF(fields), false));
     LLVMSetValueName2(module, MODULE_SYMBOL, strlen(MODULE_SYMBOL));
     LLVMSetLinkage(module, LLVMExternalLinkage);
     LLVMSetVisibility(module, LLVMHiddenVisibility);
+    LLVMStripModuleDebugInfo(backend->module);
 }

@@ -135,18 +135,19 @@ static void zero_variable(LLVMBuilderRef builder, LLVMValueRef variable)
 /* SPIR-V has no null sampler or image, and no way to copy one as bytes. */
 static bool zeroes_handle(LLVMValueRef call)
 {
-    LLVMValueRef variable = calls_intrinsic(call, "memcpy") ? LLVMIsAAllocaInst(LLVMGetOperand(call, 0)) : NULL;
+    LLVMValueRef variable = primitive_of(call) == PRIMITIVE_MEMCPY ? LLVMIsAAllocaInst(LLVMGetOperand(call, 0)) : NULL;
     return variable && has_kind(LLVMGetAllocatedType(variable), LLVMTargetExtTypeKind) &&
            LLVMIsAGlobalVariable(LLVMGetOperand(call, 1));
 }
 
 static void define_call(LLVMBuilderRef builder, LLVMValueRef call)
 {
-    if (calls_intrinsic(call, "fptosi.sat") || calls_intrinsic(call, "fptoui.sat"))
-        saturate_conversion(builder, call, calls_intrinsic(call, "fptosi.sat"));
+    if (primitive_of(call) == PRIMITIVE_TO_SIGNED || primitive_of(call) == PRIMITIVE_TO_UNSIGNED)
+        saturate_conversion(builder, call, primitive_of(call) == PRIMITIVE_TO_SIGNED);
     else if (zeroes_handle(call))
         LLVMInstructionEraseFromParent(call);
-    else if (calls_intrinsic(call, "ctlz") || calls_intrinsic(call, "cttz") || calls_intrinsic(call, "abs"))
+    else if (primitive_of(call) == PRIMITIVE_CTLZ || primitive_of(call) == PRIMITIVE_CTTZ ||
+             primitive_of(call) == PRIMITIVE_ABS)
         LLVMSetOperand(call, 1, LLVMConstNull(LLVMTypeOf(LLVMGetOperand(call, 1)))); /* no operand gives poison */
 }
 
@@ -159,7 +160,7 @@ static void assume_finite(LLVMValueRef instruction)
                                        strlen(FINITE_MATH_ATTRIBUTE)))
         return;
     LLVMFastMathFlags flags = LLVMGetFastMathFlags(instruction);
-    if (opcode_of(instruction) == LLVMFMul || calls_intrinsic(instruction, "fmuladd"))
+    if (opcode_of(instruction) == LLVMFMul || primitive_of(instruction) == PRIMITIVE_FMULADD)
         LLVMSetFastMathFlags(instruction, flags | LLVMFastMathNoNaNs);
     else if (LLVMIsACallInst(instruction) && !LLVMIsAIntrinsicInst(instruction))
         LLVMSetFastMathFlags(instruction, flags | LLVMFastMathNoNaNs | LLVMFastMathNoInfs);

@@ -1,6 +1,8 @@
 /* The run function: a loop over groups, and in it a state machine over regions. */
 #include "bundle/kernel_abi.h"
+#include "compiler/cpu/kernel.h"
 #include "compiler/cpu/loops/loops.h"
+#include "compiler/cpu/passes.h"
 
 #include <stddef.h>
 
@@ -259,7 +261,8 @@ void add_group_loops(struct backend *backend, struct kernel_build *build)
     LLVMBuildRetVoid(backend->builder);
 }
 
-void add_fallback(struct backend *backend, struct kernel_build *build, const struct kernel_build *fallback)
+/* Makes a build that needs distinct buffers leave other launches to `fallback`. */
+static void add_fallback(struct backend *backend, struct kernel_build *build, const struct kernel_build *fallback)
 {
     LLVMBuilderRef builder = backend->builder;
     LLVMTypeRef type = LLVMGlobalGetValueType(build->run);
@@ -276,4 +279,10 @@ void add_fallback(struct backend *backend, struct kernel_build *build, const str
         build->private_memory_fixed = fallback->private_memory_fixed;
     if (fallback->private_memory_per_item > build->private_memory_per_item)
         build->private_memory_per_item = fallback->private_memory_per_item;
+}
+
+void add_fallbacks(struct backend *backend, struct kernel *kernel)
+{
+    for (unsigned i = 0; kernel->fallback && i < kernel->build_count; i++)
+        add_fallback(backend, &kernel->builds[i], kernel->fallback);
 }

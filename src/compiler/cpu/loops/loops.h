@@ -11,10 +11,4 @@ LLVMValueRef add_row_bound(struct backend *backend, LLVMValueRef region, unsigne
 /* rows.c: a function that runs a region for a group, given the parameters of the group's first work-item. */
 LLVMValueRef add_row_loops(struct backend *backend, const struct kernel_build *build, const struct region *region);
 
-/* group.c: makes the run function, which runs the regions in turn. */
-void add_group_loops(struct backend *backend, struct kernel_build *build);
-
-/* group.c: makes a build that needs distinct buffers leave other launches to `fallback`. */
-void add_fallback(struct backend *backend, struct kernel_build *build, const struct kernel_build *fallback);
-
 #endif

@@ -1,6 +1,7 @@
 /* The loops that run one region for a whole group. A row of work-items is covered by the widest variant that fits and
  * does not give up. */
 #include "compiler/cpu/loops/loops.h"
+#include "compiler/cpu/passes.h"
 
 struct runner {
     struct backend *backend;
@@ -254,7 +255,7 @@ LLVMValueRef add_row_loops(struct backend *backend, const struct kernel_build *b
     struct runner runner = {backend, build, function,
                             .values = pool_allocate(backend->pool, LLVMCountParams(function), sizeof *runner.values)};
     LLVMGetParams(function, runner.values);
-    if (backend->plan)
+    if (backend->plan && is_on(backend, USE_ROW_BOUNDS))
         runner.row_bound = add_row_bound(backend, region->function, build->dimension);
     build_in(backend, LLVMAppendBasicBlockInContext(backend->context, function, ""));
     runner.row_length = local_size(&runner, build->dimension);

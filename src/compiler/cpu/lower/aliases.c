@@ -2,8 +2,9 @@
  * the buffers that a kernel's arguments point to. */
 #include "compiler/cpu/lower/aliases.h"
 
-#include "compiler/cpu/lower/item.h"
-#include "compiler/cpu/passes.h"
+#include "compiler/cpu/copy.h"
+#include "compiler/cpu/kernel.h"
+#include "compiler/cpu/lower/lower.h"
 
 #include <string.h>
 
@@ -65,7 +66,8 @@ static unsigned buffer_of(struct buffers *buffers, LLVMValueRef access)
     return i;
 }
 
-bool may_read_after_writing(LLVMValueRef function)
+/* Whether the function may read through one argument after writing through another. */
+static bool may_read_after_writing(LLVMValueRef function)
 {
     struct buffers buffers = {0};
     uint64_t written = 0;
@@ -149,4 +151,19 @@ bool are_separate(LLVMValueRef a, LLVMValueRef b)
     if (LLVMGetMetadata(a, kind) && LLVMGetMetadata(b, kind))
         return LLVMGetMetadata(a, kind) != LLVMGetMetadata(b, kind);
     return memory_of(a) != memory_of(b) && memory_of(a) != MEMORY_UNKNOWN && memory_of(b) != MEMORY_UNKNOWN;
+}
+
+void copy_for_distinct_buffers(struct backend *backend, struct kernel *kernel)
+{
+    if (!backend->plan || !may_read_after_writing(kernel->item->function))
+        return;
+    struct item *copy = kernel->with_distinct_buffers = pool_allocate(backend->pool, 1, sizeof *copy);
+    *copy = *kernel->item;
+    copy->function = copy_function(backend, copy->function);
+    copy->has_distinct_buffers = true;
+}
+
+void mark_item_aliases(struct backend *backend, struct item *item)
+{
+    mark_aliases(backend, item->function, item->has_distinct_buffers, false);
 }

@@ -4,10 +4,6 @@
 
 #include "compiler/cpu/backend.h"
 
-/* Whether the function may read through one argument after writing through another, so that it could gain from knowing
- * that they are distinct buffers. */
-bool may_read_after_writing(LLVMValueRef function);
-
 /* The arguments, a bit for each, that an item function writes through and never reads through. There are none if it
  * might tell another thread of what it has written. */
 uint64_t find_outputs(LLVMValueRef function);

@@ -1,6 +1,7 @@
 /* Fast-math flags would let the code generator round scalar and vector code differently. A kernel's results would
  * then depend on which of its builds ran, so the liberties are taken here, once for all of them. */
 #include "compiler/cpu/passes.h"
+#include "compiler/semantics/semantics.h"
 
 static bool may_fuse(LLVMValueRef value, LLVMOpcode opcode)
 {
@@ -43,4 +44,10 @@ void settle_arithmetic(struct backend *backend, LLVMValueRef function)
     FOR_EACH_IN_FUNCTION (instruction, function)
         if (LLVMCanValueUseFastMathFlags(instruction) && LLVMGetFastMathFlags(instruction))
             clear_fast_math(backend, instruction);
+}
+
+void wrap_overflow(struct backend *backend, LLVMValueRef function)
+{
+    (void)backend;
+    wrap_signed_arithmetic(function, AFTER_INLINING);
 }

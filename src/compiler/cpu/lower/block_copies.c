@@ -24,7 +24,7 @@ static uint64_t preferred_unit(struct backend *backend, LLVMValueRef call)
 static void expand_block_copy(struct backend *backend, LLVMValueRef call)
 {
     LLVMBuilderRef builder = backend->builder;
-    bool is_fill = calls_intrinsic(call, "memset");
+    bool is_fill = primitive_of(call) == PRIMITIVE_MEMSET;
     LLVMValueRef destination = LLVMGetOperand(call, DESTINATION), source = LLVMGetOperand(call, SOURCE);
     int64_t length = 1;
     constant_integer(LLVMGetOperand(call, LENGTH), &length);
@@ -42,7 +42,7 @@ static void expand_block_copy(struct backend *backend, LLVMValueRef call)
     LLVMPositionBuilderAtEnd(builder, start);
     struct counted_loop loop = begin_loop(backend, count);
     LLVMValueRef index = loop.index, value;
-    if (calls_intrinsic(call, "memmove")) {
+    if (primitive_of(call) == PRIMITIVE_MEMMOVE) {
         LLVMValueRef forwards =
             LLVMBuildICmp(builder, LLVMIntULT, LLVMBuildPtrToInt(builder, destination, backend->i64, ""),
                           LLVMBuildPtrToInt(builder, source, backend->i64, ""), "");
@@ -63,6 +63,7 @@ static void expand_block_copy(struct backend *backend, LLVMValueRef call)
 void expand_block_copies(struct backend *backend, LLVMValueRef function)
 {
     FOR_EACH_IN_FUNCTION (call, function)
-        if (calls_intrinsic(call, "memcpy") || calls_intrinsic(call, "memmove") || calls_intrinsic(call, "memset"))
+        if (primitive_of(call) == PRIMITIVE_MEMCPY || primitive_of(call) == PRIMITIVE_MEMMOVE ||
+            primitive_of(call) == PRIMITIVE_MEMSET)
             expand_block_copy(backend, call);
 }

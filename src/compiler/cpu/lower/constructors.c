@@ -1,9 +1,8 @@
 /* The constructors and destructors of C++ program-scope objects. Clang lists the former in a variable, and registers
  * the latter by calling __cxa_atexit from them. */
-#include "compiler/cpu/passes.h"
+#include "compiler/cpu/lower/lower.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static LLVMValueRef begin_function(struct backend *backend, const char *name)
 {
@@ -48,7 +47,7 @@ LLVMValueRef gather_destructors(struct backend *backend)
     size_t count = 0;
     FOR_EACH_FUNCTION (function, backend->module)
         FOR_EACH_IN_FUNCTION (call, function)
-            if (strcmp(callee_name(call), "__cxa_atexit") == 0)
+            if (primitive_of(call) == PRIMITIVE_AT_EXIT)
                 APPEND(registrations, count, call);
     if (!count)
         return NULL;

@@ -1,12 +1,10 @@
 /* LLVM has no portable form of a processor's estimate of 1 / sqrt(x). It passes through the back end as a call of
  * __anycl_rsqrt_estimate, on a number or on a vector of any length, and becomes instructions here. Each level uses one
  * instruction for all lengths, so scalar and vector code give the same bits. */
-#include "compiler/cpu/passes.h"
+#include "compiler/cpu/lower/lower.h"
 
 #include <stdio.h>
 #include <string.h>
-
-#define ESTIMATE_NAME "__anycl_rsqrt_estimate"
 
 enum { NARROWEST_REGISTER = 128 };
 
@@ -16,11 +14,6 @@ unsigned estimate_bits(const struct cpu_target *target)
     if (strncmp(target->triple, "x86_64", strlen("x86_64")) != 0)
         return 0;
     return target->has_mask_registers ? 14 : 11;
-}
-
-bool is_estimate(LLVMValueRef value)
-{
-    return strncmp(callee_name(value), ESTIMATE_NAME, strlen(ESTIMATE_NAME)) == 0;
 }
 
 static unsigned lane_bits(LLVMValueRef x)
@@ -71,7 +64,7 @@ static LLVMValueRef estimate_lanes(struct backend *backend, LLVMValueRef x, unsi
 void lower_estimates(struct backend *backend, LLVMValueRef function)
 {
     FOR_EACH_IN_FUNCTION (call, function) {
-        if (!is_estimate(call))
+        if (called_primitive(call)->wide_form != WIDE_ESTIMATE)
             continue;
         build_before(backend, call);
         LLVMTypeRef type = LLVMTypeOf(call);

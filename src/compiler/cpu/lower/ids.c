@@ -2,6 +2,7 @@
  * shifts and masks, which hides it from the vectoriser; here it becomes 32-bit arithmetic on ITEM_NARROW_GLOBAL_ID.
  * A global id that is spelled as in CUDA, from the group's id and size, is recognised too. */
 #include "compiler/cpu/lower/item.h"
+#include "compiler/cpu/passes.h"
 
 enum { MOST_DEPTH = 6 };
 
@@ -77,7 +78,7 @@ static LLVMValueRef build_low_half(struct backend *backend, const struct item *i
                           build_low_half(backend, item, LLVMGetOperand(value, 1), depth + 1), "");
 }
 
-void simplify_ids(struct backend *backend, const struct item *item)
+void simplify_ids(struct backend *backend, struct item *item)
 {
     FOR_EACH_IN_FUNCTION (sum, item->function)
         if (opcode_of(sum) == LLVMAdd)

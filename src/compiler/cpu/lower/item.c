@@ -2,10 +2,8 @@
 #include "compiler/cpu/lower/item.h"
 
 #include "bundle/kernel_abi.h"
-#include "compiler/cpu/copy.h"
 #include "compiler/cpu/lower/aliases.h"
 #include "compiler/cpu/passes.h"
-#include "compiler/semantics/semantics.h"
 
 #include <string.h>
 
@@ -84,78 +82,30 @@ static void describe_parameters(struct backend *backend, const struct item *item
         add_attribute(item->function, i + 1, "noundef", 0);
 }
 
-struct item begin_item(struct backend *backend, LLVMValueRef kernel)
+struct item *begin_item(struct backend *backend, LLVMValueRef kernel)
 {
     unsigned count = LLVMCountParams(kernel);
-    struct item item = {pool_format(backend->pool, "%s", value_name(kernel)), .argument_count = count,
-                        .arguments = pool_allocate(backend->pool, count, sizeof *item.arguments),
-                        .has_uniform_groups = has_uniform_groups(kernel)};
-    read_required_size(backend, kernel, &item);
+    struct item *item = pool_allocate(backend->pool, 1, sizeof *item);
+    *item = (struct item){pool_format(backend->pool, "%s", value_name(kernel)), .argument_count = count,
+                          .arguments = pool_allocate(backend->pool, count, sizeof *item->arguments),
+                          .has_uniform_groups = has_uniform_groups(kernel)};
+    read_required_size(backend, kernel, item);
     LLVMTypeRef *types = pool_allocate(backend->pool, ITEM_ARGUMENTS + count, sizeof *types);
     for (unsigned i = 0; i < ITEM_ARGUMENTS; i++)
         types[i] = parameter_type(backend, i);
     LLVMGetParamTypes(LLVMGlobalGetValueType(kernel), types + ITEM_ARGUMENTS);
     LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(backend->context), types, ITEM_ARGUMENTS + count, false);
-    item.function = add_function(backend, pool_format(backend->pool, "%s.item", item.name), type);
-    describe_parameters(backend, &item);
+    item->function = add_function(backend, pool_format(backend->pool, "%s.item", item->name), type);
+    describe_parameters(backend, item);
     for (unsigned i = 0; i < count; i++)
-        place_argument(backend, kernel, &item, i);
+        place_argument(backend, kernel, item, i);
 
     LLVMValueRef *parameters = pool_allocate(backend->pool, ITEM_ARGUMENTS + count, sizeof *parameters);
-    LLVMGetParams(item.function, parameters);
-    build_in(backend, LLVMAppendBasicBlockInContext(backend->context, item.function, ""));
+    LLVMGetParams(item->function, parameters);
+    build_in(backend, LLVMAppendBasicBlockInContext(backend->context, item->function, ""));
     build_call(backend, kernel, parameters + ITEM_ARGUMENTS);
     LLVMBuildRetVoid(backend->builder);
     return item;
-}
-
-bool is_barrier(LLVMValueRef instruction)
-{
-    return strcmp(callee_name(instruction), "__anycl_barrier") == 0;
-}
-
-/* Scalar optimisation. Reassociation and the widening of induction variables are left out: they would mix uniform
- * terms into varying ones, and make 64-bit lanes of 32-bit ones. */
-#define TIDY COMBINE ",simplifycfg"
-#define SIMPLIFY "sroa,early-cse<memssa>," TIDY
-#define OPTIMIZE_LOOPS                                                                              \
-    "sccp,correlated-propagation," TIDY ",loop-mssa(loop-rotate,licm<allowspeculation>)," TIDY      \
-    ",loop-unroll<O3;no-partial;no-runtime;no-peeling;no-profile-peeling;no-upperbound>,sroa," TIDY \
-    ",gvn<no-pre;no-load-pre>,sccp,loop-mssa(licm<allowspeculation>),loop(loop-deletion),dse,adce," TIDY
-
-static bool is_hint(LLVMValueRef call)
-{
-    return calls_intrinsic(call, "lifetime") || calls_intrinsic(call, "assume") || calls_intrinsic(call, "prefetch") ||
-           calls_intrinsic(call, "experimental.noalias.scope.decl") || calls_intrinsic(call, "stackrestore");
-}
-
-static void check_call(struct backend *backend, const struct item *item, LLVMValueRef call)
-{
-    LLVMValueRef callee = LLVMGetCalledValue(call);
-    if (LLVMIsAInlineAsm(callee))
-        backend_error(backend, "kernel '%s' uses inline assembly, which cannot run on every CPU", item->name);
-    else if (!LLVMIsAFunction(callee))
-        backend_error(backend, "kernel '%s' calls a function through a pointer", item->name);
-    else if (LLVMIsDeclaration(callee) && !LLVMGetIntrinsicID(callee) && !is_barrier(call) && !is_estimate(call))
-        backend_error(backend, "kernel '%s' calls '%s', which is not defined", item->name, value_name(callee));
-    else if (find_attribute(callee, LLVMAttributeFunctionIndex, "alwaysinline"))
-        backend_error(backend, "kernel '%s' calls '%s' recursively, and neither a loop nor constants can replace that",
-                      item->name, value_name(callee));
-}
-
-static void lower_calls(struct backend *backend, struct item *item)
-{
-    FOR_EACH_IN_FUNCTION (call, item->function) {
-        if (strcmp(callee_name(call), "printf") == 0) {
-            lower_printf(backend, call, LLVMGetParam(item->function, ITEM_LAUNCH));
-            item->prints = true;
-        } else if (is_hint(call)) {
-            LLVMInstructionEraseFromParent(call);
-        } else if (LLVMIsACallInst(call) && !backend->failed) {
-            check_call(backend, item, call);
-            item->has_barriers |= is_barrier(call);
-        }
-    }
 }
 
 static bool uses(LLVMValueRef function, unsigned parameter)
@@ -194,7 +144,7 @@ bool is_tiled(const struct item *item)
 }
 
 /* A field of a struct argument is then read once for all groups, like any other argument. */
-static void mark_constant_fields(struct backend *backend, const struct item *item)
+void mark_constant_fields(struct backend *backend, struct item *item)
 {
     FOR_EACH_IN_FUNCTION (load, item->function) {
         LLVMValueRef object = LLVMIsALoadInst(load) ? underlying_object(access_pointer(load)) : NULL;
@@ -204,39 +154,11 @@ static void mark_constant_fields(struct backend *backend, const struct item *ite
     }
 }
 
-static void optimize_item(struct backend *backend, struct item *item)
+void summarize_item(struct backend *backend, struct item *item)
 {
-    mark_aliases(backend, item->function, item->has_distinct_buffers, false);
-    optimize_function(backend, item->function, OPTIMIZE_LOOPS);
-    mark_constant_fields(backend, item);
-    lower_calls(backend, item);
-    settle_arithmetic(backend, item->function);
+    (void)backend;
     item->is_group_independent = is_group_independent(item);
     item->outputs = find_outputs(item->function);
-}
-
-void finish_item(struct backend *backend, struct item *item)
-{
-    LLVMValueRef function = item->function;
-    item->local_memory_size = place_local_variables(backend, function, LLVMGetParam(function, ITEM_LOCAL_MEMORY));
-    lower_primitives(backend, item);
-    simplify_ids(backend, item);
-    wrap_signed_arithmetic(function, AFTER_INLINING);
-    ignore_local_volatility(function);
-    optimize_function(backend, function, SIMPLIFY);
-    expand_block_copies(backend, function);
-    if (backend->plan)
-        privatize_atomics(backend, item);
-    if (backend->plan && may_read_after_writing(function)) {
-        struct item *other = pool_allocate(backend->pool, 1, sizeof *other);
-        *other = *item;
-        other->function = copy_function(backend, function);
-        other->has_distinct_buffers = true;
-        optimize_item(backend, other);
-        item->with_distinct_buffers = other;
-    }
-    if (!backend->failed)
-        optimize_item(backend, item);
 }
 
 const struct shape *parameter_shapes(struct backend *backend, LLVMValueRef function, unsigned dimension)

@@ -53,34 +53,18 @@ struct item {
     unsigned required_size[3]; /* or zeros */
     bool has_uniform_groups;
 
-    /* Known after finish_item. */
+    /* Known once it has been lowered. */
     uint64_t local_memory_size;
     struct abi_tally *tallies;
     unsigned tally_count;
     uint64_t outputs; /* see find_outputs */
     bool has_barriers, prints;
-    bool is_group_independent;                /* as in enum abi_kernel_flag */
-    bool has_distinct_buffers;                /* it is only for launches with ABI_LAUNCH_DISTINCT_BUFFERS */
-    const struct item *with_distinct_buffers; /* NULL, or the kernel optimised for those */
+    bool is_group_independent; /* as in enum abi_kernel_flag */
+    bool has_distinct_buffers; /* it is only for launches with ABI_LAUNCH_DISTINCT_BUFFERS */
 };
 
 /* Makes a function that calls the kernel. It must come before the module is retargeted. */
-struct item begin_item(struct backend *backend, LLVMValueRef kernel);
-
-/* Once the kernel has been inlined, replaces the primitives and optimises the function as scalar code. */
-void finish_item(struct backend *backend, struct item *item);
-
-/* primitives.c: replaces the calls that builtins/primitives.h declares, except barriers. */
-void lower_primitives(struct backend *backend, struct item *item);
-
-/* ids.c: brings the usual ways of computing an index from ids into the forms that vectorise best. */
-void simplify_ids(struct backend *backend, const struct item *item);
-
-/* privatized_atomics.c: lists the item's tallies, and makes their updates single-threaded under ABI_LAUNCH_OWN_TALLIES.
- */
-void privatize_atomics(struct backend *backend, struct item *item);
-
-bool is_barrier(LLVMValueRef instruction);
+struct item *begin_item(struct backend *backend, LLVMValueRef kernel);
 
 /* Whether the kernel asks for its ids in that dimension, and whether its groups are likely to have many short rows. */
 bool uses_dimension(LLVMValueRef function, unsigned dimension);

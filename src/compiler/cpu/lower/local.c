@@ -1,6 +1,7 @@
 /* Clang declares a kernel's local variables as globals. Here they become offsets in the worker's local memory,
  * which no other thread can see. */
-#include "compiler/cpu/passes.h"
+#include "compiler/cpu/lower/item.h"
+#include "compiler/cpu/lower/lower.h"
 
 struct placement {
     struct backend *backend;
@@ -64,19 +65,21 @@ static LLVMValueRef address_of(struct placement *placement, LLVMValueRef constan
     return address;
 }
 
-uint64_t place_local_variables(struct backend *backend, LLVMValueRef function, LLVMValueRef memory)
+void place_local_variables(struct backend *backend, struct item *item)
 {
+    LLVMValueRef function = item->function, memory = LLVMGetParam(function, ITEM_LOCAL_MEMORY);
     struct placement placement = {backend, memory, .addresses = {.pool = backend->pool}};
     build_before(backend, first_in_function(function));
     FOR_EACH_IN_FUNCTION (instruction, function)
         for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
             if (mentions_local_variable(LLVMGetOperand(instruction, i)))
                 LLVMSetOperand(instruction, i, address_of(&placement, LLVMGetOperand(instruction, i)));
-    return placement.size;
+    item->local_memory_size = placement.size;
 }
 
-void ignore_local_volatility(LLVMValueRef function)
+void ignore_local_volatility(struct backend *backend, LLVMValueRef function)
 {
+    (void)backend;
     FOR_EACH_IN_FUNCTION (access, function)
         if (access_pointer(access) && address_space_of(access_pointer(access)) == SPACE_LOCAL)
             LLVMSetVolatile(access, false);

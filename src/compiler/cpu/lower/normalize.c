@@ -1,5 +1,5 @@
 /* Two-way branches, reducible loops in simplified and loop-closed form, and no path that ends nowhere. */
-#include "compiler/cpu/passes.h"
+#include "compiler/cpu/lower/lower.h"
 
 void normalize_control_flow(struct backend *backend, LLVMValueRef function)
 {

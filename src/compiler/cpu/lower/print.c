@@ -1,6 +1,6 @@
 /* The runtime does the formatting. A call hands it the values, and a constant table that says what they are. */
 #include "bundle/kernel_abi.h"
-#include "compiler/cpu/passes.h"
+#include "compiler/cpu/lower/lower.h"
 
 #include <stddef.h>
 

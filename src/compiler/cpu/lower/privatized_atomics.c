@@ -2,6 +2,7 @@
  * in which the thread has a copy of its own. */
 #include "bundle/kernel_abi.h"
 #include "compiler/cpu/lower/item.h"
+#include "compiler/cpu/passes.h"
 
 struct updates {
     LLVMValueRef *atomics;
@@ -84,7 +85,7 @@ static void add_own_form(struct backend *backend, LLVMValueRef atomic, LLVMValue
 
 void privatize_atomics(struct backend *backend, struct item *item)
 {
-    for (unsigned i = 0; i < item->argument_count; i++) {
+    for (unsigned i = 0; backend->plan && i < item->argument_count; i++) {
         LLVMValueRef parameter = LLVMGetParam(item->function, ITEM_ARGUMENTS + i);
         struct abi_tally tally = {.argument = i};
         struct updates updates = {0};

@@ -1,5 +1,6 @@
 /* Nothing that clang said of the neutral triple's processor may reach the real one. */
-#include "compiler/cpu/passes.h"
+#include "compiler/cpu/kernel.h"
+#include "compiler/cpu/lower/lower.h"
 
 #include <string.h>
 
@@ -30,11 +31,11 @@ static void retarget_calls(struct backend *backend, LLVMValueRef function)
         LLVMSetInstructionCallConv(call, LLVMCCallConv);
         remove_call_attribute(call, "noinline");
         remove_call_attribute(call, "convergent");
-        if (strcmp(callee_name(call), "__anycl_has_fma") == 0)
+        if (primitive_of(call) == PRIMITIVE_HAS_FMA)
             replace_instruction(call, constant_of(backend->i32, backend->target->has_fma));
-        else if (strcmp(callee_name(call), "__anycl_has_rounding") == 0)
+        else if (primitive_of(call) == PRIMITIVE_HAS_ROUNDING)
             replace_instruction(call, constant_of(backend->i32, backend->target->has_rounding));
-        else if (strcmp(callee_name(call), "__anycl_estimate_bits") == 0)
+        else if (primitive_of(call) == PRIMITIVE_ESTIMATE_BITS)
             replace_instruction(call, constant_of(backend->i32, estimate_bits(backend->target)));
     }
 }
@@ -44,6 +45,10 @@ static void retarget_function(struct backend *backend, LLVMValueRef function, bo
     LLVMSetFunctionCallConv(function, LLVMCCallConv);
     remove_string_attributes(function);
     remove_attribute(function, LLVMAttributeFunctionIndex, "convergent");
+    if (find_primitive(function)->effects == EFFECTS_SYNCHRONIZES) {
+        add_attribute(function, LLVMAttributeFunctionIndex, "convergent", 0);
+        add_attribute(function, LLVMAttributeFunctionIndex, "noduplicate", 0);
+    }
     if (LLVMIsDeclaration(function))
         return;
     LLVMSetLinkage(function, LLVMInternalLinkage);
@@ -61,15 +66,15 @@ void retarget_module(struct backend *backend)
 {
     LLVMSetTarget(backend->module, backend->target->triple);
     LLVMSetModuleDataLayout(backend->module, backend->layout);
-    LLVMValueRef barrier = LLVMGetNamedFunction(backend->module, "__anycl_barrier");
+    bool has_barriers = false;
+    FOR_EACH_FUNCTION (function, backend->module)
+        has_barriers |= find_primitive(function)->effects == EFFECTS_SYNCHRONIZES;
     FOR_EACH_FUNCTION (function, backend->module)
         if (!LLVMGetIntrinsicID(function))
-            retarget_function(backend, function, barrier != NULL);
-    if (barrier) {
-        /* All work-items must meet at the same call. */
-        add_attribute(barrier, LLVMAttributeFunctionIndex, "convergent", 0);
-        add_attribute(barrier, LLVMAttributeFunctionIndex, "noduplicate", 0);
-    }
+            retarget_function(backend, function, has_barriers);
+    /* Weak linkage keeps the functions, and keeps LLVM from concluding anything of parameters that are not yet used. */
+    for (unsigned i = 0; i < backend->kernel_count; i++)
+        LLVMSetLinkage(backend->kernels[i].item->function, LLVMWeakAnyLinkage);
     FOR_EACH_GLOBAL (global, backend->module) {
         if (LLVMIsDeclaration(global) || LLVMGetLinkage(global) == LLVMAppendingLinkage)
             continue;

@@ -3,7 +3,7 @@
 #include "compiler/cpu/lower/waiting.h"
 
 #include "compiler/cpu/copy.h"
-#include "compiler/cpu/passes.h"
+#include "compiler/cpu/lower/lower.h"
 
 /* What a work-item puts into its private or local memory, it may well read back. */
 static bool keeps_privately(LLVMValueRef user, LLVMValueRef value)

@@ -32,6 +32,7 @@ struct kernel_build {
     const struct item *item;
     unsigned dimension; /* along which work-items follow one another */
     bool interleaves;   /* the private memory of neighbouring work-items is laid out for vectors */
+    bool vectorizes_inner_loops;
 
     uint64_t scratch_size, context_size; /* for each work-item */
     struct shared_slot *shared;

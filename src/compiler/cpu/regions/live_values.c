@@ -320,7 +320,7 @@ static void reserve_slots(struct backend *backend, struct kernel_build *build, s
 static const struct shapes *analyse(const struct search *search, unsigned dimension)
 {
     struct shape_request request = {parameter_shapes(search->backend, search->cfg->function, dimension), MOST_LANES,
-                                    SPECULATE_NEVER};
+                                    .speculation = SPECULATE_NEVER};
     return find_shapes(search->cfg, &request, search->backend->pool);
 }
 

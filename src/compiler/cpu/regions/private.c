@@ -5,6 +5,7 @@
  * access with a uniform index is contiguous across a vector. */
 #include "bundle/kernel_abi.h"
 #include "compiler/analysis/address.h"
+#include "compiler/cpu/passes.h"
 #include "compiler/cpu/regions/build.h"
 
 #include <stdlib.h>
@@ -133,8 +134,8 @@ static void place_array(struct backend *backend, struct kernel_build *build, LLV
     uint64_t offset = reserve(is_context ? &build->context_size : &build->scratch_size, size, alignment);
 
     struct accesses accesses = {0};
-    if (build->interleaves && find_accesses(backend, array, &accesses) && accesses.count &&
-        (accesses.steps | offset) % accesses.unit == 0)
+    if (build->interleaves && is_on(backend, USE_INTERLEAVE_PRIVATE) && find_accesses(backend, array, &accesses) &&
+        accesses.count && (accesses.steps | offset) % accesses.unit == 0)
         for (size_t i = 0; i < accesses.count; i++)
             interleave_access(backend, accesses.list[i], area, offset);
     free(accesses.list);

@@ -3,7 +3,7 @@
  * mechanism serves barriers in loops and in branches alike. Region 0 is the start; barrier i begins region i + 1. */
 #include "compiler/cpu/copy.h"
 #include "compiler/cpu/lower/aliases.h"
-#include "compiler/cpu/passes.h"
+#include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/regions/live_values.h"
 
 struct splitter {
@@ -21,7 +21,7 @@ static void isolate_barriers(struct splitter *splitter)
     struct backend *backend = splitter->backend;
     LLVMValueRef *calls = NULL;
     FOR_EACH_IN_FUNCTION (call, splitter->function)
-        if (is_barrier(call))
+        if (primitive_of(call) == PRIMITIVE_BARRIER)
             POOL_APPEND(backend->pool, calls, splitter->barrier_count, call);
     splitter->barriers = pool_allocate(backend->pool, splitter->barrier_count, sizeof *splitter->barriers);
     for (unsigned i = 0; i < splitter->barrier_count; i++) {

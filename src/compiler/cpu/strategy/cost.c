@@ -2,13 +2,10 @@
 #include "compiler/cpu/strategy/cost.h"
 
 #include "compiler/cpu/copy.h"
-#include "compiler/cpu/passes.h"
-#include "compiler/cpu/vector/memory/pattern.h"
-#include "compiler/cpu/vector/memory/window.h"
+#include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/vector/widener.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     LOOP_WEIGHT = 16,
@@ -68,7 +65,7 @@ static double operation_cost(LLVMValueRef instruction)
         return 0;
     if (is_division(instruction))
         return LLVMIsConstant(LLVMGetOperand(instruction, 1)) ? 4 : 16;
-    if (opcode_of(instruction) == LLVMFDiv || calls_intrinsic(instruction, "sqrt"))
+    if (opcode_of(instruction) == LLVMFDiv || primitive_of(instruction) == PRIMITIVE_SQRT)
         return 8;
     if (access_pointer(instruction) && !is_plain_access(instruction))
         return is_unshared(instruction) ? 3 : ATOMIC;
@@ -81,56 +78,47 @@ static double registers_for(const struct backend *backend, unsigned bits)
     return bits > backend->plan->vector_bits ? (double)bits / backend->plan->vector_bits : 1;
 }
 
-enum access_class classify_accesses(const struct backend *backend, const struct shapes *shapes,
-                                    const struct access_group *group)
-{
-    struct shape address = shape_of(shapes, access_pointer(group->leader));
-    struct indexed_address butterfly;
-    if (record_length(group) == 1 && find_butterfly(shapes, access_pointer(group->leader), group->unit, &butterfly))
-        return ACCESS_SHUFFLED;
-    if (address.kind != SHAPE_LINEAR || address.stride < -MOST_RECORD_BYTES || address.stride > MOST_RECORD_BYTES)
-        return ACCESS_SCATTERED;
-    if (!address.stride)
-        return ACCESS_UNIFORM;
-    if (labs(address.stride) == group->unit)
-        return ACCESS_CONTIGUOUS;
-    bool is_short = address.stride > 0 && address.stride <= SPARSEST_ACCESS * group->unit &&
-                    (LLVMIsALoadInst(group->leader) || backend->plan->has_mask_registers);
-    return is_short || accessed_count(group) * group->unit == address.stride ? ACCESS_SHUFFLED : ACCESS_SCATTERED;
-}
-
-static double access_cost(const struct backend *backend, const struct shapes *shapes, const struct access_group *group,
+static double access_cost(const struct backend *backend, const struct shapes *shapes, const struct access_plan *plan,
                           unsigned width)
 {
-    const struct loop *loop = cfg_block_of(shapes->cfg, group->leader)->loop;
-    bool accumulates = loop && LLVMIsAStoreInst(group->leader) &&
-                       !loop_contains(loop, cfg_block_of(shapes->cfg, access_pointer(group->leader)));
+    LLVMValueRef leader = plan->group->leader;
+    struct record fields = record_of(plan->group);
+    const struct loop *loop = cfg_block_of(shapes->cfg, leader)->loop;
+    bool accumulates =
+        loop && LLVMIsAStoreInst(leader) && !loop_contains(loop, cfg_block_of(shapes->cfg, access_pointer(leader)));
     double moved =
-        (accumulates ? MEMORY_RECURRENCE : 1) * accessed_count(group) * registers_for(backend, 8 * group->unit * width);
-    unsigned rows = (accessed_count(group) * group->unit + 15) / 16;
-    struct window window;
-    struct lane_pattern pattern;
-    switch (classify_accesses(backend, shapes, group)) {
+        (accumulates ? MEMORY_RECURRENCE : 1) * fields.used_count * registers_for(backend, 8 * fields.unit * width);
+    unsigned rows = (fields.used_count * fields.unit + 15) / 16;
+    if (plan->test == TEST_PATTERN)
+        return width + 4 * moved; /* a guess may be wrong */
+    switch (plan->usual) {
     case ACCESS_UNIFORM:
     case ACCESS_CONTIGUOUS:
-        return moved;
+        return plan->is_packed || plan->test == TEST_BUTTERFLY ? 4 * moved : moved;
     case ACCESS_SHUFFLED:
+        return fmax(4 * moved, (double)plan->stride / plan->record.unit);
+    case ACCESS_TRANSPOSED:
         return 4 * moved;
+    case ACCESS_TABLE:
+        return moved * (2 + plan->window.vector_count);
     default:
-        if (find_window(backend, shapes, records_of(group, width), &window) && !window.slides)
-            return moved * (2 + window.vector_count);
-        if (record_length(group) == 1 && guess_pattern(shapes, group->leader, width, &pattern))
-            return width + 4 * moved; /* a guess may be wrong */
-        return (LLVMIsAStoreInst(group->leader) ? 4.0 : 3.0) * rows * width + 2 * (moved - 1);
+        return (LLVMIsAStoreInst(leader) ? 4.0 : 3.0) * rows * width + 2 * (moved - 1);
     }
 }
 
-bool runs_by_lanes(const struct shapes *shapes, const struct map *groups, LLVMValueRef instruction)
+/* The registers that a record is spread over while it is being rearranged. */
+static double rearranged_registers(const struct backend *backend, const struct access_plan *plan, unsigned width)
+{
+    bool is_rearranged = plan->usual == ACCESS_SHUFFLED || plan->usual == ACCESS_TRANSPOSED || plan->is_packed;
+    return is_rearranged ? registers_for(backend, 8 * plan->record.unit * plan->record.length * width) : 0;
+}
+
+bool runs_by_lanes(const struct shapes *shapes, const struct map *plans, LLVMValueRef instruction)
 {
     if (shape_of(shapes, instruction).kind != SHAPE_VARYING)
         return false;
     if (access_pointer(instruction))
-        return !map_get(groups, instruction) && !is_combined_atomic(shapes, instruction);
+        return !map_get(plans, instruction) && !is_combined_atomic(shapes, instruction);
     return LLVMIsACallInst(instruction) && !is_widened_call(instruction);
 }
 
@@ -147,17 +135,17 @@ static double carried_registers(const struct backend *backend, const struct shap
     return count;
 }
 
-static double block_cost(const struct backend *backend, const struct shapes *shapes, const struct map *groups,
+static double block_cost(const struct backend *backend, const struct shapes *shapes, const struct map *plans,
                          const struct node *node, unsigned width)
 {
     const double scalar_share = 0.5; /* scalar work is shared by the parts, and runs beside the vector work */
     double spilled = carried_registers(backend, shapes, node->block, width) - backend->plan->register_count;
     double cost = (node->may_be_empty ? 4 : 0) + (spilled > 0 ? 2 * spilled : 0);
     FOR_EACH_INSTRUCTION (instruction, node->block->llvm) {
-        const struct access_group *group = map_get(groups, instruction);
-        if (group)
-            cost += group->leader == instruction ? access_cost(backend, shapes, group, width) : 0;
-        else if (runs_by_lanes(shapes, groups, instruction))
+        const struct access_plan *plan = map_get(plans, instruction);
+        if (plan)
+            cost += plan->group->leader == instruction ? access_cost(backend, shapes, plan, width) : 0;
+        else if (runs_by_lanes(shapes, plans, instruction))
             cost += (operation_cost(instruction) + 3) * width;
         else if (LLVMIsAPHINode(instruction))
             cost += node->merges;
@@ -173,14 +161,14 @@ double vector_cost(const struct backend *backend, const struct shapes *shapes, u
 {
     const double idle_share = 1.4; /* in a divergent loop, lanes wait for the last */
     struct pool pool = {0};
-    struct map groups = find_access_groups(shapes, &pool);
+    struct map plans = plan_accesses(backend, shapes, width, &pool);
     double cost = 0;
     for (unsigned i = 0; i < shapes->cfg->block_count; i++) {
         const struct node *node = node_of(shapes->schedule, shapes->cfg->blocks[i]);
         double weight = node->reached ? weight_of(node->block) : 0;
         for (const struct loop *loop = node->loop; loop; loop = loop->parent)
             weight *= loop_diverges(shapes->schedule, loop) ? idle_share : 1;
-        cost += weight * block_cost(backend, shapes, &groups, node, width);
+        cost += weight * block_cost(backend, shapes, &plans, node, width);
     }
     anycl__pool_free(&pool);
     return cost / width;
@@ -238,10 +226,10 @@ unsigned choose_parts(const struct backend *backend, const struct shapes *shapes
 {
     enum { FEW_BLOCKS = 16, SHORT_REGION = 300, LONG_REGION = 1200, DIVERGENT_LANES = 32, MOST_RECORD_VECTORS = 8 };
     const struct cfg *cfg = shapes->cfg;
-    struct map groups = find_access_groups(shapes, backend->pool);
+    struct map plans = plan_accesses(backend, shapes, width, backend->pool);
     double carried = 0, record = 0;
     unsigned size = 0, block_count = 0, most_lanes = MOST_LANES;
-    bool is_scattered = false;
+    bool has_scattered = false;
     for (unsigned i = 0; i < cfg->block_count; i++) {
         const struct block *block = cfg->blocks[i];
         if (!node_of(shapes->schedule, block)->reached)
@@ -251,17 +239,17 @@ unsigned choose_parts(const struct backend *backend, const struct shapes *shapes
         if (is_loop_header(block) && loop_diverges(shapes->schedule, block->loop))
             most_lanes = DIVERGENT_LANES;
         FOR_EACH_INSTRUCTION (instruction, block->llvm) {
-            const struct access_group *group = map_get(&groups, instruction);
-            is_scattered |= group && classify_accesses(backend, shapes, group) == ACCESS_SCATTERED;
-            if (group && classify_accesses(backend, shapes, group) == ACCESS_SHUFFLED)
-                record = fmax(record, registers_for(backend, 8 * group->unit * record_length(group) * width));
+            const struct access_plan *plan = map_get(&plans, instruction);
+            has_scattered |= plan && is_scattered(plan);
+            if (plan && !is_scattered(plan))
+                record = fmax(record, rearranged_registers(backend, plan, width));
             size += shape_of(shapes, instruction).kind == SHAPE_VARYING && !is_free(instruction);
         }
     }
     unsigned registers = backend->plan->register_count;
     unsigned parts = size > LONG_REGION || carried > registers ? 1 : MOST_PARTS;
     if (parts > 2 &&
-        (size > SHORT_REGION || block_count > FEW_BLOCKS || is_scattered || 2 * parts * carried > registers))
+        (size > SHORT_REGION || block_count > FEW_BLOCKS || has_scattered || 2 * parts * carried > registers))
         parts = 2;
     while (parts > 1 && (parts * width > most_lanes || parts * record > MOST_RECORD_VECTORS))
         parts /= 2;

@@ -2,16 +2,11 @@
 #ifndef ANYCL_COMPILER_CPU_STRATEGY_COST_H
 #define ANYCL_COMPILER_CPU_STRATEGY_COST_H
 
-#include "compiler/cpu/vector/memory/groups.h"
+#include "compiler/cpu/vector/memory/plan.h"
 #include "compiler/cpu/vector/vector.h"
 
-enum access_class { ACCESS_UNIFORM, ACCESS_CONTIGUOUS, ACCESS_SHUFFLED, ACCESS_SCATTERED };
-
-enum access_class classify_accesses(const struct backend *backend, const struct shapes *shapes,
-                                    const struct access_group *group);
-
 /* Whether the instruction runs once for each lane. */
-bool runs_by_lanes(const struct shapes *shapes, const struct map *groups, LLVMValueRef instruction);
+bool runs_by_lanes(const struct shapes *shapes, const struct map *plans, LLVMValueRef instruction);
 
 /* The lanes of a vector that suit the types which the region mostly computes with. */
 unsigned choose_width(const struct backend *backend, const struct shapes *shapes);

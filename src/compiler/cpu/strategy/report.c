@@ -2,8 +2,6 @@
 #include "compiler/cpu/strategy/report.h"
 
 #include "compiler/cpu/strategy/cost.h"
-#include "compiler/cpu/vector/memory/pattern.h"
-#include "compiler/cpu/vector/memory/window.h"
 
 #include <string.h>
 
@@ -36,24 +34,17 @@ static void remark(struct backend *backend, size_t region_start, LLVMValueRef in
         anycl__buffer_append_text(backend->report, whole);
 }
 
-static const char *explain_accesses(struct backend *backend, const struct shapes *shapes,
-                                    const struct access_group *group, unsigned width)
+static const char *explain_accesses(struct backend *backend, const struct access_plan *plan)
 {
-    if (classify_accesses(backend, shapes, group) != ACCESS_SCATTERED)
-        return NULL;
-    const char *kind = LLVMIsAStoreInst(group->leader) ? "scatter" : "gather";
-    struct shape address = shape_of(shapes, access_pointer(group->leader));
-    if (address.kind == SHAPE_LINEAR)
-        return pool_format(backend->pool, "%s: neighbouring work-items are %lld bytes apart", kind,
-                           (long long)address.stride);
-    struct lane_pattern pattern;
-    struct window window;
-    bool has_window = find_window(backend, shapes, records_of(group, width), &window);
-    if (has_window && !window.slides)
-        return NULL;
-    if (has_window || guess_pattern(shapes, group->leader, width, &pattern))
+    const char *kind = LLVMIsAStoreInst(plan->group->leader) ? "scatter" : "gather";
+    if (plan->test == TEST_PATTERN || plan->usual == ACCESS_WINDOW)
         return pool_format(backend->pool, "%s, unless a test finds that neighbouring work-items' addresses are close",
                            kind);
+    if (plan->usual != ACCESS_STRIDED && plan->usual != ACCESS_ANYWHERE)
+        return NULL;
+    if (plan->stride)
+        return pool_format(backend->pool, "%s: neighbouring work-items are %lld bytes apart", kind,
+                           (long long)plan->stride);
     return pool_format(backend->pool, "%s: the distance between neighbouring work-items' addresses is not a constant",
                        kind);
 }
@@ -62,7 +53,7 @@ static const char *explain_lanes(LLVMValueRef instruction)
 {
     if (access_pointer(instruction))
         return "one work-item at a time: the access is atomic or volatile";
-    return has_side_effects(instruction)
+    return is_retry_loop(instruction)
                ? "one work-item at a time: a loop that retries an atomic exchange"
                : "one work-item at a time, for those that need it: a built-in function's slow path";
 }
@@ -73,15 +64,15 @@ void report_vector_region(struct backend *backend, const struct shapes *shapes, 
         return;
     size_t start = backend->report->size;
     anycl__buffer_printf(backend->report, "vector width %u, %u at a time\n", width, shapes->request.lanes / width);
-    struct map groups = find_access_groups(shapes, backend->pool);
+    struct map plans = plan_accesses(backend, shapes, width, backend->pool);
     for (unsigned i = 0; i < shapes->cfg->block_count; i++) {
         FOR_EACH_INSTRUCTION (instruction, shapes->cfg->blocks[i]->llvm) {
-            const struct access_group *group = map_get(&groups, instruction);
+            const struct access_plan *plan = map_get(&plans, instruction);
             if (shape_of(shapes, instruction).kind != SHAPE_VARYING)
                 continue;
-            const char *text = group ? explain_accesses(backend, shapes, group, width)
-                               : runs_by_lanes(shapes, &groups, instruction) ? explain_lanes(instruction)
-                                                                             : NULL;
+            const char *text = plan                                         ? explain_accesses(backend, plan)
+                               : runs_by_lanes(shapes, &plans, instruction) ? explain_lanes(instruction)
+                                                                            : NULL;
             if (text)
                 remark(backend, start, instruction, text);
         }

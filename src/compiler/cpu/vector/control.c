@@ -218,7 +218,9 @@ static void begin_variant(struct control *control)
     struct widener *widener = &control->widener;
     struct backend *backend = widener->backend;
     const struct cfg *cfg = control->schedule->cfg;
-    widener->function = add_function_like(backend, value_name(cfg->function), cfg->function, backend->i1);
+    bool is_masked = widener->shapes->request.speculation != SPECULATE_GIVE_UP;
+    const char *name = pool_format(backend->pool, "%s.%s", widener->item->name, is_masked ? "masked" : "unmasked");
+    widener->function = add_function_like(backend, name, cfg->function, backend->i1);
     for (unsigned i = 0; i < LLVMCountParams(cfg->function); i++)
         wide_of(widener, LLVMGetParam(cfg->function, i))->first = LLVMGetParam(widener->function, i);
     build_in(backend, LLVMAppendBasicBlockInContext(backend->context, widener->function, ""));
@@ -227,7 +229,7 @@ static void begin_variant(struct control *control)
             control->waiting[i].parts[part] = build_variable(backend, mask_type(widener));
         clear_waiting(control, cfg->blocks[i]);
     }
-    if (widener->shapes->request.speculation != SPECULATE_GIVE_UP) {
+    if (is_masked) {
         LLVMValueRef active = build_splat(widener, LLVMGetParam(widener->function, ITEM_ACTIVE_COUNT));
         FOR_EACH_PART (part, widener)
             control->all.parts[part] =
@@ -249,7 +251,7 @@ struct variant widen_region(struct backend *backend, const struct item *item, co
     const struct schedule *schedule = shapes->schedule;
     struct control control = {
         {backend, backend->builder, item, shapes, width, shapes->request.lanes / width, .values = {.pool = &pool},
-         .groups = find_access_groups(shapes, &pool), .stretches = {.pool = &pool}},
+         .plans = plan_accesses(backend, shapes, width, &pool), .stretches = {.pool = &pool}},
         schedule,
         pool_allocate(&pool, schedule->node_count, sizeof *control.starts),
         pool_allocate(&pool, shapes->cfg->block_count, sizeof *control.waiting),

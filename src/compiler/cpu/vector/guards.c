@@ -66,9 +66,9 @@ static LLVMValueRef build_same_quotient(struct widener *widener, LLVMValueRef di
 
 static LLVMValueRef build_unclamped(struct widener *widener, LLVMValueRef call, const struct lanes *lanes)
 {
-    bool is_signed = !calls_intrinsic(call, "umin") && !calls_intrinsic(call, "umax");
-    LLVMValueRef bound = calls_intrinsic(call, "abs") ? LLVMConstNull(LLVMTypeOf(call)) : lanes->other;
-    bool is_minimum = calls_intrinsic(call, "smin") || calls_intrinsic(call, "umin");
+    bool is_signed = primitive_of(call) != PRIMITIVE_UMIN && primitive_of(call) != PRIMITIVE_UMAX;
+    LLVMValueRef bound = primitive_of(call) == PRIMITIVE_ABS ? LLVMConstNull(LLVMTypeOf(call)) : lanes->other;
+    bool is_minimum = primitive_of(call) == PRIMITIVE_SMIN || primitive_of(call) == PRIMITIVE_UMIN;
     LLVMValueRef inside = LLVMBuildICmp(widener->builder, is_signed ? LLVMIntSLE : LLVMIntULE,
                                         is_minimum ? lanes->highest : bound, is_minimum ? bound : lanes->lowest, "");
     return build_both(widener, inside, build_no_wrap(widener, lanes, is_signed));

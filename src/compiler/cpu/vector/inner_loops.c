@@ -1,7 +1,8 @@
 /* A kernel that was tuned for CPUs has long loops within each work-item, which LLVM's own vectorisers can widen. They
  * give up at a call, so each call of a built-in function's slow path, or of an estimate, is first given vector forms.
  */
-#include "compiler/cpu/passes.h"
+#include "compiler/cpu/lower/lower.h"
+#include "compiler/cpu/regions/build.h"
 
 #include <string.h>
 
@@ -69,7 +70,7 @@ static const char *find_vector_form(struct backend *backend, LLVMValueRef call, 
         add_function(backend, name, LLVMFunctionType(LLVMVectorType(LLVMTypeOf(call), width), types, count + 1, false));
     add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
     build_in(backend, LLVMAppendBasicBlockInContext(backend->context, function, ""));
-    if (is_estimate(call))
+    if (called_primitive(call)->wide_form == WIDE_ESTIMATE)
         LLVMBuildRet(backend->builder, build_wide_estimate(backend, call, LLVMGetParam(function, 0)));
     else
         build_lane_calls(backend, function, LLVMGetCalledValue(call), width);
@@ -99,7 +100,7 @@ static void withdraw_vector_forms(LLVMValueRef function)
             LLVMRemoveCallSiteStringAttribute(call, LLVMAttributeFunctionIndex, FORMS_KEY, strlen(FORMS_KEY));
 }
 
-void vectorize_inner_loops(struct backend *backend, LLVMValueRef function)
+static void vectorize_function(struct backend *backend, LLVMValueRef function)
 {
     bool loops = has_loops(function);
     FOR_EACH_IN_FUNCTION (call, function)
@@ -109,4 +110,10 @@ void vectorize_inner_loops(struct backend *backend, LLVMValueRef function)
                       "loop-mssa(loop-rotate,licm<allowspeculation>),loop(indvars)," COMBINE ",loop-vectorize," COMBINE
                       ",simplifycfg,slp-vectorizer");
     withdraw_vector_forms(function);
+}
+
+void vectorize_inner_loops(struct backend *backend, struct kernel_build *build)
+{
+    for (unsigned i = 0; build->vectorizes_inner_loops && i < build->region_count; i++)
+        vectorize_function(backend, build->regions[i].function);
 }

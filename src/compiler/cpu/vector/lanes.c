@@ -1,5 +1,5 @@
 /* What has no vector form runs once for each active lane, in the order of the lanes. */
-#include "compiler/cpu/passes.h"
+#include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/vector/widener.h"
 
 static LLVMValueRef element_of(struct widener *widener, LLVMValueRef array, LLVMValueRef lane)

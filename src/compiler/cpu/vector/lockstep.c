@@ -2,7 +2,7 @@
  * work-items run in step, instruction by instruction, so that their latencies overlap and they share what is uniform.
  */
 #include "compiler/cpu/copy.h"
-#include "compiler/cpu/passes.h"
+#include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/vector/vector.h"
 
 enum { MOST_IN_STEP = 4, LARGEST_IN_STEP = 1600 /* instructions, for all of them */ };
@@ -173,7 +173,8 @@ bool add_lockstep_variant(struct backend *backend, struct region *region, unsign
     const struct cfg *cfg = cfg_build(copy, backend->pool);
     if (find_obstacle(cfg, backend->pool, &place))
         return false;
-    struct shape_request request = {parameter_shapes(backend, copy, dimension), MOST_IN_STEP, SPECULATE_NEVER};
+    struct shape_request request = {parameter_shapes(backend, copy, dimension), MOST_IN_STEP,
+                                    .speculation = SPECULATE_NEVER};
     const struct shapes *shapes = find_shapes(cfg, &request, backend->pool);
     unsigned carried = count_carried(backend, shapes), count = MOST_IN_STEP;
     while (count * carried > backend->plan->register_count * 3 / 4 ||

@@ -1,70 +1,10 @@
 /* Widens one instruction: a linear one stays scalar, and most others become the same operation on vectors. */
-#include "compiler/cpu/passes.h"
+#include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/vector/widener.h"
-
-/* Overloaded on their first operand's type. Operands of any other type are constants. */
-static const char *const elementwise_intrinsics[] = {"abs",
-                                                     "bitreverse",
-                                                     "bswap",
-                                                     "canonicalize",
-                                                     "ceil",
-                                                     "copysign",
-                                                     "ctlz",
-                                                     "ctpop",
-                                                     "cttz",
-                                                     "fabs",
-                                                     "floor",
-                                                     "fma",
-                                                     "fmuladd",
-                                                     "fshl",
-                                                     "fshr",
-                                                     "is.fpclass",
-                                                     "maximum",
-                                                     "maximumnum",
-                                                     "maxnum",
-                                                     "minimum",
-                                                     "minimumnum",
-                                                     "minnum",
-                                                     "nearbyint",
-                                                     "rint",
-                                                     "roundeven",
-                                                     "sadd.sat",
-                                                     "sadd.with.overflow",
-                                                     "smax",
-                                                     "smin",
-                                                     "smul.with.overflow",
-                                                     "sqrt",
-                                                     "ssub.sat",
-                                                     "ssub.with.overflow",
-                                                     "trunc",
-                                                     "uadd.sat",
-                                                     "uadd.with.overflow",
-                                                     "umax",
-                                                     "umin",
-                                                     "umul.with.overflow",
-                                                     "usub.sat",
-                                                     "usub.with.overflow"};
-
-/* Overloaded on their result's type too. */
-static const char *const converting_intrinsics[] = {"fptosi.sat", "fptoui.sat", "scmp", "ucmp"};
-
-static const char *find_intrinsic(LLVMValueRef call, const char *const *names, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (calls_intrinsic(call, names[i]))
-            return names[i];
-    return NULL;
-}
-
-static const char *intrinsic_name(LLVMValueRef call)
-{
-    const char *name = find_intrinsic(call, elementwise_intrinsics, COUNT_OF(elementwise_intrinsics));
-    return name ? name : find_intrinsic(call, converting_intrinsics, COUNT_OF(converting_intrinsics));
-}
 
 bool is_widened_call(LLVMValueRef call)
 {
-    return (intrinsic_name(call) || is_estimate(call)) &&
+    return called_primitive(call)->wide_form != WIDE_NONE &&
            !has_kind(LLVMTypeOf(LLVMGetOperand(call, 0)), LLVMVectorTypeKind);
 }
 
@@ -78,18 +18,15 @@ static LLVMValueRef operand_vector(struct widener *widener, LLVMValueRef instruc
 static LLVMValueRef build_wide_call(struct widener *widener, LLVMValueRef call, unsigned part)
 {
     enum { MOST_OPERANDS = 3 };
-    struct backend *backend = widener->backend;
+    const struct primitive *primitive = called_primitive(call);
     LLVMValueRef operands[MOST_OPERANDS] = {operand_vector(widener, call, 0, 0, part)};
-    if (is_estimate(call))
-        return build_wide_estimate(backend, call, operands[0]);
-    for (unsigned i = 1; i < data_operand_count(call); i++) {
-        bool is_constant = calls_intrinsic(call, "is.fpclass") || calls_intrinsic(call, "abs") ||
-                           calls_intrinsic(call, "ctlz") || calls_intrinsic(call, "cttz");
-        operands[i] = is_constant ? LLVMGetOperand(call, i) : operand_vector(widener, call, i, 0, part);
-    }
+    if (primitive->wide_form == WIDE_ESTIMATE)
+        return build_wide_estimate(widener->backend, call, operands[0]);
+    for (unsigned i = 1; i < data_operand_count(call); i++)
+        operands[i] = primitive->wide_form == WIDE_WITH_FLAG ? LLVMGetOperand(call, i)
+                                                             : operand_vector(widener, call, i, 0, part);
     LLVMTypeRef overloads[] = {wide_type(widener, component_type(LLVMTypeOf(call), 0)), LLVMTypeOf(operands[0]), NULL};
-    bool converts = find_intrinsic(call, converting_intrinsics, COUNT_OF(converting_intrinsics));
-    return build_intrinsic(backend, pool_format(backend->pool, "llvm.%s", intrinsic_name(call)), overloads + !converts,
+    return build_intrinsic(widener->backend, primitive->name, overloads + (primitive->wide_form != WIDE_CONVERTING),
                            operands);
 }
 
@@ -231,12 +168,12 @@ static void widen_linear(struct widener *widener, LLVMValueRef instruction, stru
 void widen_instruction(struct widener *widener, LLVMValueRef instruction)
 {
     struct shape shape = shape_of(widener->shapes, instruction);
-    const struct access_group *group = map_get(&widener->groups, instruction);
-    if (group && group->leader == instruction && shape.kind == SHAPE_VARYING)
-        widen_accesses(widener, group);
+    const struct access_plan *plan = map_get(&widener->plans, instruction);
+    if (plan && plan->group->leader == instruction && shape.kind == SHAPE_VARYING)
+        widen_accesses(widener, plan);
     if (shape.kind == SHAPE_LINEAR)
         widen_linear(widener, instruction, shape);
-    else if (group)
+    else if (plan)
         return;
     else if (LLVMIsAFenceInst(instruction))
         build_like(widener, instruction, NULL, true);

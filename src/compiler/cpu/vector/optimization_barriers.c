@@ -1,4 +1,5 @@
 /* Operations that stay calls until the optimiser has finished, because it would take them apart. */
+#include "compiler/cpu/passes.h"
 #include "compiler/cpu/vector/widener.h"
 
 #include <string.h>

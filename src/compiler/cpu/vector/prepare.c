@@ -1,8 +1,8 @@
 /* What a region must be like before it can be widened. */
 #include "compiler/analysis/address.h"
 #include "compiler/cpu/copy.h"
+#include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/lower/waiting.h"
-#include "compiler/cpu/passes.h"
 #include "compiler/cpu/vector/vector.h"
 
 /* An index into local memory is small, so that either extension of it gives the same, and needs no guard. */
@@ -25,8 +25,6 @@ const struct cfg *prepare_region(struct backend *backend, LLVMValueRef function)
     narrow_local_indices(backend, copy);
     optimize_function(backend, copy, "scalarizer,early-cse,adce,simplifycfg");
     normalize_control_flow(backend, copy);
-    if (outline_retry_loops(backend, copy))
-        normalize_control_flow(backend, copy);
     return cfg_build(copy, backend->pool);
 }
 

@@ -3,6 +3,9 @@
 #include "compiler/cpu/vector/vector.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+#define RETRY_METADATA "anycl.retry"
 
 static LLVMValueRef without_casts(LLVMValueRef value)
 {
@@ -175,6 +178,7 @@ bool outline_retry_loops(struct backend *backend, LLVMValueRef function)
         LLVMValueRef callee = build_outlined(backend, &outline);
         build_before(backend, first_after_phis(exit));
         LLVMValueRef call = build_call(backend, callee, outline.inputs);
+        set_mark(backend, call, RETRY_METADATA, NULL);
         LLVMInstructionSetDebugLoc(call, LLVMInstructionGetDebugLoc(LLVMGetBasicBlockTerminator(block)));
         if (outline.output)
             replace_instruction(LLVMGetFirstInstruction(exit), call);
@@ -184,4 +188,10 @@ bool outline_retry_loops(struct backend *backend, LLVMValueRef function)
         has_any = true;
     }
     return has_any;
+}
+
+bool is_retry_loop(LLVMValueRef call)
+{
+    return LLVMGetMetadata(call,
+                           LLVMGetMDKindIDInContext(LLVMGetValueContext(call), RETRY_METADATA, strlen(RETRY_METADATA)));
 }

@@ -10,10 +10,12 @@ const struct cfg *prepare_region(struct backend *backend, LLVMValueRef function)
 /* Makes a call of each loop that only retries a compare-and-exchange, in a function of loop-closed form. Returns
  * whether there were any. */
 bool outline_retry_loops(struct backend *backend, LLVMValueRef function);
+bool is_retry_loop(LLVMValueRef call);
 
 /* Unrolls the loops in which each work-item walks along a row of its own, so that its accesses form groups. Returns the
  * most turns that one now takes at once. If that is not 1, the function has a new graph. */
-unsigned unroll_row_walks(struct backend *backend, const struct shapes *shapes, const struct cfg **unrolled);
+unsigned unroll_row_walks(struct backend *backend, const struct shapes *shapes, unsigned width,
+                          const struct cfg **unrolled);
 
 /* Orders the independent chains of arithmetic so that they need few registers. Returns whether there are
  * enough of them for one part to keep the processor busy. The shapes stay valid. */
@@ -25,9 +27,6 @@ const char *find_obstacle(const struct cfg *cfg, struct pool *pool, LLVMValueRef
 /* A variant whose vectors have `width` lanes. It is a fast one if the shapes were found with SPECULATE_GIVE_UP. */
 struct variant widen_region(struct backend *backend, const struct item *item, const struct shapes *shapes,
                             unsigned width);
-
-/* After the last optimisation, replaces the calls that kept parts of the vector code from it. */
-void lower_optimization_barriers(struct backend *backend);
 
 /* lockstep.c: gives a scalar region a variant in which a few work-items run in step, if its loops work on OpenCL
  * vectors and leave registers for that. */

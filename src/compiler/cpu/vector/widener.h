@@ -6,7 +6,7 @@
 #ifndef ANYCL_COMPILER_CPU_VECTOR_WIDENER_H
 #define ANYCL_COMPILER_CPU_VECTOR_WIDENER_H
 
-#include "compiler/cpu/vector/memory/groups.h"
+#include "compiler/cpu/vector/memory/plan.h"
 #include "compiler/cpu/vector/vector.h"
 
 #define FOR_EACH_PART(part, widener) for (unsigned part = 0; part < (widener)->parts; part++) // NOLINT
@@ -30,8 +30,8 @@ struct widener {
     const struct shapes *shapes;
     unsigned width, parts;
     LLVMValueRef function;
-    struct map values; /* struct wide */
-    struct map groups;
+    struct map values;       /* struct wide */
+    struct map plans;        /* struct access_plan */
     struct map stretches;    /* see current_stretch */
     const struct node *node; /* the one being widened */
     struct mask mask;
@@ -137,6 +137,6 @@ void widen_atomic(struct widener *widener, LLVMValueRef atomic);
 bool is_combined_atomic(const struct shapes *shapes, LLVMValueRef instruction);
 
 /* accesses.c */
-void widen_accesses(struct widener *widener, const struct access_group *group);
+void widen_accesses(struct widener *widener, const struct access_plan *plan);
 
 #endif

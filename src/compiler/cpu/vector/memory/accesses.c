@@ -1,8 +1,5 @@
-/* Loads and stores: turns a group of accesses into a move, and finds out, at run time if need be, whether its
- * address is as good as linear. */
+/* Makes a group of accesses as its plan says, with the test that the plan asks for. */
 #include "compiler/cpu/vector/memory/move.h"
-
-#include <string.h>
 
 bool is_thread_memory(LLVMValueRef pointer)
 {
@@ -49,22 +46,18 @@ LLVMValueRef build_indexed_address(struct widener *widener, const struct indexed
                         LLVMBuildMul(widener->builder, index, constant_of(backend->i64, address->scale), ""));
 }
 
-/* An index i ^ d stays within its vector's elements, if that starts at a multiple of the width. Returns whether it
- * does, having made the move a linear one, or NULL for any other address. */
-static LLVMValueRef follow_butterfly(struct move *move)
+/* An index i ^ d stays within its vector's elements, if that starts at a multiple of the width. Each of these three
+ * sets where the parts start, and returns whether the usual method serves. */
+static LLVMValueRef test_butterfly(struct move *move)
 {
     struct widener *widener = move->widener;
     LLVMBuilderRef builder = widener->builder;
-    struct indexed_address address;
-    if (move->length != 1 || !find_butterfly(widener->shapes, access_pointer(move->access), move->unit, &address))
-        return NULL;
+    struct indexed_address address = move->plan->butterfly;
     unsigned operand = guarded_operand(widener->shapes, address.index);
     LLVMValueRef counting = LLVMGetOperand(address.index, operand),
                  distance = first_of(widener, LLVMGetOperand(address.index, !operand));
     LLVMValueRef low_bits = constant_of(LLVMTypeOf(distance), widener->width - 1);
     move->twist = LLVMBuildAnd(builder, distance, low_bits, "");
-    move->stride = move->unit;
-
     FOR_EACH_PART (part, widener) {
         LLVMValueRef start = LLVMBuildXor(builder, lane_of(widener, counting, part * widener->width),
                                           LLVMBuildXor(builder, distance, move->twist, ""), "");
@@ -73,20 +66,13 @@ static LLVMValueRef follow_butterfly(struct move *move)
     return LLVMBuildIsNull(builder, LLVMBuildAnd(builder, first_of(widener, counting), low_bits, ""), "");
 }
 
-/* The same for a guessed pattern of indices, which is tested in full. */
-static LLVMValueRef follow_pattern(struct move *move, struct lane_pattern *pattern)
+static LLVMValueRef test_pattern(struct move *move)
 {
     struct widener *widener = move->widener;
     LLVMBuilderRef builder = widener->builder;
-    if (!guess_pattern(widener->shapes, move->access, widener->width, pattern) ||
-        (!pattern->is_counting && move->length > 1))
-        return NULL;
+    const struct lane_pattern *pattern = &move->plan->pattern;
     const struct indexed_address *address = &pattern->address;
     LLVMTypeRef type = LLVMTypeOf(address->index);
-    move->stride = address->scale;
-    move->pattern = pattern->is_counting ? NULL : pattern;
-    if (pattern->is_counting ? !is_contiguous(move) && !is_dense(move) : address->scale != move->unit)
-        return NULL;
     LLVMValueRef faults = LLVMConstNull(wide_type(widener, type)), has_room = constant_of(widener->backend->i1, 1);
     FOR_EACH_PART (part, widener) {
         LLVMValueRef indices = LLVMBuildFreeze(builder, vector_of(widener, address->index, 0, part), ""),
@@ -105,66 +91,61 @@ static LLVMValueRef follow_pattern(struct move *move, struct lane_pattern *patte
     return LLVMBuildAnd(builder, has_room, build_none(widener, LLVMBuildIsNotNull(builder, faults, "")), "");
 }
 
-static void move_by_shape(struct move move)
+static LLVMValueRef test_guards(struct move *move)
 {
-    struct widener *widener = move.widener;
-    LLVMValueRef pointer = access_pointer(move.access), holds = NULL;
-    struct shape address = shape_of(widener->shapes, pointer);
-    struct move linear = move;
-    struct lane_pattern pattern;
-    linear.is_linear = true;
-    linear.stride = address.stride;
-    if (address.kind == SHAPE_LINEAR) {
-        FOR_EACH_PART (part, widener)
-            linear.firsts[part] = build_constant_offset(widener->backend, first_of(widener, pointer),
-                                                        address.stride * part * widener->width);
-        holds = !address.stride || is_contiguous(&linear) || is_dense(&linear) ? holds_of(widener, pointer) : NULL;
-    } else {
-        holds = follow_butterfly(&linear);
-        if (!holds)
-            holds = follow_pattern(&linear, &pattern);
-    }
-    if (is_linear(address)) {
-        move_linear(linear);
-    } else if (holds) {
-        struct fork fork = begin_usual(widener, holds, move.vectors, result_count(&move));
-        move_linear(linear);
-        begin_rare(widener, &fork);
-        (linear.pattern || linear.twist ? move_under_mask : move_anywhere)(move);
-        end_fork(widener, &fork);
-    } else {
-        move_anywhere(move);
-    }
+    struct widener *widener = move->widener;
+    LLVMValueRef pointer = access_pointer(move->access);
+    FOR_EACH_PART (part, widener)
+        move->firsts[part] = build_constant_offset(widener->backend, first_of(widener, pointer),
+                                                   move->plan->stride * part * widener->width);
+    return holds_of(widener, pointer);
 }
 
-/* A record of bytes or shorts moves as a few words, which shifts take apart. Returns false if it is no such record. */
-static bool move_packed(const struct move *fields)
+static void make_move(struct move move)
+{
+    if (move.method == ACCESS_UNIFORM)
+        move_uniform(&move);
+    else if (move.method == ACCESS_TABLE || move.method == ACCESS_WINDOW)
+        load_through_window(&move);
+    else
+        move_under_mask(move);
+}
+
+static void follow_plan(struct move move)
+{
+    const struct access_plan *plan = move.plan;
+    struct move usual = move;
+    usual.method = plan->usual;
+    LLVMValueRef holds = plan->test == TEST_BUTTERFLY ? test_butterfly(&usual)
+                         : plan->test == TEST_PATTERN ? test_pattern(&usual)
+                         : has_stride(&usual)         ? test_guards(&usual)
+                                                      : NULL;
+    if (plan->test == TEST_NONE) {
+        make_move(usual);
+        return;
+    }
+    struct fork fork = begin_usual(move.widener, holds, move.vectors, result_count(&move));
+    make_move(usual);
+    begin_rare(move.widener, &fork);
+    move.method = plan->otherwise;
+    make_move(move);
+    end_fork(move.widener, &fork);
+}
+
+static void move_packed(const struct move *fields)
 {
     struct widener *widener = fields->widener;
-    unsigned size = fields->length * fields->unit, word = size % sizeof(uint32_t) ? sizeof(uint16_t) : sizeof(uint32_t);
-    struct shape address = shape_of(widener->shapes, access_pointer(fields->access));
-    if (fields->unit >= word || size % word || (fields->is_store && used_count(fields) < fields->length) ||
-        (address.kind == SHAPE_LINEAR && address.stride % word))
-        return false;
-    struct window window;
-    if (has_window(fields, &window) && window.address.scale % word)
-        return false;
-    bool used[MOST_RECORD_BYTES];
     LLVMValueRef vectors[MOST_RECORD_BYTES * MOST_PARTS / 2] = {0};
     struct move words = *fields;
-    words.type = LLVMIntTypeInContext(widener->backend->context, 8 * word);
-    words.unit = word;
-    words.length = size / word;
-    words.used = memset(used, true, sizeof used);
+    words.record = &fields->plan->record;
+    words.type = LLVMIntTypeInContext(widener->backend->context, 8 * words.record->unit);
     words.vectors = vectors;
-    for (unsigned i = 0; fields->is_store && i < words.length * widener->parts; i++)
-        vectors[i] =
-            build_bit_field(widener, fields->vectors, fields->length * widener->parts, 8 * word * i, words.type);
-    move_by_shape(words);
+    unsigned word_count = words.record->length * widener->parts, field_count = fields->record->length * widener->parts;
+    for (unsigned i = 0; fields->is_store && i < word_count; i++)
+        vectors[i] = build_bit_field(widener, fields->vectors, field_count, 8 * words.record->unit * i, words.type);
+    follow_plan(words);
     for (unsigned i = 0; i < result_count(fields); i++)
-        fields->vectors[i] =
-            build_bit_field(widener, vectors, words.length * widener->parts, 8 * fields->unit * i, fields->type);
-    return true;
+        fields->vectors[i] = build_bit_field(widener, vectors, word_count, 8 * fields->record->unit * i, fields->type);
 }
 
 /* Moves the members' values to the record's fields, or from them. */
@@ -177,7 +158,7 @@ static void exchange_fields(const struct move *move, const struct access_group *
         unsigned first = (group->members[m].offset - group->begin) / group->unit;
         for (unsigned c = 0; c < component_count(type); c++) {
             FOR_EACH_PART (part, widener) {
-                LLVMValueRef *field = &move->vectors[part * move->length + first + c];
+                LLVMValueRef *field = &move->vectors[part * move->record->length + first + c];
                 if (move->is_store)
                     *field = build_reinterpretation(widener, vector_of(widener, LLVMGetOperand(access, 0), c, part),
                                                     move->type);
@@ -189,43 +170,39 @@ static void exchange_fields(const struct move *move, const struct access_group *
     }
 }
 
-static void move_group(struct widener *widener, const struct access_group *group)
+static void move_group(struct widener *widener, const struct access_plan *plan)
 {
-    LLVMValueRef leader = group->leader;
-    bool is_store = LLVMIsAStoreInst(leader);
-    bool used[MOST_RECORD_BYTES] = {0};
-    for (unsigned m = 0; m < group->member_count; m++)
-        memset(&used[(group->members[m].offset - group->begin) / group->unit], true,
-               component_count(access_type(group->members[m].access)));
-    LLVMValueRef vectors[MOST_RECORD_BYTES * MOST_PARTS] = {0};
+    LLVMValueRef leader = plan->group->leader, vectors[MOST_RECORD_BYTES * MOST_PARTS] = {0};
+    struct record fields = record_of(plan->group);
     struct move move = {widener,
-                        leader,
-                        group->begin,
-                        is_store,
+                        plan,
+                        .access = leader,
+                        .record = &fields,
+                        .is_store = LLVMIsAStoreInst(leader),
                         .type = component_type(access_type(leader), 0),
-                        .unit = group->unit,
-                        .length = record_length(group),
-                        .used = used,
                         .vectors = vectors};
-    if (is_store)
-        exchange_fields(&move, group);
-    if (!move_packed(&move))
-        move_by_shape(move);
-    if (!is_store)
-        exchange_fields(&move, group);
+    if (move.is_store)
+        exchange_fields(&move, plan->group);
+    if (plan->is_packed)
+        move_packed(&move);
+    else
+        follow_plan(move);
+    if (!move.is_store)
+        exchange_fields(&move, plan->group);
 }
 
-void widen_accesses(struct widener *widener, const struct access_group *group)
+void widen_accesses(struct widener *widener, const struct access_plan *plan)
 {
+    const struct access_group *group = plan->group;
     LLVMValueRef is_whole = group->lowest_step != group->highest_step ? build_unwrapped_record(widener, group) : NULL;
     if (!is_whole || LLVMIsALoadInst(group->leader)) {
         if (is_whole)
             give_up_unless(widener, is_whole);
-        move_group(widener, group);
+        move_group(widener, plan);
         return;
     }
     struct fork fork = begin_usual(widener, is_whole, &is_whole, 0);
-    move_group(widener, group);
+    move_group(widener, plan);
     begin_rare(widener, &fork);
     for (unsigned i = group->member_count; i-- > 0;)
         widen_by_lanes(widener, group->members[i].access);

@@ -16,9 +16,10 @@ static void find_lane_pointers(const struct move *move, LLVMValueRef *pointers)
     for (unsigned i = 0; i < widener->width; i++) {
         unsigned lane = move->part * widener->width + i;
         LLVMValueRef pointer = access_pointer(move->access);
-        pointer = move->is_linear
-                      ? build_constant_offset(backend, move->firsts[move->part], move->offset + move->stride * i)
-                      : build_constant_offset(backend, lane_of(widener, pointer, lane), move->offset);
+        pointer =
+            has_stride(move)
+                ? build_constant_offset(backend, move->firsts[move->part], move->record->begin + move->plan->stride * i)
+                : build_constant_offset(backend, lane_of(widener, pointer, lane), move->record->begin);
         if (bits) {
             LLVMValueRef active = LLVMBuildIsNotNull(
                 builder, LLVMBuildAnd(builder, bits, constant_of(backend->i64, (int64_t)(UINT64_C(1) << lane)), ""),
@@ -63,7 +64,7 @@ static bool has_instruction(const struct move *move)
     const struct cpu_target *plan = move->widener->backend->plan;
     if (!(move->is_store ? plan->has_mask_registers : plan->has_gathers))
         return false;
-    return move->mask || (plan->has_mask_registers && !move->is_linear &&
+    return move->mask || (plan->has_mask_registers && !has_stride(move) &&
                           !has_scalar_lanes(move->widener, access_pointer(move->access)));
 }
 
@@ -87,7 +88,7 @@ static LLVMValueRef build_instruction(const struct move *move, LLVMTypeRef scala
 static void use_instruction(const struct move *move, unsigned field, unsigned count)
 {
     struct widener *widener = move->widener;
-    LLVMValueRef pointers = build_pointer_vector(move, move->offset + field * move->unit);
+    LLVMValueRef pointers = build_pointer_vector(move, move->record->begin + field * move->record->unit);
     LLVMValueRef *fields = &move->vectors[field];
     LLVMTypeRef type = count == 1 ? move->type : widener->backend->i64;
     if (move->is_store) {
@@ -96,7 +97,7 @@ static void use_instruction(const struct move *move, unsigned field, unsigned co
     }
     LLVMValueRef values = build_instruction(move, type, NULL, pointers);
     for (unsigned i = 0; i < count; i++)
-        fields[i] = build_bit_field(widener, &values, 1, 8 * move->unit * i, move->type);
+        fields[i] = build_bit_field(widener, &values, 1, 8 * move->record->unit * i, move->type);
 }
 
 /* No instruction gathers less than a word. For fewer bytes, a lane takes the word that starts with them, or in the
@@ -106,7 +107,7 @@ static LLVMValueRef gather_bytes(const struct move *move, unsigned start, unsign
     struct widener *widener = move->widener;
     struct backend *backend = widener->backend;
     LLVMBuilderRef builder = widener->builder;
-    LLVMValueRef pointers = build_pointer_vector(move, move->offset + start);
+    LLVMValueRef pointers = build_pointer_vector(move, move->record->begin + start);
     if (size == WORD_BYTES || is_thread_memory(access_pointer(move->access)))
         return build_instruction(move, backend->i32, NULL, pointers);
     LLVMTypeRef words = wide_type(widener, backend->i32);
@@ -120,18 +121,19 @@ static LLVMValueRef gather_bytes(const struct move *move, unsigned start, unsign
 
 static void gather_narrow_fields(const struct move *move)
 {
-    unsigned size = move->length * move->unit;
+    unsigned size = move->record->length * move->record->unit;
     for (unsigned start = 0; start < size; start += WORD_BYTES) {
         unsigned count = size - start < WORD_BYTES ? size - start : WORD_BYTES;
         LLVMValueRef word = gather_bytes(move, start, count);
-        for (unsigned byte = 0; byte < count; byte += move->unit)
-            move->vectors[(start + byte) / move->unit] = build_bit_field(move->widener, &word, 1, 8 * byte, move->type);
+        for (unsigned byte = 0; byte < count; byte += move->record->unit)
+            move->vectors[(start + byte) / move->record->unit] =
+                build_bit_field(move->widener, &word, 1, 8 * byte, move->type);
     }
 }
 
 static LLVMValueRef field_address(const struct move *move, LLVMValueRef record, unsigned field)
 {
-    return build_constant_offset(move->widener->backend, record, field * move->unit);
+    return build_constant_offset(move->widener->backend, record, field * move->record->unit);
 }
 
 static void move_field(const struct move *move, const LLVMValueRef *pointers, unsigned field)
@@ -179,12 +181,12 @@ static void move_rows(const struct move *move, const LLVMValueRef *pointers, uns
 static unsigned row_length(const struct move *move, unsigned field)
 {
     unsigned best = 1, used = 1;
-    for (unsigned count = 2;
-         count * move->unit <= ROW_BYTES && count <= move->widener->width && field + count <= move->length;
+    for (unsigned count = 2; count * move->record->unit <= ROW_BYTES && count <= move->widener->width &&
+                             field + count <= move->record->length;
          count *= 2) {
         unsigned before = used;
         for (unsigned i = count / 2; i < count; i++)
-            used += move->used[field + i];
+            used += move->record->used[field + i];
         if (move->is_store ? used == count : used > before)
             best = count;
     }
@@ -193,17 +195,18 @@ static unsigned row_length(const struct move *move, unsigned field)
 
 void move_by_lanes(const struct move *move)
 {
-    bool is_narrow = move->unit < WORD_BYTES;
-    if (is_narrow && !move->is_store && move->length * move->unit <= 2 * WORD_BYTES && has_instruction(move)) {
+    bool is_narrow = move->record->unit < WORD_BYTES;
+    if (is_narrow && !move->is_store && move->record->length * move->record->unit <= 2 * WORD_BYTES &&
+        has_instruction(move)) {
         gather_narrow_fields(move);
         return;
     }
     LLVMValueRef pointers[MOST_LANES] = {0};
-    for (unsigned field = 0, count; field < move->length; field += count) {
-        count = move->used[field] ? row_length(move, field) : 1;
-        if (!move->used[field])
+    for (unsigned field = 0, count; field < move->record->length; field += count) {
+        count = move->record->used[field] ? row_length(move, field) : 1;
+        if (!move->record->used[field])
             continue;
-        if (!is_narrow && count * move->unit <= 2 * WORD_BYTES && !pointers[0] && has_instruction(move)) {
+        if (!is_narrow && count * move->record->unit <= 2 * WORD_BYTES && !pointers[0] && has_instruction(move)) {
             use_instruction(move, field, count);
             continue;
         }

@@ -5,6 +5,7 @@
 #include "compiler/cpu/lower/aliases.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static int64_t access_size(LLVMValueRef access)
 {
@@ -85,9 +86,10 @@ static bool try_to_join(const struct map *groups, struct access_group *group, LL
     return true;
 }
 
-static void gather_members(const struct shapes *shapes, struct map *groups, LLVMValueRef leader, bool can_check)
+/* The members are among the `reach` instructions beside the leader. */
+static void gather_members(const struct shapes *shapes, struct map *groups, LLVMValueRef leader, unsigned reach,
+                           bool can_check)
 {
-    enum { FURTHEST_MEMBER = 256 };
     struct access_group *group = pool_allocate(groups->pool, 1, sizeof *group);
     *group = (struct access_group){leader, .end = access_size(leader), .unit = unit_of(leader)};
     POOL_APPEND(groups->pool, group->members, group->member_count, (struct group_member){leader, 0});
@@ -98,7 +100,7 @@ static void gather_members(const struct shapes *shapes, struct map *groups, LLVM
     if (address.kind == SHAPE_LINEAR && address.stride > -widest && address.stride < widest)
         widest = labs(address.stride);
     LLVMValueRef access = away_from(leader, leader);
-    for (unsigned i = 0; access && i < FURTHEST_MEMBER && widest > group->unit; i++) {
+    for (unsigned i = 0; access && i < reach && widest > group->unit; i++) {
         if (!map_get(groups, access) && !is_linear(shape_of(shapes, access)) &&
             try_to_join(groups, group, access, widest, can_check))
             map_put(groups, access, group);
@@ -106,8 +108,10 @@ static void gather_members(const struct shapes *shapes, struct map *groups, LLVM
     }
 }
 
-struct map find_access_groups(const struct shapes *shapes, struct pool *pool)
+struct map find_access_groups(const struct shapes *shapes, bool joins, struct pool *pool)
 {
+    enum { FURTHEST_MEMBER = 256 };
+    unsigned reach = joins ? FURTHEST_MEMBER : 0;
     struct map groups = {.pool = pool};
     for (unsigned i = 0; i < shapes->cfg->block_count; i++) {
         LLVMBasicBlockRef block = shapes->cfg->blocks[i]->llvm;
@@ -115,25 +119,28 @@ struct map find_access_groups(const struct shapes *shapes, struct pool *pool)
                            !node_of(shapes->schedule, shapes->cfg->blocks[i])->after_effects;
         FOR_EACH_INSTRUCTION (load, block) {
             if (LLVMIsALoadInst(load) && unit_of(load) && !map_get(&groups, load))
-                gather_members(shapes, &groups, load, can_give_up);
+                gather_members(shapes, &groups, load, reach, can_give_up);
             can_give_up &= !has_side_effects(load);
         }
         for (LLVMValueRef store = LLVMGetLastInstruction(block); store; store = LLVMGetPreviousInstruction(store))
             if (LLVMIsAStoreInst(store) && unit_of(store) && !map_get(&groups, store))
-                gather_members(shapes, &groups, store, true);
+                gather_members(shapes, &groups, store, reach, true);
     }
     return groups;
 }
 
-unsigned record_length(const struct access_group *group)
+struct record record_of(const struct access_group *group)
 {
-    return (group->end - group->begin) / group->unit;
+    struct record record = {group->begin, group->unit, .length = (group->end - group->begin) / group->unit};
+    for (const struct group_member *member = group->members; member < group->members + group->member_count; member++) {
+        unsigned count = component_count(access_type(member->access));
+        memset(&record.used[(member->offset - group->begin) / group->unit], true, count);
+        record.used_count += count;
+    }
+    return record;
 }
 
-unsigned accessed_count(const struct access_group *group)
+bool is_gapless(const struct record *record, int64_t stride)
 {
-    unsigned count = 0;
-    for (unsigned i = 0; i < group->member_count; i++)
-        count += component_count(access_type(group->members[i].access));
-    return count;
+    return stride == record->length * record->unit && record->used_count == record->length;
 }

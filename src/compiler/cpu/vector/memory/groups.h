@@ -6,10 +6,7 @@
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/shape.h"
 
-enum {
-    MOST_RECORD_BYTES = 128,
-    SPARSEST_ACCESS = 4 /* whole vectors serve to access one element in this many; to store, with mask registers */
-};
+enum { MOST_RECORD_BYTES = 128 };
 
 struct group_member {
     LLVMValueRef access;
@@ -27,11 +24,19 @@ struct access_group {
     int64_t lowest_step, highest_step;
 };
 
-/* Maps each plain access of whole scalars to its group. */
-struct map find_access_groups(const struct shapes *shapes, struct pool *pool);
+/* What each lane moves: `length` fields of `unit` bytes, from `begin` bytes after the leader's address. */
+struct record {
+    int64_t begin;
+    unsigned unit, length, used_count;
+    bool used[MOST_RECORD_BYTES]; /* by field; the first and the last are */
+};
 
-/* How many scalars the record has room for, and how many of them are accessed. */
-unsigned record_length(const struct access_group *group);
-unsigned accessed_count(const struct access_group *group);
+/* Maps each plain access of whole scalars to its group, which unless `joins` has no other member. */
+struct map find_access_groups(const struct shapes *shapes, bool joins, struct pool *pool);
+
+struct record record_of(const struct access_group *group);
+
+/* Whether records that are `stride` bytes apart leave no byte between the first and the last untouched. */
+bool is_gapless(const struct record *record, int64_t stride);
 
 #endif

@@ -1,29 +1,22 @@
 /* Moves whose address is linear with a short stride move whole vectors. The rest are left to gather.c. */
 #include "compiler/cpu/vector/memory/move.h"
 
-#include <stdlib.h>
-
 /* Whether inactive lanes may touch the memory. */
 static bool is_forgiving(const struct move *move)
 {
     return !move->twist && is_thread_memory(access_pointer(move->access));
 }
 
-bool is_contiguous(const struct move *move)
-{
-    return move->is_linear && !move->pattern && labs(move->stride) == move->unit;
-}
-
 /* Whether the hardware can apply the mask to a contiguous access. */
 static bool can_mask(const struct move *move)
 {
     const struct cpu_target *plan = move->widener->backend->plan;
-    return plan->has_mask_registers || (plan->has_gathers && move->unit >= sizeof(float));
+    return plan->has_mask_registers || (plan->has_gathers && move->record->unit >= sizeof(float));
 }
 
 static LLVMValueRef build_linear_address(const struct move *move, unsigned lane, int64_t field)
 {
-    int64_t offset = move->offset + move->stride * lane + field * move->unit;
+    int64_t offset = move->record->begin + move->plan->stride * lane + field * move->record->unit;
     return build_constant_offset(move->widener->backend, move->firsts[move->part], offset);
 }
 
@@ -35,14 +28,14 @@ static LLVMValueRef build_in_memory_order(const struct move *move, LLVMValueRef 
     int indices[MOST_LANES];
     for (unsigned i = 0; i < width; i++)
         indices[i] = (int)(width - 1 - i);
-    return move->stride < 0 ? build_shuffle(move->widener, vector, NULL, indices, width) : vector;
+    return move->plan->stride < 0 ? build_shuffle(move->widener, vector, NULL, indices, width) : vector;
 }
 
 static void move_contiguous(const struct move *move, unsigned field)
 {
     struct widener *widener = move->widener;
     LLVMTypeRef type = wide_type(widener, move->type);
-    LLVMValueRef pointer = build_linear_address(move, move->stride < 0 ? widener->width - 1 : 0, field);
+    LLVMValueRef pointer = build_linear_address(move, move->plan->stride < 0 ? widener->width - 1 : 0, field);
     LLVMValueRef value = move->is_store ? build_in_memory_order(move, move->vectors[field]) : NULL;
     LLVMValueRef mask = move->mask ? build_in_memory_order(move, mask_to_condition(widener, move->mask)) : NULL;
     if (mask && is_forgiving(move) && !(value && widener->backend->plan->has_mask_registers)) {
@@ -59,41 +52,16 @@ static void move_contiguous(const struct move *move, unsigned field)
         move->vectors[field] = build_in_memory_order(move, value);
 }
 
-unsigned used_count(const struct move *move)
-{
-    unsigned count = 0;
-    for (unsigned i = 0; i < move->length; i++)
-        count += move->used[i];
-    return count;
-}
-
-bool is_gapless(const struct move *move)
-{
-    return move->stride == move->length * move->unit && used_count(move) == move->length;
-}
-
-/* Whether the lanes' records lie so close that shuffling whole vectors beats moving each record on its own. */
-bool is_dense(const struct move *move)
-{
-    int64_t step = move->stride / move->unit;
-    bool permutes_freely = move->widener->backend->plan->has_mask_registers;
-    int64_t longest = permutes_freely ? 8 : move->unit < sizeof(float) || move->length == 1 ? 4 : 3;
-    if (!move->is_linear || move->stride % move->unit || step < 2 || step > longest)
-        return false;
-    return !move->is_store || is_gapless(move) ||
-           (permutes_freely && step >= move->length && step <= SPARSEST_ACCESS * used_count(move));
-}
-
 static bool is_used(const struct move *move, unsigned field)
 {
-    return field < move->length && move->used[field];
+    return field < move->record->length && move->record->used[field];
 }
 
 /* Of the elements in one vector of dense records, those that active lanes access. */
 static LLVMValueRef build_piece_mask(const struct move *move, unsigned piece)
 {
     struct widener *widener = move->widener;
-    unsigned width = widener->width, step = move->stride / move->unit;
+    unsigned width = widener->width, step = move->plan->stride / move->record->unit;
     LLVMTypeRef type = wide_type(widener, widener->backend->i1);
     int lanes[MOST_LANES];
     for (unsigned i = 0; i < width; i++)
@@ -105,8 +73,8 @@ static LLVMValueRef build_piece_mask(const struct move *move, unsigned piece)
 static void load_dense(const struct move *move)
 {
     struct widener *widener = move->widener;
-    unsigned width = widener->width, step = move->stride / move->unit;
-    unsigned total = (width - 1) * step + move->length, count = (total + width - 1) / width;
+    unsigned width = widener->width, step = move->plan->stride / move->record->unit;
+    unsigned total = (width - 1) * step + move->record->length, count = (total + width - 1) / width;
     unsigned overlap = move->mask ? 0 : count * width - total;
     LLVMTypeRef type = wide_type(widener, move->type);
     LLVMValueRef pieces[count];
@@ -116,18 +84,18 @@ static void load_dense(const struct move *move)
                                : build_move(move, type, NULL, pointer);
     }
     LLVMValueRef all = build_concatenation(widener, pieces, count);
-    for (unsigned field = 0; field < move->length; field++) {
+    for (unsigned field = 0; field < move->record->length; field++) {
         int indices[MOST_LANES];
         for (unsigned i = 0; i < width; i++)
             indices[i] = (int)(i * step + field + (i * step + field >= (count - 1) * width ? overlap : 0));
-        move->vectors[field] = move->used[field] ? build_shuffle(widener, all, NULL, indices, width) : NULL;
+        move->vectors[field] = move->record->used[field] ? build_shuffle(widener, all, NULL, indices, width) : NULL;
     }
 }
 
 static void store_dense(const struct move *move)
 {
     struct widener *widener = move->widener;
-    unsigned width = widener->width, step = move->stride / move->unit;
+    unsigned width = widener->width, step = move->plan->stride / move->record->unit;
     LLVMTypeRef type = wide_type(widener, move->type);
     LLVMValueRef fields[step];
     for (unsigned field = 0; field < step; field++)
@@ -139,7 +107,7 @@ static void store_dense(const struct move *move)
             indices[i] = (int)((piece * width + i) % step * width + (piece * width + i) / step);
         LLVMValueRef value = build_shuffle(widener, all, NULL, indices, width),
                      pointer = build_linear_address(move, 0, piece * width);
-        if (!move->mask && is_gapless(move))
+        if (!move->mask && is_gapless(move->record, move->plan->stride))
             build_move(move, NULL, value, pointer);
         else
             build_masked_move(move, type, value, pointer, build_piece_mask(move, piece));
@@ -149,7 +117,7 @@ static void store_dense(const struct move *move)
 /* Two overlapping halves cover exactly the elements from the lowest that a lane reads to the highest. */
 static void load_pattern(const struct move *move)
 {
-    const struct lane_pattern *pattern = move->pattern;
+    const struct lane_pattern *pattern = &move->plan->pattern;
     unsigned half = 1;
     while (2 * half <= pattern->length && half < move->widener->width)
         half *= 2;
@@ -165,23 +133,24 @@ static void load_pattern(const struct move *move)
 
 static bool can_mask_records(const struct move *move)
 {
-    return move->widener->backend->plan->has_mask_registers && move->stride >= move->length * move->unit;
+    return move->widener->backend->plan->has_mask_registers &&
+           move->plan->stride >= move->record->length * move->record->unit;
 }
 
 static void move_part(const struct move *move)
 {
-    if (is_contiguous(move) && (!move->mask || can_mask(move) || is_forgiving(move))) {
-        for (unsigned field = 0; field < move->length; field++)
-            if (move->used[field])
+    if (move->method == ACCESS_CONTIGUOUS && (!move->mask || can_mask(move) || is_forgiving(move))) {
+        for (unsigned field = 0; field < move->record->length; field++)
+            if (move->record->used[field])
                 move_contiguous(move, field);
-    } else if (move->pattern && !move->mask) {
+    } else if (move->method == ACCESS_PATTERN && !move->mask) {
         load_pattern(move);
-    } else if (is_dense(move) && (!move->mask || can_mask_records(move))) {
+    } else if (move->method == ACCESS_SHUFFLED && (!move->mask || can_mask_records(move))) {
         (move->is_store ? store_dense : load_dense)(move);
     } else {
-        struct move anywhere = *move;
-        anywhere.is_linear &= !move->twist && !move->pattern;
-        move_by_lanes(&anywhere);
+        struct move by_lanes = *move;
+        by_lanes.method = has_stride(move) && !move->twist ? ACCESS_STRIDED : ACCESS_ANYWHERE;
+        move_by_lanes(&by_lanes);
     }
 }
 
@@ -193,7 +162,7 @@ static void move_parts(struct move move, struct mask mask)
         move.part = part;
         move.mask = mask.parts[part];
         move_part(&move);
-        move.vectors += move.length;
+        move.vectors += move.record->length;
     }
     if (!mask.parts[0] && may_stream(&move))
         add_streaming_form(&move, before);
@@ -201,7 +170,7 @@ static void move_parts(struct move move, struct mask mask)
 
 unsigned result_count(const struct move *move)
 {
-    return move->is_store ? 0 : move->length * move->widener->parts;
+    return move->is_store ? 0 : move->record->length * move->widener->parts;
 }
 
 /* Masks are mostly full, and without one nearly every access is much cheaper. AMD's masked stores are very slow. */
@@ -209,9 +178,9 @@ void move_under_mask(struct move move)
 {
     struct widener *widener = move.widener;
     bool has_mask_registers = widener->backend->plan->has_mask_registers;
-    bool is_mask_cheap = is_contiguous(&move)
+    bool is_mask_cheap = move.method == ACCESS_CONTIGUOUS
                              ? is_forgiving(&move) || (move.is_store ? has_mask_registers : can_mask(&move))
-                             : !move.is_linear && (has_mask_registers || !move.is_store);
+                             : move.method == ACCESS_ANYWHERE && (has_mask_registers || !move.is_store);
     if (!widener->mask.parts[0] || is_mask_cheap) {
         move_parts(move, widener->mask);
         return;
@@ -232,11 +201,11 @@ static void store_uniform(const struct move *move)
         build_intrinsic(backend, "llvm.ctlz", (LLVMTypeRef[]){backend->i64, NULL},
                         (LLVMValueRef[]){build_mask_bits(widener, widener->mask), constant_of(backend->i1, 1)});
     LLVMValueRef last = LLVMBuildXor(widener->builder, zeros, constant_of(backend->i64, 63), "");
-    for (unsigned field = 0; field < move->length; field++) {
+    for (unsigned field = 0; field < move->record->length; field++) {
         LLVMValueRef parts[MOST_PARTS];
         FOR_EACH_PART (part, widener)
-            parts[part] = move->vectors[part * move->length + field];
-        if (move->used[field])
+            parts[part] = move->vectors[part * move->record->length + field];
+        if (move->record->used[field])
             build_move(move, NULL,
                        LLVMBuildExtractElement(widener->builder, build_concatenation(widener, parts, widener->parts),
                                                last, ""),
@@ -244,19 +213,17 @@ static void store_uniform(const struct move *move)
     }
 }
 
-void move_linear(struct move move)
+void move_uniform(const struct move *move)
 {
-    struct widener *widener = move.widener;
-    if (move.stride) {
-        move_under_mask(move);
-    } else if (move.is_store) {
-        store_uniform(&move);
-    } else {
-        for (unsigned field = 0; field < move.length; field++) {
-            LLVMValueRef value =
-                build_splat(widener, build_move(&move, move.type, NULL, build_linear_address(&move, 0, field)));
-            FOR_EACH_PART (part, widener)
-                move.vectors[part * move.length + field] = value;
-        }
+    struct widener *widener = move->widener;
+    if (move->is_store) {
+        store_uniform(move);
+        return;
+    }
+    for (unsigned field = 0; field < move->record->length; field++) {
+        LLVMValueRef value =
+            build_splat(widener, build_move(move, move->type, NULL, build_linear_address(move, 0, field)));
+        FOR_EACH_PART (part, widener)
+            move->vectors[part * move->record->length + field] = value;
     }
 }

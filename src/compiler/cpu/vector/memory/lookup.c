@@ -38,7 +38,7 @@ static LLVMValueRef pick_elements(const struct lookup *lookup, LLVMValueRef elem
     struct widener *widener = lookup->move->widener;
     LLVMBuilderRef builder = widener->builder;
     LLVMTypeRef word = LLVMGetElementType(lookup->words), type = wide_type(widener, word);
-    unsigned bits = 8 * lookup->move->unit, per_word = bit_width(word) / bits;
+    unsigned bits = 8 * lookup->move->record->unit, per_word = bit_width(word) / bits;
     unsigned length = LLVMGetVectorSize(lookup->words), count = (widener->width + length - 1) / length;
     elements = LLVMBuildIntCast2(builder, elements, type, false, "");
     LLVMValueRef words = LLVMBuildLShr(builder, elements, constant_of(type, __builtin_ctz(per_word)), "");
@@ -64,10 +64,10 @@ static void pick_fields(const struct lookup *lookup, LLVMValueRef records, unsig
     LLVMBuilderRef builder = move->widener->builder;
     LLVMTypeRef type = LLVMTypeOf(records);
     LLVMValueRef starts =
-        LLVMBuildMul(builder, records, constant_of(type, lookup->window->address.scale / move->unit), "");
-    for (unsigned field = 0; field < move->length; field++)
-        if (move->used[field])
-            move->vectors[part * move->length + field] =
+        LLVMBuildMul(builder, records, constant_of(type, lookup->window->address.scale / move->record->unit), "");
+    for (unsigned field = 0; field < move->record->length; field++)
+        if (move->record->used[field])
+            move->vectors[part * move->record->length + field] =
                 pick_elements(lookup, LLVMBuildAdd(builder, starts, constant_of(type, field), ""));
 }
 
@@ -75,7 +75,7 @@ static LLVMValueRef build_window_start(const struct lookup *lookup, LLVMValueRef
 {
     struct widener *widener = lookup->move->widener;
     return build_constant_offset(widener->backend, build_indexed_address(widener, &lookup->window->address, index),
-                                 lookup->move->offset);
+                                 lookup->move->record->begin);
 }
 
 static LLVMValueRef frozen_indices(const struct lookup *lookup, unsigned part)
@@ -102,6 +102,12 @@ static void load_from_table(struct lookup *lookup, LLVMValueRef start)
     }
 }
 
+static void gather_instead(struct move move)
+{
+    move.method = ACCESS_ANYWHERE;
+    move_under_mask(move);
+}
+
 /* The table may be shorter than its index allows. Some lane reads from it, so the rest of that page is readable. */
 static void load_from_table_in_page(struct lookup *lookup, LLVMValueRef start)
 {
@@ -116,7 +122,7 @@ static void load_from_table_in_page(struct lookup *lookup, LLVMValueRef start)
         begin_usual(widener, LLVMBuildICmp(builder, LLVMIntULE, place, last, ""), move->vectors, result_count(move));
     load_from_table(lookup, start);
     begin_rare(widener, &fork);
-    move_under_mask(*move);
+    gather_instead(*move);
     end_fork(widener, &fork);
 }
 
@@ -127,12 +133,12 @@ static void load_span(struct lookup *lookup, LLVMValueRef start, LLVMValueRef sp
     struct widener *widener = move->widener;
     struct backend *backend = widener->backend;
     LLVMBuilderRef builder = widener->builder;
-    unsigned length = vector_size(widener) / move->unit;
-    LLVMTypeRef element = LLVMIntTypeInContext(backend->context, 8 * move->unit),
+    unsigned length = vector_size(widener) / move->record->unit;
+    LLVMTypeRef element = LLVMIntTypeInContext(backend->context, 8 * move->record->unit),
                 type = LLVMVectorType(element, length);
     LLVMValueRef last = LLVMBuildIntCast2(builder, span, element, false, "");
-    last = LLVMBuildMul(builder, last, constant_of(element, lookup->window->address.scale / move->unit), "");
-    last = LLVMBuildAdd(builder, last, constant_of(element, move->length - 1), "");
+    last = LLVMBuildMul(builder, last, constant_of(element, lookup->window->address.scale / move->record->unit), "");
+    last = LLVMBuildAdd(builder, last, constant_of(element, move->record->length - 1), "");
     last = build_shuffle(widener, build_with_component(widener, LLVMGetPoison(type), 0, last), NULL,
                          (const int[MOST_LANES]){0}, length);
     for (unsigned i = 0; i < lookup->window->vector_count; i++) {
@@ -153,7 +159,8 @@ static LLVMValueRef build_within_windows(const struct lookup *lookup, LLVMValueR
     struct widener *widener = lookup->move->widener;
     LLVMBuilderRef builder = widener->builder;
     const struct indexed_address *address = &lookup->window->address;
-    int64_t room = lookup->window->vector_count * vector_size(widener) - lookup->move->length * lookup->move->unit;
+    int64_t room =
+        lookup->window->vector_count * vector_size(widener) - lookup->move->record->length * lookup->move->record->unit;
     int64_t capacity = room / address->scale + 1;
     LLVMValueRef holds =
         widener->mask.parts[0] ? build_all(widener, widener->mask) : constant_of(widener->backend->i1, 1);
@@ -188,34 +195,21 @@ static void load_from_sliding_windows(struct lookup *lookup)
         pick_fields(lookup, records, part);
     }
     begin_rare(widener, &fork);
-    move_under_mask(*move);
+    gather_instead(*move);
     end_fork(widener, &fork);
 }
 
-bool has_window(const struct move *move, struct window *window)
+void load_through_window(const struct move *move)
 {
-    const struct widener *widener = move->widener;
-    struct records records = {move->access, move->offset, move->unit, move->length, used_count(move), widener->width};
-    return find_window(widener->backend, widener->shapes, records, window);
-}
-
-void move_anywhere(struct move move)
-{
-    struct widener *widener = move.widener;
-    struct backend *backend = widener->backend;
-    struct window window;
-    if (!has_window(&move, &window)) {
-        move_under_mask(move);
-        return;
-    }
-    LLVMTypeRef word = move.unit == sizeof(uint64_t) ? backend->i64 : backend->i32;
-    struct lookup lookup = {&move, &window,
-                            .words = LLVMVectorType(word, backend->plan->vector_bits / bit_width(word))};
-    if (window.slides) {
+    struct backend *backend = move->widener->backend;
+    const struct window *window = &move->plan->window;
+    LLVMTypeRef word = move->record->unit == sizeof(uint64_t) ? backend->i64 : backend->i32;
+    struct lookup lookup = {move, window, .words = LLVMVectorType(word, backend->plan->vector_bits / bit_width(word))};
+    if (window->slides) {
         load_from_sliding_windows(&lookup);
         return;
     }
-    LLVMValueRef start = build_window_start(&lookup, constant_of(backend->i64, window.first_index));
+    LLVMValueRef start = build_window_start(&lookup, constant_of(backend->i64, window->first_index));
     if (is_thread_memory(start))
         load_from_table(&lookup, start);
     else

@@ -2,24 +2,19 @@
 #ifndef ANYCL_COMPILER_CPU_VECTOR_MEMORY_MOVE_H
 #define ANYCL_COMPILER_CPU_VECTOR_MEMORY_MOVE_H
 
-#include "compiler/cpu/vector/memory/pattern.h"
-#include "compiler/cpu/vector/memory/window.h"
 #include "compiler/cpu/vector/widener.h"
 
 struct move {
     struct widener *widener;
-    LLVMValueRef access; /* a load or store, whose address is `offset` bytes before the record */
-    int64_t offset;
+    const struct access_plan *plan;
+    enum access_method method; /* one of the plan's two, or what that falls back to */
+    LLVMValueRef access;       /* the group's leader */
+    const struct record *record;
     bool is_store;
-    bool is_linear; /* the address is, with `stride` */
-    int64_t stride;
-    LLVMValueRef firsts[MOST_PARTS];    /* of a linear address: that of each part's first lane */
-    LLVMValueRef twist;                 /* NULL, or lane i accesses what lane i ^ twist would */
-    const struct lane_pattern *pattern; /* NULL, or the elements that the lanes load instead, counted from `firsts` */
-    LLVMTypeRef type;                   /* of the record's fields */
-    unsigned unit, length;
-    const bool *used;      /* by field; the first and the last are */
-    LLVMValueRef *vectors; /* by field: given to a store, and set by a load */
+    LLVMValueRef firsts[MOST_PARTS]; /* of a linear address or a pattern: where each part starts */
+    LLVMValueRef twist;              /* NULL, or lane i accesses what lane i ^ twist would */
+    LLVMTypeRef type;                /* of the record's fields */
+    LLVMValueRef *vectors;           /* by field: given to a store, and set by a load */
     unsigned part;
     LLVMValueRef mask; /* of this part, or NULL */
 };
@@ -33,20 +28,16 @@ bool is_thread_memory(LLVMValueRef pointer);
 /* accesses.c: the address that an index, a scalar, stands for. */
 LLVMValueRef build_indexed_address(struct widener *widener, const struct indexed_address *address, LLVMValueRef index);
 
-/* linear.c */
-bool is_contiguous(const struct move *move);
-bool is_gapless(const struct move *move); /* every byte from the first record to the last is accessed */
-bool is_dense(const struct move *move);
-unsigned used_count(const struct move *move);
+static inline bool has_stride(const struct move *move)
+{
+    return move->method <= ACCESS_STRIDED;
+}
 
-/* linear.c: these take the vectors of all parts, one part after another, and apply the block's mask. */
+/* These take the vectors of all parts, one part after another, and apply the block's mask. */
 unsigned result_count(const struct move *move);
-void move_linear(struct move move);
-void move_under_mask(struct move move);
-
-/* lookup.c: the same for an address that is not linear, through a window if there is one. */
-void move_anywhere(struct move move);
-bool has_window(const struct move *move, struct window *window);
+void move_uniform(const struct move *move);        /* linear.c */
+void move_under_mask(struct move move);            /* linear.c: by the other linear methods, a pattern, or lanes */
+void load_through_window(const struct move *move); /* lookup.c */
 
 /* streaming.c: for a move without a mask, whose stores for all parts are those that follow `before` in the
  * builder's block, or are all in that block if `before` is NULL. */

@@ -153,7 +153,7 @@ static bool evaluate(struct guess *guess, LLVMValueRef value, int64_t *lanes)
     guess->budget--;
     LLVMOpcode opcode = opcode_of(value);
     if (opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc || opcode == LLVMFreeze ||
-        calls_intrinsic(value, "abs"))
+        primitive_of(value) == PRIMITIVE_ABS)
         return bit_width(LLVMTypeOf(LLVMGetOperand(value, 0))) > 1 && evaluate(guess, LLVMGetOperand(value, 0), lanes);
     if (opcode == LLVMSelect || is_minimum_or_maximum(value))
         return evaluate_choice(guess, value, opcode == LLVMSelect, lanes);

@@ -2,6 +2,7 @@
  * a buffer that is only written go straight to memory instead. */
 #include "bundle/kernel_abi.h"
 #include "compiler/cpu/lower/aliases.h"
+#include "compiler/cpu/passes.h"
 #include "compiler/cpu/vector/memory/move.h"
 
 enum { CACHE_LINE = 64, SMALLEST_STREAMED = 16 };
@@ -9,15 +10,17 @@ enum { CACHE_LINE = 64, SMALLEST_STREAMED = 16 };
 bool may_stream(const struct move *move)
 {
     const struct widener *widener = move->widener;
-    if (!move->is_store || !widener->backend->plan->has_streaming_stores ||
+    if (!move->is_store || !is_on(widener->backend, USE_STREAMING) || !widener->backend->plan->has_streaming_stores ||
         widener->shapes->request.speculation != SPECULATE_GIVE_UP)
         return false;
     LLVMValueRef pointer = access_pointer(move->access);
-    bool is_whole = (is_contiguous(move) || is_dense(move)) && is_gapless(move) &&
+    bool is_whole = (move->method == ACCESS_CONTIGUOUS || move->method == ACCESS_SHUFFLED) &&
+                    is_gapless(move->record, move->plan->stride) &&
                     shape_of(widener->shapes, pointer).kind == SHAPE_LINEAR;
     bool repeats = is_invariant(widener, pointer);
-    return is_whole && !repeats && move->stride * lane_count(widener) % CACHE_LINE == 0 &&
-           move->unit * widener->width >= SMALLEST_STREAMED && (argument_bit(move->access) & widener->item->outputs);
+    return is_whole && !repeats && move->plan->stride * lane_count(widener) % CACHE_LINE == 0 &&
+           move->record->unit * widener->width >= SMALLEST_STREAMED &&
+           (argument_bit(move->access) & widener->item->outputs);
 }
 
 static void build_streaming_copy(struct widener *widener, LLVMValueRef store)

@@ -1,7 +1,8 @@
 /* In `for (k...) sum += a[row * n + k]`, the lanes' addresses are far apart, but one work-item's are contiguous. A few
  * turns at once read a whole piece of each row, and a transposition then replaces that many gathers. */
-#include "compiler/cpu/passes.h"
-#include "compiler/cpu/strategy/cost.h"
+#include "compiler/cpu/lower/lower.h"
+#include "compiler/cpu/vector/memory/plan.h"
+#include "compiler/cpu/vector/vector.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -62,20 +63,18 @@ static bool find_step(const struct walk *walk, LLVMValueRef value, unsigned dept
     return is_known;
 }
 
-static unsigned choose_turns(const struct backend *backend, const struct shapes *shapes, const struct map *groups,
-                             const struct loop *loop)
+static unsigned choose_turns(const struct shapes *shapes, const struct map *plans, const struct loop *loop)
 {
     struct walk walk = {shapes->cfg, loop};
     unsigned turns = 1, size = 0;
     if (loop->header != loop->last || loop_diverges(shapes->schedule, loop))
         return 1;
     FOR_EACH_INSTRUCTION (access, loop->header->llvm) {
-        const struct access_group *group = map_get(groups, access);
+        const struct access_plan *plan = map_get(plans, access);
         int64_t step = 0;
         size++;
-        if (group && classify_accesses(backend, shapes, group) == ACCESS_SCATTERED &&
-            find_step(&walk, access_pointer(access), 0, &step) && step == group->end - group->begin &&
-            step * turns < PIECE_BYTES)
+        if (plan && is_scattered(plan) && find_step(&walk, access_pointer(access), 0, &step) &&
+            step == plan->group->end - plan->group->begin && step * turns < PIECE_BYTES)
             turns = step * MOST_TURNS > PIECE_BYTES && PIECE_BYTES % step == 0 ? PIECE_BYTES / step : MOST_TURNS;
     }
     return size > LARGEST_LOOP ? 1 : turns;
@@ -94,13 +93,14 @@ static void ask_to_unroll(struct backend *backend, const struct loop *loop, unsi
                     LLVMMetadataAsValue(context, identity));
 }
 
-unsigned unroll_row_walks(struct backend *backend, const struct shapes *shapes, const struct cfg **unrolled)
+unsigned unroll_row_walks(struct backend *backend, const struct shapes *shapes, unsigned width,
+                          const struct cfg **unrolled)
 {
     const struct cfg *cfg = shapes->cfg;
-    struct map groups = find_access_groups(shapes, backend->pool);
+    struct map plans = plan_accesses(backend, shapes, width, backend->pool);
     unsigned most = 1;
     for (unsigned i = 0; i < cfg->loop_count; i++) {
-        unsigned turns = choose_turns(backend, shapes, &groups, cfg->loops[i]);
+        unsigned turns = choose_turns(shapes, &plans, cfg->loops[i]);
         if (turns > 1)
             ask_to_unroll(backend, cfg->loops[i], turns);
         most = turns > most ? turns : most;
@@ -110,7 +110,7 @@ unsigned unroll_row_walks(struct backend *backend, const struct shapes *shapes, 
     optimize_function(backend, cfg->function,
                       "loop-unroll<O2;no-partial;no-peeling;no-upperbound;full-unroll-max=0>,early-cse,simplifycfg");
     FOR_EACH_IN_FUNCTION (call, cfg->function)
-        if (calls_intrinsic(call, "assume"))
+        if (primitive_of(call) == PRIMITIVE_ASSUME)
             LLVMInstructionEraseFromParent(call);
     normalize_control_flow(backend, cfg->function);
     *unrolled = cfg_build(cfg->function, backend->pool);

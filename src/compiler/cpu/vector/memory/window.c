@@ -3,6 +3,7 @@
 
 #include "bundle/kernel_abi.h"
 #include "compiler/analysis/range.h"
+#include "compiler/cpu/passes.h"
 #include "compiler/cpu/vector/memory/pattern.h"
 
 enum {
@@ -12,11 +13,11 @@ enum {
 };
 
 /* Picking from this many vectors takes about half as long as gathering. */
-static unsigned affordable_vectors(const struct cpu_target *plan, struct records records)
+static unsigned affordable_vectors(const struct cpu_target *plan, const struct record *record)
 {
     if (plan->has_mask_registers)
-        return MOST_WINDOW_VECTORS / records.used_count;
-    return plan->has_gathers && records.unit <= sizeof(uint32_t) ? 2 / records.used_count : 0;
+        return MOST_WINDOW_VECTORS / record->used_count;
+    return plan->has_gathers && record->unit <= sizeof(uint32_t) ? 2 / record->used_count : 0;
 }
 
 static unsigned count_vectors(const struct cpu_target *plan, uint64_t size)
@@ -67,13 +68,9 @@ struct slice {
 
 static bool is_smooth_operation(LLVMValueRef value)
 {
-    static const char *const intrinsics[] = {"abs",        "ceil",   "floor",  "fma",  "fmuladd",   "fptosi.sat",
-                                             "fptoui.sat", "maxnum", "minnum", "rint", "roundeven", "trunc"};
-    for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
-        if (calls_intrinsic(value, intrinsics[i]))
-            return true;
-    return LLVMIsACastInst(value) || opcode_of(value) == LLVMFreeze || opcode_of(value) == LLVMSelect ||
-           is_minimum_or_maximum(value) || (LLVMIsABinaryOperator(value) && opcode_of(value) != LLVMXor);
+    enum shape_rule rule = called_primitive(value)->shape_rule;
+    return rule == RULE_SMOOTH || rule == RULE_CLAMP || LLVMIsACastInst(value) || opcode_of(value) == LLVMFreeze ||
+           opcode_of(value) == LLVMSelect || (LLVMIsABinaryOperator(value) && opcode_of(value) != LLVMXor);
 }
 
 /* Whether the value follows from the ids by plain arithmetic. A coordinate that was a float and is scaled to a row
@@ -104,37 +101,39 @@ static bool is_smooth(struct slice *slice, LLVMValueRef value, bool is_scaled)
     return true;
 }
 
-static bool may_slide(const struct backend *backend, const struct shapes *shapes, struct records records,
+static bool may_slide(const struct backend *backend, const struct shapes *shapes, const struct record *record,
                       LLVMValueRef index)
 {
     struct slice slice = {shapes, MOST_SLICE, false};
-    bool can_mask = backend->plan->has_mask_registers || records.unit >= sizeof(uint32_t);
-    return can_mask && bit_width(LLVMTypeOf(index)) >= 32 && is_smooth(&slice, index, false) && slice.has_steps;
+    bool can_mask = backend->plan->has_mask_registers || record->unit >= sizeof(uint32_t);
+    return is_on(backend, USE_SLIDING_WINDOWS) && can_mask && bit_width(LLVMTypeOf(index)) >= 32 &&
+           is_smooth(&slice, index, false) && slice.has_steps;
 }
 
-bool find_window(const struct backend *backend, const struct shapes *shapes, struct records records,
-                 struct window *window)
+bool find_window(const struct backend *backend, const struct shapes *shapes, LLVMValueRef leader,
+                 const struct record *record, unsigned width, struct window *window)
 {
     struct indexed_address *address = &window->address;
-    LLVMValueRef pointer = access_pointer(records.leader);
-    unsigned affordable = affordable_vectors(backend->plan, records), size = records.length * records.unit;
-    if (!affordable || !LLVMIsALoadInst(records.leader) || is_linear(shape_of(shapes, pointer)) ||
+    LLVMValueRef pointer = access_pointer(leader);
+    unsigned affordable = affordable_vectors(backend->plan, record), size = record->length * record->unit;
+    if (!affordable || !LLVMIsALoadInst(leader) || is_linear(shape_of(shapes, pointer)) ||
         !split_address(pointer, address) || !is_uniform(shape_of(shapes, address->base)) ||
-        bit_width(LLVMTypeOf(address->index)) > 64 || address->scale <= 0 || address->scale % records.unit ||
+        bit_width(LLVMTypeOf(address->index)) > 64 || address->scale <= 0 || address->scale % record->unit ||
         size > MOST_OVERLAPPING * address->scale || address->scale > MOST_RECORD_BYTES ||
-        count_instructions(shapes->cfg->function) > LARGEST_REGION)
+        shapes->cfg->instruction_count > LARGEST_REGION)
         return false;
     uint64_t count = 0;
     window->slides = false;
-    if (shape_of(shapes, pointer).kind == SHAPE_VARYING && !may_be_program_variable(backend, address->base) &&
-        find_indices(backend, address, records.begin, &window->first_index, &count)) {
+    if (is_on(backend, USE_TABLES) && shape_of(shapes, pointer).kind == SHAPE_VARYING &&
+        !may_be_program_variable(backend, address->base) &&
+        find_indices(backend, address, record->begin, &window->first_index, &count)) {
         window->vector_count = count_vectors(backend->plan, (count - 1) * address->scale + size);
         if (window->vector_count <= affordable)
             return true;
     }
     window->slides = true;
-    window->vector_count = count_vectors(backend->plan, 2 * records.width * address->scale);
-    bool has_byte_numbers = window->vector_count * backend->plan->vector_bits / 8 / records.unit <= UINT8_MAX + 1;
+    window->vector_count = count_vectors(backend->plan, 2 * width * address->scale);
+    bool has_byte_numbers = window->vector_count * backend->plan->vector_bits / 8 / record->unit <= UINT8_MAX + 1;
     return window->vector_count <= (affordable > 2 ? affordable / 2 : affordable) && has_byte_numbers &&
-           may_slide(backend, shapes, records, address->index);
+           may_slide(backend, shapes, record, address->index);
 }

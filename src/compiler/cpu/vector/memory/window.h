@@ -15,22 +15,8 @@ struct window {
     int64_t first_index;   /* otherwise, that of the record at which it starts */
 };
 
-/* What a group of loads reads, in each of `width` lanes. */
-struct records {
-    LLVMValueRef leader;
-    int64_t begin; /* from the leader's address */
-    unsigned unit, length, used_count;
-    unsigned width;
-};
-
-static inline struct records records_of(const struct access_group *group, unsigned width)
-{
-    return (struct records){group->leader,        group->begin,          group->unit,
-                            record_length(group), accessed_count(group), width};
-}
-
 /* Returns false if there is no window, or none that would beat a gather. */
-bool find_window(const struct backend *backend, const struct shapes *shapes, struct records records,
-                 struct window *window);
+bool find_window(const struct backend *backend, const struct shapes *shapes, LLVMValueRef leader,
+                 const struct record *record, unsigned width, struct window *window);
 
 #endif

@@ -13,11 +13,11 @@ static LLVMValueRef build_extreme(LLVMBuilderRef builder, LLVMValueRef call, LLV
 void lower_extremes(struct backend *backend, LLVMValueRef function)
 {
     FOR_EACH_IN_FUNCTION (call, function) {
-        bool is_signed = calls_intrinsic(call, "fptosi.sat"), is_minimum = calls_intrinsic(call, "minnum");
-        if (is_minimum || calls_intrinsic(call, "maxnum")) {
+        bool is_signed = primitive_of(call) == PRIMITIVE_TO_SIGNED, is_minimum = primitive_of(call) == PRIMITIVE_MINNUM;
+        if (is_minimum || primitive_of(call) == PRIMITIVE_MAXNUM) {
             build_before(backend, call);
             replace_instruction(call, build_extreme(backend->builder, call, is_minimum ? LLVMRealOLT : LLVMRealOGT));
-        } else if (!backend->target->saturates && (is_signed || calls_intrinsic(call, "fptoui.sat"))) {
+        } else if (!backend->target->saturates && (is_signed || primitive_of(call) == PRIMITIVE_TO_UNSIGNED)) {
             build_before(backend, call);
             replace_instruction(call, build_saturated_conversion(backend->builder, LLVMGetOperand(call, 0),
                                                                  LLVMTypeOf(call), is_signed));

@@ -39,3 +39,9 @@ expect 'int at = abs(x - 2); out[x] = in[at >= n ? 2 * n - at : at] + in[x > 0 ?
 expect 'for (int i = x; i < n; i += get_global_size(0)) { out[i] = in[i]; barrier(CLK_LOCAL_MEM_FENCE); }' 'barrier 1: vector' "$slow"
 expect 'int at = (x * n + y) * n + get_global_id(2); out[at] = in[at + 1];' 'dimension 2' "$slow"
 expect 'out[x * n + y * ints[0]] = in[x];' 'scatter, unless'
+expect 'float2 pair = ((global const float2 *)in)[x / 2]; out[x] = exp(pair.x * pair.y);' 'k.cl:3: gather: the distance' 'unless'
+
+echo 'kernel void k(write_only image2d_t out) { write_imagef(out, (int2)(get_global_id(0), 0), exp((float)get_global_id(0))); }' >k.cl
+"$ANYCL" build k.cl -t x86-64-v3 --plan x86-64-v4 --report -o k.clb >report
+grep -q 'vector width' report
+if grep retries report; then exit 1; fi

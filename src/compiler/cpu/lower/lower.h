@@ -1,0 +1,29 @@
+/* What this folder offers besides its passes. */
+#ifndef ANYCL_COMPILER_CPU_LOWER_LOWER_H
+#define ANYCL_COMPILER_CPU_LOWER_LOWER_H
+
+#include "compiler/cpu/passes.h"
+
+/* constructors.c: a function that runs the program's constructors, or destructors, or NULL if it has none. */
+LLVMValueRef gather_constructors(struct backend *backend);
+LLVMValueRef gather_destructors(struct backend *backend);
+
+/* estimates.c: the form of a call of an estimate for a vector, and how many of its bits are right. */
+LLVMValueRef build_wide_estimate(struct backend *backend, LLVMValueRef call, LLVMValueRef vector);
+unsigned estimate_bits(const struct cpu_target *target);
+
+/* print.c: turns a call of printf into one of the launch's print function. */
+void lower_printf(struct backend *backend, LLVMValueRef call, LLVMValueRef launch);
+
+/* local.c: whether the access is to local memory, or to the thread's own copy of a buffer. One thread runs a whole
+ * group, so such atomic operations become plain ones after widening, which must know that lanes may collide. */
+bool is_unshared(LLVMValueRef access);
+
+/* local.c: what an atomicrmw leaves in memory, or NULL for an operation that OpenCL C lacks. */
+LLVMValueRef build_atomic_operation(struct backend *backend, LLVMAtomicRMWBinOp operation, LLVMValueRef old,
+                                    LLVMValueRef operand);
+
+/* normalize.c: gives the control flow the form that the analyses need. */
+void normalize_control_flow(struct backend *backend, LLVMValueRef function);
+
+#endif

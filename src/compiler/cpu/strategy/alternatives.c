@@ -1,0 +1,126 @@
+/* Where the estimates are close, or depend on what only a launch shows, a kernel gets further builds for the runtime to
+ * time. Each pass here adds one if it sees a reason, in the order of passes.def, until there are MOST_BUILDS. */
+#include "compiler/cpu/passes.h"
+#include "compiler/cpu/strategy/candidate.h"
+#include "compiler/cpu/vector/vector.h"
+
+/* In instructions of the first build's vector code. */
+enum { LARGEST_DOUBLED = 2500, LARGEST_WIDENED_TWICE = 6000 };
+
+/* Estimates within this factor of one another are not trusted. */
+static const double doubt = 2.5;
+
+bool may_have_alternative(const struct kernel *kernel)
+{
+    return kernel->best && kernel->build_count < MOST_BUILDS &&
+           count_instructions(kernel->best->build.item->function) <= LARGEST_WITH_CHOICES;
+}
+
+static void add_build(struct kernel *kernel, struct kernel_build build)
+{
+    kernel->builds[kernel->build_count++] = build;
+}
+
+static unsigned widened_size(const struct kernel *kernel)
+{
+    const struct kernel_build *build = &kernel->builds[0];
+    unsigned size = 0;
+    for (unsigned i = 0; i < build->region_count; i++)
+        for (unsigned v = 0; v < build->regions[i].variant_count; v++)
+            size += count_instructions(build->regions[i].variants[v].function);
+    return size;
+}
+
+static bool is_small(const struct kernel *kernel)
+{
+    return widened_size(kernel) <= LARGEST_WIDENED_TWICE;
+}
+
+static bool is_scalar_close(const struct candidate *best)
+{
+    return total_scalar_cost(best) < doubt * best_cost(best);
+}
+
+/* Only a launch shows whether the groups are wide enough to fill a vector. */
+static bool may_be_narrow(const struct item *item)
+{
+    return !item->is_group_independent && !item->required_size[0];
+}
+
+static bool wants_narrow_build(const struct kernel *kernel)
+{
+    const struct item *item = kernel->best->build.item;
+    return is_small(kernel) && count_widened(kernel->best, 1) && may_be_narrow(item) && is_tiled(item);
+}
+
+void add_narrow_build(struct backend *backend, struct kernel *kernel)
+{
+    if (wants_narrow_build(kernel))
+        add_build(kernel, build_vector(backend, fit_to_rows(backend, kernel->best, USUAL_TILE / 2), 1, false));
+}
+
+void add_scalar_build(struct backend *backend, struct kernel *kernel)
+{
+    const struct item *item = kernel->best->build.item;
+    bool may_be_single = may_be_narrow(item) && !(wants_narrow_build(kernel) && item->has_barriers);
+    /* Nor is it known how long a loop runs, how alike its lanes are, or whether a few work-items do all the work. */
+    bool may_be_long = has_loops(item->function) && !item->has_barriers;
+    if (count_widened(kernel->best, 1) && (may_be_single || may_be_long || is_scalar_close(kernel->best)))
+        add_build(kernel, build_scalar(backend, item, 0));
+}
+
+void add_lockstep_build(struct backend *backend, struct kernel *kernel)
+{
+    struct kernel_build build = {.item = kernel->best->build.item};
+    bool has_vectors = false, has_variant = false;
+    FOR_EACH_IN_FUNCTION (instruction, build.item->function)
+        has_vectors |= has_kind(LLVMTypeOf(instruction), LLVMVectorTypeKind);
+    if (!has_vectors || !has_loops(build.item->function) || !is_scalar_close(kernel->best))
+        return;
+    split_at_barriers(backend, &build);
+    for (unsigned i = 0; i < build.region_count; i++)
+        has_variant |= add_lockstep_variant(backend, &build.regions[i], 0);
+    if (has_variant)
+        add_build(kernel, build);
+}
+
+/* Neighbours along the other dimension may share more of what a long loop reads. */
+void add_crosswise_scalar_build(struct backend *backend, struct kernel *kernel)
+{
+    const struct candidate *best = kernel->best, *other = kernel->crosswise;
+    const struct item *item = best->build.item;
+    if (other && !count_widened(best, 1) && has_loops(item->function) && item->is_group_independent)
+        add_build(kernel,
+                  build_scalar(backend, item, other->build.dimension ? other->build.dimension : best->build.dimension));
+}
+
+void add_doubtful_build(struct backend *backend, struct kernel *kernel)
+{
+    if (is_small(kernel) && count_widened(kernel->best, doubt) > count_widened(kernel->best, 1))
+        add_build(kernel, build_vector(backend, kernel->best, doubt, false));
+}
+
+void add_crosswise_build(struct backend *backend, struct kernel *kernel)
+{
+    const struct candidate *best = kernel->best, *other = kernel->crosswise;
+    /* Of three dimensions, the first is often a few channels. */
+    double allowance = uses_dimension(best->build.item->function, 2) ? doubt : 1;
+    if (is_small(kernel) && other && count_widened(other, 1) &&
+        (best->build.dimension || best_cost(other) < allowance * best_cost(best)))
+        add_build(kernel, build_vector(backend, other, 1, false));
+}
+
+/* Regions with loops get twice as many vectors in flight. */
+void add_doubled_build(struct backend *backend, struct kernel *kernel)
+{
+    struct candidate *wider = copy_candidate(backend, kernel->best);
+    bool changes = false;
+    for (struct region_choice *choice = wider->regions; choice < wider->regions + wider->build.region_count; choice++) {
+        if (choice->wider && is_worth_widening(choice, 1)) {
+            choice->shapes = choice->wider;
+            changes = true;
+        }
+    }
+    if (changes && widened_size(kernel) <= LARGEST_DOUBLED)
+        add_build(kernel, build_vector(backend, wider, 1, false));
+}

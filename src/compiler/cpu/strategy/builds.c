@@ -1,0 +1,88 @@
+/* Makes a build from a candidate: each region that is worth it gets its variants. */
+#include "compiler/cpu/passes.h"
+#include "compiler/cpu/strategy/candidate.h"
+#include "compiler/cpu/strategy/report.h"
+#include "compiler/cpu/vector/vector.h"
+
+/* A variant is swollen if each part has this many times the region's instructions. */
+enum { SWELLING = 3, LARGEST_SWOLLEN = 1500 };
+
+static void add_variant(struct backend *backend, const struct region_choice *choice, struct region *region,
+                        const struct shapes *shapes)
+{
+    region->variants[region->variant_count++] =
+        widen_region(backend, choice->candidate->build.item, shapes, choice->width);
+}
+
+/* Code that widening has made long consists of moves and shuffles, which have no latency for further parts to hide. */
+static const struct shapes *add_widest(struct backend *backend, const struct region_choice *choice,
+                                       struct region *region)
+{
+    add_variant(backend, choice, region, choice->shapes);
+    struct variant widest = region->variants[0];
+    unsigned size = count_instructions(widest.function), parts = widest.lanes / choice->width;
+    if (parts == 1 || size <= LARGEST_SWOLLEN || size <= SWELLING * parts * choice->cfg->instruction_count)
+        return choice->shapes;
+    LLVMDeleteFunction(region->variants[--region->variant_count].function);
+    add_variant(backend, choice, region, choice->single);
+    return choice->single;
+}
+
+static void widen(struct backend *backend, const struct region_choice *choice, struct region *region, bool reports)
+{
+    unsigned size = choice->cfg->instruction_count;
+    const struct shapes *general = analyse_region(backend, choice, choice->width, SPECULATE_LIKELY);
+    bool has_unmasked = size <= LARGEST_WITH_TWO_VARIANTS && is_on(backend, USE_UNMASKED_VARIANTS);
+    const struct shapes *widest = has_unmasked ? add_widest(backend, choice, region) : general;
+    if (reports)
+        report_vector_region(backend, widest, choice->width);
+    if (has_unmasked && size <= LARGEST_WITH_THREE_VARIANTS && widest != choice->single &&
+        !choice->candidate->build.item->is_group_independent)
+        add_variant(backend, choice, region, choice->single);
+    add_variant(backend, choice, region, general);
+}
+
+struct kernel_build build_vector(struct backend *backend, const struct candidate *candidate, double bias, bool reports)
+{
+    struct kernel_build build = candidate->build;
+    build.regions = pool_allocate(backend->pool, build.region_count, sizeof *build.regions);
+    for (unsigned i = 0; i < build.region_count; i++) {
+        const struct region_choice *choice = &candidate->regions[i];
+        build.regions[i] = candidate->build.regions[i];
+        if (reports)
+            report_region(backend, &build, i);
+        if (is_worth_widening(choice, bias))
+            widen(backend, choice, &build.regions[i], reports);
+        else if (reports)
+            report_scalar_region(backend, choice->obstacle, choice->obstacle_place);
+    }
+    return build;
+}
+
+struct kernel_build build_scalar(struct backend *backend, const struct item *item, unsigned dimension)
+{
+    struct kernel_build build = {item, dimension,
+                                 .vectorizes_inner_loops =
+                                     backend->plan && count_instructions(item->function) <= LARGEST_WITH_CHOICES};
+    split_at_barriers(backend, &build);
+    return build;
+}
+
+/* Vector or scalar code, whichever looks better. */
+static struct kernel_build build_likeliest(struct backend *backend, const struct candidate *best, bool reports)
+{
+    if (reports)
+        report_kernel(backend, best->build.item, best->build.dimension);
+    struct kernel_build build = build_vector(backend, best, 1, reports);
+    return count_widened(best, 1) ? build : build_scalar(backend, best->build.item, 0);
+}
+
+void add_likeliest_build(struct backend *backend, struct kernel *kernel)
+{
+    if (kernel->plain) {
+        kernel->fallback = pool_allocate(backend->pool, 1, sizeof *kernel->fallback);
+        *kernel->fallback = build_likeliest(backend, kernel->plain, false);
+    }
+    kernel->builds[kernel->build_count++] =
+        kernel->best ? build_likeliest(backend, kernel->best, true) : build_scalar(backend, kernel->item, 0);
+}

@@ -1,0 +1,188 @@
+/* The passes that prepare a candidate's regions for widening, and estimate what each would cost. */
+#include "compiler/cpu/lower/lower.h"
+#include "compiler/cpu/strategy/candidate.h"
+#include "compiler/cpu/strategy/cost.h"
+#include "compiler/cpu/vector/memory/pattern.h"
+
+#include <math.h>
+
+enum {
+    LARGEST_WIDENED = 8000,     /* instructions in a region */
+    LARGEST_PRIVATE = 32 * 1024 /* beyond this many bytes for each work-item, a vector's worth leaves the caches */
+};
+
+const struct shapes *analyse_region(struct backend *backend, const struct region_choice *choice, unsigned lanes,
+                                    enum speculation speculation)
+{
+    struct shape_request request = {
+        parameter_shapes(backend, choice->cfg->function, choice->candidate->build.dimension), lanes, speculation,
+        .without_guards = !is_on(backend, USE_GUARDS)};
+    return find_shapes(choice->cfg, &request, backend->pool);
+}
+
+void split_candidate(struct backend *backend, struct candidate *candidate)
+{
+    split_at_barriers(backend, &candidate->build);
+    candidate->regions = pool_allocate(backend->pool, candidate->build.region_count, sizeof *candidate->regions);
+    for (unsigned i = 0; i < candidate->build.region_count; i++) {
+        const struct region *region = &candidate->build.regions[i];
+        candidate->regions[i] =
+            (struct region_choice){candidate, region, .scalar_cost = scalar_cost(backend, region->function)};
+    }
+}
+
+void scalarize_region(struct backend *backend, struct region_choice *choice)
+{
+    choice->cfg = prepare_region(backend, choice->region->function);
+}
+
+void outline_region_retries(struct backend *backend, struct region_choice *choice)
+{
+    if (!outline_retry_loops(backend, choice->cfg->function))
+        return;
+    normalize_control_flow(backend, choice->cfg->function);
+    choice->cfg = cfg_build(choice->cfg->function, backend->pool);
+}
+
+static const char *find_limit(const struct region_choice *choice)
+{
+    const struct kernel_build *build = &choice->candidate->build;
+    if (choice->cfg->instruction_count > LARGEST_WIDENED)
+        return "it is too long";
+    if (build->scratch_size > LARGEST_PRIVATE || build->context_size > LARGEST_PRIVATE)
+        return "its private arrays are too large";
+    return choice->candidate->row == 1 ? "its groups are one work-item wide" : NULL;
+}
+
+static unsigned word_lanes(const struct backend *backend)
+{
+    return backend->plan->vector_bits / 32;
+}
+
+void find_obstacles(struct backend *backend, struct region_choice *choice)
+{
+    choice->obstacle = find_obstacle(choice->cfg, backend->pool, &choice->obstacle_place);
+    if (!choice->obstacle)
+        choice->obstacle = find_limit(choice);
+    if (!choice->obstacle)
+        choice->single = analyse_region(backend, choice, word_lanes(backend), SPECULATE_GIVE_UP);
+}
+
+void join_region_edge_steps(struct backend *backend, struct region_choice *choice)
+{
+    if (join_edge_steps(backend, choice->single))
+        choice->single = analyse_region(backend, choice, word_lanes(backend), SPECULATE_GIVE_UP);
+}
+
+static void judge_one_part(struct backend *backend, struct region_choice *choice)
+{
+    if (choice->single->cfg != choice->cfg || choice->single->request.lanes != choice->width)
+        choice->single = analyse_region(backend, choice, choice->width, SPECULATE_GIVE_UP);
+    choice->shapes = choice->single;
+    choice->unrolled_cost = vector_cost(backend, choice->single, choice->width);
+}
+
+static void fit_width_to_row(struct region_choice *choice)
+{
+    while (choice->width > 2 && choice->width / 2 >= choice->candidate->row)
+        choice->width /= 2;
+}
+
+void choose_region_width(struct backend *backend, struct region_choice *choice)
+{
+    choice->width = choose_width(backend, choice->single);
+    fit_width_to_row(choice);
+    judge_one_part(backend, choice);
+    choice->vector_cost = choice->unrolled_cost;
+}
+
+void unroll_region_row_walks(struct backend *backend, struct region_choice *choice)
+{
+    unsigned turns = unroll_row_walks(backend, choice->single, choice->width, &choice->cfg);
+    if (turns == 1)
+        return;
+    /* The unrolled loop has been added to the old one, which now only finishes its work. */
+    double before = choice->vector_cost;
+    judge_one_part(backend, choice);
+    choice->vector_cost = fmax(choice->unrolled_cost - before, before) / turns;
+}
+
+void order_region_for_registers(struct backend *backend, struct region_choice *choice)
+{
+    choice->is_one_part_enough = order_for_registers(backend, choice->single);
+}
+
+/* A guess such as "id / 16 is uniform" holds only for so many lanes, so fewer parts may be much cheaper. */
+void choose_region_parts(struct backend *backend, struct region_choice *choice)
+{
+    unsigned row = choice->candidate->row, width = choice->width;
+    unsigned parts = choice->is_one_part_enough ? 1 : choose_parts(backend, choice->single, width);
+    for (; parts > 1; parts /= 2) {
+        choice->shapes =
+            width * parts <= row ? analyse_region(backend, choice, width * parts, SPECULATE_GIVE_UP) : NULL;
+        if (choice->shapes && vector_cost(backend, choice->shapes, width) <= choice->unrolled_cost * CLEAR_GAIN)
+            break;
+    }
+    choice->shapes = parts == 1 ? choice->single : choice->shapes;
+    bool may_double = 2 * parts <= MOST_PARTS && 2 * parts * width <= row && choice->cfg->loop_count &&
+                      choice->cfg->instruction_count <= LARGEST_WITH_THREE_VARIANTS;
+    choice->wider = may_double ? analyse_region(backend, choice, 2 * parts * width, SPECULATE_GIVE_UP) : NULL;
+}
+
+bool is_worth_widening(const struct region_choice *choice, double bias)
+{
+    return !choice->obstacle && choice->vector_cost < choice->scalar_cost * bias;
+}
+
+unsigned count_widened(const struct candidate *candidate, double bias)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < candidate->build.region_count; i++)
+        count += is_worth_widening(&candidate->regions[i], bias);
+    return count;
+}
+
+double total_scalar_cost(const struct candidate *candidate)
+{
+    double total = 0;
+    for (unsigned i = 0; i < candidate->build.region_count; i++)
+        total += candidate->regions[i].scalar_cost;
+    return total;
+}
+
+double best_cost(const struct candidate *candidate)
+{
+    double total = 0;
+    for (const struct region_choice *choice = candidate->regions;
+         choice < candidate->regions + candidate->build.region_count; choice++)
+        total += is_worth_widening(choice, 1) ? choice->vector_cost : choice->scalar_cost;
+    return total;
+}
+
+struct candidate *copy_candidate(struct backend *backend, const struct candidate *candidate)
+{
+    struct candidate *copy = pool_allocate(backend->pool, 1, sizeof *copy);
+    *copy = *candidate;
+    copy->regions = pool_allocate(backend->pool, copy->build.region_count, sizeof *copy->regions);
+    for (unsigned i = 0; i < copy->build.region_count; i++) {
+        copy->regions[i] = candidate->regions[i];
+        copy->regions[i].candidate = copy;
+    }
+    return copy;
+}
+
+struct candidate *fit_to_rows(struct backend *backend, const struct candidate *candidate, unsigned row)
+{
+    struct candidate *copy = copy_candidate(backend, candidate);
+    copy->row = row;
+    for (struct region_choice *choice = copy->regions; choice < copy->regions + copy->build.region_count; choice++) {
+        if (choice->obstacle)
+            continue;
+        double share = choice->unrolled_cost > 0 ? choice->vector_cost / choice->unrolled_cost : 1;
+        fit_width_to_row(choice);
+        judge_one_part(backend, choice);
+        choice->vector_cost = choice->unrolled_cost * share;
+        choose_region_parts(backend, choice);
+    }
+    return copy;
+}

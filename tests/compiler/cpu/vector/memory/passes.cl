@@ -1,0 +1,90 @@
+/* One kernel for each method of vector/memory/plan.h. */
+
+// after widen for x86-64-v3 without choose-parts,streaming, in contiguous.unmasked:
+//   1 = load <8 x float>, ptr addrspace\(1\)
+//   1 store <8 x float> .* ptr addrspace\(1\)
+//   0 gather|scatter|load float
+// after widen for x86-64-v4 without choose-parts,streaming, in contiguous.unmasked:
+//   1 = load <16 x float>, ptr addrspace\(1\)
+//   0 gather|scatter|load float
+// after widen for x86-64-v4 without choose-parts,streaming, in contiguous.masked:
+//   1 llvm.masked.load.v16f32
+//   0 gather|scatter|load float
+// after widen for aarch64 without choose-parts,streaming, in contiguous.unmasked:
+//   1 = load <4 x float>, ptr addrspace\(1\)
+//   0 gather|scatter|load float
+kernel void contiguous(global const float *in, global float *out)
+{
+    out[get_global_id(0)] = in[get_global_id(0)];
+}
+
+// after widen for x86-64-v3 without choose-parts,streaming, in uniform.unmasked:
+//   1 load float, ptr addrspace\(1\)
+//   0 gather|load <8 x float>, ptr addrspace\(1\)
+kernel void uniform(global const float *in, global float *out)
+{
+    out[get_global_id(0)] = in[7];
+}
+
+// after widen for x86-64-v3 without choose-parts,streaming, in shuffled.unmasked:
+//   2 = load <8 x float>, ptr addrspace\(1\)
+//   0 gather|load float|load <2 x float>
+kernel void shuffled(global const float2 *in, global float *out)
+{
+    out[get_global_id(0)] = in[get_global_id(0)].x * in[get_global_id(0)].y;
+}
+
+// after widen for x86-64-v3 without choose-parts,streaming, in transposed.unmasked:
+//   8 = load <4 x float>, ptr addrspace\(1\)
+//   0 gather|load float
+kernel void transposed(global const float4 *in, global float *out)
+{
+    out[get_global_id(0)] = exp(length(in[get_global_id(0)]));
+}
+
+/* Four bytes move as one word. */
+// after widen for x86-64-v3 without choose-parts,streaming, in packed.unmasked:
+//   1 = load <8 x i32>, ptr addrspace\(1\)
+//   0 gather|load i8
+kernel void packed(global const uchar4 *in, global float *out)
+{
+    float4 pixel = convert_float4(in[get_global_id(0)]);
+    out[get_global_id(0)] = exp(pixel.x * pixel.y + pixel.z * pixel.w);
+}
+
+// after widen for x86-64-v3 without choose-parts,streaming, in pattern.unmasked:
+//   2 = load <4 x float>, ptr addrspace\(1\)
+kernel void pattern(global const float *in, global float *out)
+{
+    int x = get_global_id(0);
+    out[x] = exp(in[x / 2]);
+}
+
+// after widen for x86-64-v4 without choose-parts,streaming, in butterfly.unmasked:
+//   1 = load <16 x float>, ptr addrspace\(1\)
+kernel void butterfly(global const float *in, global float *out, int distance)
+{
+    int x = get_global_id(0);
+    out[x] = in[x ^ distance];
+}
+
+// after widen for x86-64-v4 without choose-parts,streaming, in table.unmasked:
+//   2 = load <16 x i32>, ptr addrspace\(4\)
+kernel void table(constant int *entries, global int *values)
+{
+    values[get_global_id(0)] = entries[values[get_global_id(0)] & 31];
+}
+
+// after widen for x86-64-v4 without choose-parts,streaming, in anywhere.unmasked:
+//   1 llvm.masked.gather.v16f32
+kernel void anywhere(global const float *in, global const int *places, global float *out)
+{
+    out[get_global_id(0)] = exp(in[places[get_global_id(0)]]);
+}
+
+// after widen for x86-64-v3 without choose-parts, in streamed.unmasked:
+//   2 store <8 x double> .*nontemporal|store <4 x double> .*nontemporal
+kernel void streamed(global double2 *out, double x)
+{
+    out[get_global_id(0)] = (double2)(x * get_global_id(0), x);
+}

@@ -1,0 +1,52 @@
+/* A uniform branch stays a branch: its store needs no mask, and nothing is chosen by lane. */
+// after widen for x86-64-v4 without choose-parts, in uniform_branch.unmasked:
+//   1 br i1 %[0-9]+, label %[0-9]+, label %[0-9]+$
+//   0 llvm.masked|select <
+kernel void uniform_branch(global float *values, int mode)
+{
+    if (mode)
+        values[get_global_id(0)] *= 2;
+}
+
+// after widen for x86-64-v4 without choose-parts, in divergent_branch.unmasked:
+//   1 fcmp ogt <16 x float>
+//   1 llvm.masked.store.v16f32
+kernel void divergent_branch(global const float *in, global float *out)
+{
+    if (in[get_global_id(0)] > 0)
+        out[get_global_id(0)] = 1;
+}
+
+/* The bound is a guard, with no mask, and the loop's counter stays scalar. */
+// after widen for x86-64-v4 without choose-parts, in uniform_loop.unmasked:
+//   + label %give_up
+//   0 icmp .* <16 x i32>|llvm.masked
+//   1 fmuladd.v16f32
+// after widen for x86-64-v4 without choose-parts,guards, in uniform_loop.unmasked:
+//   + icmp .* <16 x i32>
+kernel void uniform_loop(global float *values, int count, int turns)
+{
+    int i = get_global_id(0);
+    if (i >= count)
+        return;
+    float x = values[i];
+    for (int turn = 0; turn < turns; turn++)
+        x = x * x + 0.25f;
+    values[i] = x;
+}
+
+/* Lanes that update one address do so once. */
+// after widen for x86-64-v4 without choose-parts, in one_counter.unmasked:
+//   1 atomicrmw
+kernel void one_counter(global int *counter, global int *out)
+{
+    out[get_global_id(0)] = atomic_add(counter, out[get_global_id(0)]);
+}
+
+// after widen for x86-64-v3 without choose-parts, in division.unmasked:
+//   1 fdiv <8 x double>
+//   0 sdiv
+kernel void division(global int *a, global const int *b)
+{
+    a[get_global_id(0)] /= b[get_global_id(0)];
+}
