@@ -81,6 +81,13 @@ static void take_failure(const struct task *task, const char *log, struct build_
     }
 }
 
+static void share_assumptions(const struct bundle_image *first, struct bundle_image *image)
+{
+    image->lists_assumptions = first->lists_assumptions;
+    image->assumption_count = first->assumption_count;
+    image->assumptions = first->assumptions;
+}
+
 static void take_images(const struct task *task, struct job_result *job, struct build_result *result)
 {
     struct program *program = task->program;
@@ -99,6 +106,8 @@ static void take_images(const struct task *task, struct job_result *job, struct 
                              buffer_contents(&job->report));
     for (uint32_t i = 0; i < made.programs->image_count; i++)
         APPEND(program->images, program->image_count, made.programs->images[i]);
+    if (task->target->is_cpu)
+        share_assumptions(&program->images[0], &program->images[program->image_count - 1]);
 }
 
 void build_images(struct program *programs, size_t count, const struct target_list *targets,

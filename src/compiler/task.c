@@ -55,7 +55,8 @@ static bool compile_cpu_module(const struct task *task, LLVMModuleRef module, st
     struct buffer code = {0};
     struct bundle_image image = {.kind = IMAGE_CPU, .target = options.target};
     read_signatures(module, program->description.flags & PROGRAM_HAS_ARGUMENT_INFO, &pool, &image);
-    find_assumptions(&program->source, &front_cpu_target, &pool, &image);
+    if (task->shows_warnings) /* the first level speaks for all */
+        find_assumptions(&program->source, &front_cpu_target, &pool, &image);
     bool compiled = cpu_compile(module, &options, &code, &result->log);
     image.data = buffer_contents(&code);
     image.size = code.size;

@@ -36,8 +36,8 @@ shows out.clb "$macros" '{"cl_amd_fp64":[0,0],"__IMAGE_SUPPORT__":[1,1],"cl_khr_
 anycl inspect out.clb | grep -q 'depends on cl_khr_fp64 __OPENCL_VERSION__'
 
 # Each target has its own values, and SPIR-V a second image for devices without doubles.
-anycl build asking.cl -DEXTRA=0 -w -t ptx,spirv -o out.clb
-shows out.clb '[.programs[0].images[].macros.cl_khr_fp64[0]]' '[1,1,0]'
+anycl build asking.cl -DEXTRA=0 -w -t x86-64-v1,aarch64,ptx,spirv -o out.clb
+shows out.clb '[.programs[0].images[].macros.cl_khr_fp64[0]]' '[1,1,1,1,0]'
 
 # The runtime knows without clang what each language defines: a recording for a CPU must agree with a build.
 for name in $(grep -o '__opencl_c_[a-z0-9_]*\|cl_[a-z]*_[a-z0-9_]*' "$ANYCL_SOURCE_DIR/src/bundle/cpu_features.h" |
