@@ -54,7 +54,8 @@ static bool is_listed(const char *variable, const char *name)
 
 static bool is_set(const char *variable)
 {
-    return getenv(variable) && *getenv(variable) && strcmp(getenv(variable), "0") != 0;
+    const char *value = getenv(variable);
+    return value && *value && strcmp(value, "0") != 0;
 }
 
 static bool may_be_skipped(const struct pass *pass)

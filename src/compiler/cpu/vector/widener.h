@@ -91,7 +91,7 @@ LLVMTypeRef mask_type(const struct widener *widener);
 
 LLVMValueRef condition_to_mask(struct widener *widener, LLVMValueRef condition);
 LLVMValueRef build_condition_splat(struct widener *widener, LLVMValueRef condition);
-LLVMValueRef mask_to_condition(struct widener *widener, LLVMValueRef mask);
+LLVMValueRef mask_to_condition(struct widener *widener, LLVMValueRef lanes);
 LLVMValueRef build_mask_logic(struct widener *widener, LLVMValueRef instruction, unsigned part); /* or NULL */
 struct mask narrow_mask(struct widener *widener, struct mask mask, LLVMValueRef condition, bool wanted);
 LLVMValueRef build_none(struct widener *widener, LLVMValueRef conditions); /* of one vector */
