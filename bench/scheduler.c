@@ -3,9 +3,9 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 
 #include "os/clock.h"
-#include "runtime/cpu/arithmetic.h"
-#include "runtime/cpu/command.h"
-#include "runtime/cpu/device.h"
+#include "runtime/cpu/commands/command.h"
+#include "runtime/cpu/objects/arithmetic.h"
+#include "runtime/cpu/objects/device.h"
 
 #include <stdio.h>
 #include <stdlib.h>

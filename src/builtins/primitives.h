@@ -19,7 +19,7 @@ PRIMITIVE_QUERY uint __anycl_work_dim(void);
 __attribute__((convergent)) void __anycl_barrier(void);
 
 /* Room for work-group collectives: ABI_MAX_GROUP_SIZE + 16 values of 8 bytes, shared by the group. */
-PRIMITIVE_QUERY local void *__anycl_group_scratch(void);
+PRIMITIVE_QUERY local void *__anycl_collective_memory(void);
 
 /* Which memory a generic pointer leads to. If neither, it is global. */
 PRIMITIVE_QUERY int __anycl_is_local(ulong address);

@@ -1,5 +1,5 @@
 # What the compiler and the runtime share: as objects for the runtime's libraries, and as an archive for the rest.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(anycl_bundle OBJECT ${sources})
 add_library(anycl_bundle_static STATIC $<TARGET_OBJECTS:anycl_bundle>)
 
@@ -10,5 +10,5 @@ target_include_directories(anycl_bundle SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DI
 
 # The paths through a hash teach a fuzzer nothing, and tracing them would take most of its time.
 if(ANYCL_SANITIZE MATCHES fuzzer)
-    set_property(SOURCE hash.c APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link,undefined)
+    set_property(SOURCE containers/hash.c APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link,undefined)
 endif()

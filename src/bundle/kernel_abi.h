@@ -19,7 +19,7 @@
 enum {
     KERNEL_ABI_VERSION = 1,
     ABI_ALIGNMENT = 128,       /* of argument blocks, local memory, private memory and buffers: the size of long16 */
-    ABI_MAX_GROUP_SIZE = 4096, /* work-items in a group, unless the kernel is ABI_KERNEL_SHAPE_FREE */
+    ABI_MAX_GROUP_SIZE = 4096, /* work-items in a group, unless the kernel is ABI_KERNEL_GROUP_INDEPENDENT */
     ABI_MEMORY_SLACK = 1024    /* spare bytes on each side of a worker's local and private memory */
 };
 
@@ -64,8 +64,8 @@ enum abi_launch_flag {
     ABI_LAUNCH_DISTINCT_BUFFERS = 1 << 0,
     /* The buffers are too large for the caches, so the kernel may use non-temporal stores. The runtime fences them. */
     ABI_LAUNCH_STREAMS = 1 << 1,
-    /* No other thread uses the buffers of the kernel's tallies. */
-    ABI_LAUNCH_OWN_TALLIES = 1 << 2
+    /* No other thread uses the buffers of the kernel's privatised atomics. */
+    ABI_LAUNCH_PRIVATIZED_ATOMICS = 1 << 2
 };
 
 /* One enqueued kernel, shared by its workers. Unused dimensions have sizes of 1 and an offset of 0.
@@ -97,7 +97,7 @@ typedef void(ABI_CALL *abi_run_function)(const struct abi_launch *launch, const 
 enum abi_kernel_flag {
     /* The kernel cannot tell how its range is cut into groups. Once the caller's local size has been validated, the
      * runtime may launch with any other, above ABI_MAX_GROUP_SIZE too and whatever reqd_work_group_size says. */
-    ABI_KERNEL_SHAPE_FREE = 1 << 0,
+    ABI_KERNEL_GROUP_INDEPENDENT = 1 << 0,
     ABI_KERNEL_PRINTS = 1 << 1,
     ABI_KERNEL_MAY_FLUSH_DENORMALS = 1 << 2,
     /* The kernel has loops that the compiler could not bound, so item_cost is only a lower limit. */
@@ -106,21 +106,21 @@ enum abi_kernel_flag {
     ABI_KERNEL_ANY_ORDER = 1 << 4
 };
 
-enum abi_tally_operation {
-    ABI_TALLY_ADD,
-    ABI_TALLY_AND,
-    ABI_TALLY_OR,
-    ABI_TALLY_XOR,
-    ABI_TALLY_SIGNED_MINIMUM,
-    ABI_TALLY_SIGNED_MAXIMUM,
-    ABI_TALLY_UNSIGNED_MINIMUM,
-    ABI_TALLY_UNSIGNED_MAXIMUM,
-    ABI_TALLY_OPERATION_COUNT
+enum abi_atomic_operation {
+    ABI_ATOMIC_ADD,
+    ABI_ATOMIC_AND,
+    ABI_ATOMIC_OR,
+    ABI_ATOMIC_XOR,
+    ABI_ATOMIC_SIGNED_MINIMUM,
+    ABI_ATOMIC_SIGNED_MAXIMUM,
+    ABI_ATOMIC_UNSIGNED_MINIMUM,
+    ABI_ATOMIC_UNSIGNED_MAXIMUM,
+    ABI_ATOMIC_OPERATION_COUNT
 };
 
 /* A global pointer that the kernel uses for nothing but one kind of atomic operation, on integers of 4 or 8 bytes,
  * whose results it ignores. The runtime may give each thread a copy, and combine the copies afterwards. */
-struct abi_tally {
+struct abi_privatized_atomic {
     uint32_t argument, operation, element_size;
 };
 
@@ -139,8 +139,8 @@ struct abi_kernel {
      * same argument block and gives the same results, but has its own run function, vector fields and private memory
      * sizes, and may have an alternative in turn. The first is the compiler's guess; the runtime may time them. */
     const struct abi_kernel *alternative;
-    const struct abi_tally *tallies;
-    uint64_t tally_count;
+    const struct abi_privatized_atomic *privatized;
+    uint64_t privatized_count;
 };
 
 struct abi_module {

@@ -1,6 +1,6 @@
 # The anycl command.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/survey/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/devices/[^/]*$")
 add_executable(anycl_command ${sources})
 set_target_properties(anycl_command PROPERTIES OUTPUT_NAME anycl)
 add_executable(AnyCL::anycl ALIAS anycl_command)
@@ -13,7 +13,7 @@ target_link_libraries(anycl_command PRIVATE anycl_compiler anycl_static anycl_ve
 add_dependencies(anycl_command anycl_loader)
 
 # `anycl devices` hands over to this, which has the runtime and no LLVM.
-add_executable(anycl_devices survey/main.c command.c)
+add_executable(anycl_devices devices/main.c command.c)
 set_target_properties(anycl_devices PROPERTIES OUTPUT_NAME anycl-devices
                                                RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/anycl)
 target_include_directories(anycl_devices SYSTEM PRIVATE ${ANYCL_CJSON_FOLDER})

@@ -1,10 +1,10 @@
 /* Parses and checks the command line of `anycl build`. An option that is not its own is taken for OpenCL's. */
 #include "cli/build_arguments.h"
 
-#include "bundle/options.h"
+#include "bundle/source/options.h"
+#include "cli/bundles/outputs.h"
 #include "cli/command.h"
-#include "cli/outputs.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 #include "os/environment.h"
 
 #include <stdio.h>

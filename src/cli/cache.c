@@ -1,5 +1,5 @@
 /* `anycl cache`: shows and clears what the runtime remembers between runs. */
-#include "runtime/programs/cache.h"
+#include "runtime/programs/source/cache.h"
 #include "bundle/limits.h"
 #include "cli/command.h"
 #include "os/path.h"

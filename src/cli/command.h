@@ -2,7 +2,7 @@
 #ifndef ANYCL_CLI_COMMAND_H
 #define ANYCL_CLI_COMMAND_H
 
-#include "bundle/buffer.h"
+#include "bundle/containers/buffer.h"
 
 /* EXIT_FAILURE is for work that failed, and this for a command line that makes no sense. */
 enum { EXIT_USAGE = 2 };

@@ -1,11 +1,11 @@
-/* `anycl compiler`: serves one request from a runtime. bundle/protocol.h describes the exchange. */
+/* `anycl compiler`: serves one request from a runtime. bundle/format/protocol.h describes the exchange. */
 #define _GNU_SOURCE
 #include "bundle/limits.h"
 #include "cli/command.h"
-#include "compiler/abi.h"
 #include "compiler/build.h"
-#include "compiler/memory.h"
-#include "compiler/tool.h"
+#include "compiler/support/abi.h"
+#include "compiler/support/memory.h"
+#include "compiler/support/tool.h"
 #include "os/environment.h"
 
 #include <errno.h>

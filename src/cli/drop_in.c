@@ -7,11 +7,11 @@
 #include "cli/drop_in.h"
 
 #include "cli/command.h"
-#include "compiler/memory.h"
-#include "compiler/tool.h"
+#include "compiler/support/memory.h"
+#include "compiler/support/tool.h"
 #include "os/environment.h"
 #include "os/path.h"
-#include "runtime/drivers/run_variables.h"
+#include "runtime/drivers/loading/run_variables.h"
 
 #include <errno.h>
 #include <stdlib.h>

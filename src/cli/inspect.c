@@ -1,10 +1,10 @@
 /* `anycl inspect`: shows what a bundle holds, or writes out one of its images. */
-#include "bundle/key.h"
+#include "bundle/source/key.h"
+#include "cli/bundles/files.h"
+#include "cli/bundles/listing.h"
+#include "cli/bundles/outputs.h"
 #include "cli/command.h"
-#include "cli/files.h"
-#include "cli/listing.h"
-#include "cli/outputs.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 #include "os/cpu.h"
 
 #include <stdio.h>

@@ -1,12 +1,12 @@
 /* `anycl record`: runs a program as `anycl run` does, and bundles every program that it builds. */
 #define _POSIX_C_SOURCE 200809L
+#include "cli/bundles/files.h"
+#include "cli/bundles/outputs.h"
 #include "cli/command.h"
 #include "cli/drop_in.h"
-#include "cli/files.h"
-#include "cli/outputs.h"
 #include "cli/recorded_programs.h"
 #include "compiler/build.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 #include "os/environment.h"
 #include "os/path.h"
 #include "runtime/programs/recording.h"

@@ -1,11 +1,11 @@
 /* Names recorded programs, and merges those that are the same. */
 #include "cli/recorded_programs.h"
 
-#include "bundle/key.h"
 #include "bundle/limits.h"
-#include "cli/files.h"
-#include "cli/listing.h"
-#include "compiler/memory.h"
+#include "bundle/source/key.h"
+#include "cli/bundles/files.h"
+#include "cli/bundles/listing.h"
+#include "compiler/support/memory.h"
 #include "os/ascii.h"
 #include "os/file.h"
 #include "runtime/programs/recording.h"

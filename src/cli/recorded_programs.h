@@ -2,7 +2,7 @@
 #ifndef ANYCL_CLI_RECORDED_PROGRAMS_H
 #define ANYCL_CLI_RECORDED_PROGRAMS_H
 
-#include "bundle/bundle.h"
+#include "bundle/format/bundle.h"
 
 /* Start from {0}. */
 struct recorded_programs {

@@ -1,8 +1,8 @@
 /* anycl seal: removes the text of vector expressions from a linked program. */
+#include "cli/bundles/files.h"
 #include "cli/command.h"
 #include "cli/expressions/sealing.h"
-#include "cli/files.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <stdio.h>
 #include <stdlib.h>

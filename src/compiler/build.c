@@ -2,10 +2,10 @@
 #include "compiler/build.h"
 
 #include "bundle/limits.h"
-#include "compiler/abi.h"
-#include "compiler/llvm.h"
-#include "compiler/memory.h"
 #include "compiler/program.h"
+#include "compiler/support/abi.h"
+#include "compiler/support/llvm.h"
+#include "compiler/support/memory.h"
 
 #include <llvm-c/Linker.h>
 #include <stdlib.h>

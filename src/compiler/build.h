@@ -2,18 +2,8 @@
 #ifndef ANYCL_COMPILER_BUILD_H
 #define ANYCL_COMPILER_BUILD_H
 
-#include "bundle/protocol.h"
-
-enum input_devices { FOR_ALL_DEVICES, FOR_CPUS, FOR_GPUS };
-
-/* One variant of one program. */
-struct build_input {
-    const char *name;
-    const char *path;           /* its file, which is named in messages and has its headers beside it, or NULL */
-    const char *options;        /* as for clBuildProgram, or NULL */
-    struct bytes text;          /* decoded or not */
-    enum input_devices devices; /* for which targets to build it; "spirv" is for both */
-};
+#include "bundle/format/protocol.h"
+#include "compiler/front/input.h"
 
 struct build_settings {
     const char *targets;      /* as for -t, or NULL for the default */

@@ -1,7 +1,7 @@
 /* Reads the constants of a bitcode file. Bytes have no padding or order, so the file's target does not matter. */
 #include "compiler/constants.h"
 
-#include "compiler/llvm.h"
+#include "compiler/support/llvm.h"
 
 /* Larger arrays are not looked at, so that a huge one of zeros costs nothing. */
 enum { LONGEST_ARRAY = 1 << 20 };

@@ -1,7 +1,7 @@
 /* Shares out the work on programs as jobs, and gathers what they give. */
 #include "compiler/program.h"
 
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

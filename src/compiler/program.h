@@ -3,7 +3,7 @@
 #define ANYCL_COMPILER_PROGRAM_H
 
 #include "compiler/front/source.h"
-#include "compiler/jobs.h"
+#include "compiler/support/jobs.h"
 #include "compiler/targets.h"
 
 struct program {

@@ -2,7 +2,7 @@
 #include "compiler/targets.h"
 
 #include "compiler/gpu/gpu.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 #include "os/ascii.h"
 #include "os/cpu.h"
 

@@ -1,12 +1,12 @@
 /* What a job does: one program through the front end, or through the back end for one target. */
 #include "compiler/program.h"
 
-#include "compiler/abi.h"
 #include "compiler/cpu/cpu.h"
 #include "compiler/front/front.h"
 #include "compiler/gpu/gpu.h"
-#include "compiler/llvm.h"
-#include "compiler/memory.h"
+#include "compiler/support/abi.h"
+#include "compiler/support/llvm.h"
+#include "compiler/support/memory.h"
 
 #include <stdlib.h>
 
@@ -83,7 +83,7 @@ static bool build_for_gpu(const struct task *task, struct job_result *result)
 {
     struct source *source = &task->program->source;
     struct pool pool = {0};
-    struct gpu_job job = {
+    struct gpu_build build = {
         .source = source,
         .options = &source->options,
         .target = task->target->name,
@@ -91,8 +91,8 @@ static bool build_for_gpu(const struct task *task, struct job_result *result)
         .pool = &pool,
         .log = &result->log,
     };
-    bool built = gpu_compile(&job) && write_images(job.images, job.image_count, result);
-    free(job.images);
+    bool built = gpu_compile(&build) && write_images(build.images, build.image_count, result);
+    free(build.images);
     anycl__pool_free(&pool);
     return built;
 }

@@ -1,10 +1,10 @@
 # anycl_os holds the objects, for libraries that embed them; programs link anycl_os_static.
 if(WIN32)
-    set(folders . windows)
+    set(folders common windows)
 elseif(APPLE)
-    set(folders . posix macos)
+    set(folders common posix macos)
 else()
-    set(folders . posix linux)
+    set(folders common posix linux)
 endif()
 list(TRANSFORM folders APPEND /*.c)
 file(GLOB sources CONFIGURE_DEPENDS ${folders})

@@ -14,7 +14,8 @@ target_compile_definitions(anycl_runtime PRIVATE ANYCL_VERSION="${PROJECT_VERSIO
 
 # Khronos's cl_half.h shifts an int into its sign bit, which GCC and clang define.
 if(ANYCL_SANITIZE)
-    set_property(SOURCE cpu/image_format.c cpu/print.c APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=shift-base)
+    set_property(SOURCE cpu/memory/image_format.c cpu/launch/code/print.c
+                 APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=shift-base)
 endif()
 
 set(objects $<TARGET_OBJECTS:anycl_runtime> $<TARGET_OBJECTS:anycl_bundle> $<TARGET_OBJECTS:anycl_os>)

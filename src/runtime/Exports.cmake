@@ -3,7 +3,7 @@
 # Sets `result` to the entry points of the table, with the versions that OpenCL loaders give them, and the functions
 # of anycl.h.
 function(anycl_read_public_names result)
-    set(table ${PROJECT_SOURCE_DIR}/src/runtime/api/entry_points.def)
+    set(table ${PROJECT_SOURCE_DIR}/src/runtime/core/entry_points.def)
     set(header ${PROJECT_SOURCE_DIR}/include/anycl/anycl.h)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table} ${header})
 

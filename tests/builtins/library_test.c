@@ -2,7 +2,7 @@
 #include "compiler/front/front.h"
 #include "compiler/front/source.h"
 #include "compiler/library/library.h"
-#include "compiler/llvm.h"
+#include "compiler/support/llvm.h"
 #include "support/test.h"
 
 #include <stdio.h>

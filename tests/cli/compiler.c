@@ -1,8 +1,8 @@
 /* `anycl compiler`, as a runtime talks to it. The argument is the command. */
+#include "bundle/format/protocol.h"
 #include "bundle/kernel_abi.h"
-#include "bundle/protocol.h"
 #include "os/process.h"
-#include "support/reseal.h"
+#include "support/checksum.h"
 #include "support/test.h"
 
 #include <string.h>
@@ -77,7 +77,7 @@ static void what_cannot_be_served_gets_a_reason(void **state)
     expect(text("hello"), REPLY_UNSUPPORTED, "not in AnyCL's format");
     struct bytes newer = encode((struct compiler_request){.action = REQUEST_BUILD});
     ((unsigned char *)newer.data)[MAGIC_SIZE]++;
-    reseal((unsigned char *)newer.data, newer.size);
+    mend_checksum((unsigned char *)newer.data, newer.size);
     expect(newer, REPLY_UNSUPPORTED, "newer version");
 }
 

@@ -1,6 +1,6 @@
 /* Runs the stored bundle, and what this compiler makes of the stored request. The working folder is this file's. */
+#include "bundle/format/protocol.h"
 #include "bundle/limits.h"
-#include "bundle/protocol.h"
 #include "os/file.h"
 #include "os/process.h"
 #include "support/damage.h"

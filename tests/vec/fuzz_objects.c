@@ -2,7 +2,7 @@
 #include "cli/expressions/contents.h"
 #include "cli/expressions/sealing.h"
 #include "compiler/constants.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 #include "support/fuzz.h"
 
 #include <stdlib.h>

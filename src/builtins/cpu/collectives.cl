@@ -5,7 +5,7 @@
 #include "builtins/primitives.h"
 
 /* A result lies beyond every slot, and is written only after a barrier, so the next collective cannot disturb it. */
-#define SLOTS(type) ((local type *)__anycl_group_scratch())
+#define SLOTS(type) ((local type *)__anycl_collective_memory())
 #define RESULT(type) (*(local type *)(SLOTS(ulong) + ABI_MAX_GROUP_SIZE))
 
 HELPER size_t group_size(void)

@@ -11,7 +11,7 @@ HELPER uint group_size(void)
 #define DEFINE_PUBLISH(type)                                \
     HELPER local type *publish(type value)                  \
     {                                                       \
-        local type *slots = __anycl_group_scratch();        \
+        local type *slots = __anycl_collective_memory();        \
         __anycl_barrier();                                  \
         slots[get_local_linear_id()] = value;               \
         __anycl_barrier();                                  \

@@ -7,7 +7,7 @@ enum gpu_option {
     GPU_FLUSH_DENORMALS = 1 << 1      /* -cl-denorms-are-zero */
 };
 
-/* __anycl_group_scratch() has room for this many values of 8 bytes. */
+/* __anycl_collective_memory() has room for this many values of 8 bytes. */
 enum { GPU_LARGEST_GROUP = 1024 };
 
 #ifdef __OPENCL_C_VERSION__

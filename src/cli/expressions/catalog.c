@@ -2,7 +2,7 @@
 #include "cli/expressions/catalog.h"
 
 #include "cli/expressions/object.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

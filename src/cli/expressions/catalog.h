@@ -2,7 +2,7 @@
 #ifndef ANYCL_CLI_EXPRESSIONS_CATALOG_H
 #define ANYCL_CLI_EXPRESSIONS_CATALOG_H
 
-#include "bundle/protocol.h"
+#include "bundle/format/protocol.h"
 #include "vec/generator/source.h"
 
 /* Start from {0}. The descriptors point into the file's bytes. */

@@ -2,7 +2,7 @@
 #include "cli/expressions.h"
 
 #include "cli/expressions/contents.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 #include "os/environment.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
 
 #include "cli/expressions/object.h"
 #include "compiler/constants.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <string.h>
 

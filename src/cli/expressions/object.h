@@ -3,7 +3,7 @@
 #ifndef ANYCL_CLI_EXPRESSIONS_OBJECT_H
 #define ANYCL_CLI_EXPRESSIONS_OBJECT_H
 
-#include "bundle/protocol.h"
+#include "bundle/format/protocol.h"
 
 enum object_format {
     OBJECT_NONE,

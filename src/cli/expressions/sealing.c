@@ -2,11 +2,11 @@
  * operation is left with the name of its program and with what the library must know of its operands. */
 #include "cli/expressions/sealing.h"
 
-#include "bundle/encoding.h"
+#include "bundle/format/encoding.h"
 #include "cli/expressions/catalog.h"
 #include "cli/expressions/object.h"
 #include "cli/expressions/signature.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <ctype.h>
 #include <stdlib.h>

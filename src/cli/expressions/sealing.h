@@ -2,7 +2,7 @@
 #ifndef ANYCL_CLI_EXPRESSIONS_SEALING_H
 #define ANYCL_CLI_EXPRESSIONS_SEALING_H
 
-#include "bundle/bundle.h"
+#include "bundle/format/bundle.h"
 
 enum seal_outcome { SEAL_REFUSED, SEAL_UNCHANGED, SEAL_CHANGED };
 

@@ -2,7 +2,7 @@
 #ifndef ANYCL_CLI_EXPRESSIONS_SIGNATURE_H
 #define ANYCL_CLI_EXPRESSIONS_SIGNATURE_H
 
-#include "bundle/protocol.h"
+#include "bundle/format/protocol.h"
 
 /* Whether it has a signature that only its signer can renew. */
 bool is_signed(struct bytes file);

@@ -2,7 +2,7 @@
 #include "compiler/analysis/ir.h"
 
 #include "compiler/analysis/map.h"
-#include "compiler/llvm.h"
+#include "compiler/support/llvm.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef ANYCL_COMPILER_ANALYSIS_MAP_H
 #define ANYCL_COMPILER_ANALYSIS_MAP_H
 
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <stdint.h>
 

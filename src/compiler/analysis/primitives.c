@@ -1,8 +1,8 @@
 /* Finds a function's row. */
 #include "compiler/analysis/primitives.h"
 
-#include "compiler/llvm.h"
-#include "compiler/memory.h"
+#include "compiler/support/llvm.h"
+#include "compiler/support/memory.h"
 
 #include <string.h>
 

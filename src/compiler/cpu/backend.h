@@ -5,8 +5,8 @@
 #include "compiler/analysis/ir.h"
 #include "compiler/analysis/map.h"
 #include "compiler/cpu/target.h"
-#include "compiler/editing.h"
-#include "compiler/llvm.h"
+#include "compiler/editing/editing.h"
+#include "compiler/support/llvm.h"
 
 struct kernel;
 

@@ -22,16 +22,17 @@ static LLVMValueRef argument_offsets(struct backend *backend, const struct item 
     return add_constant(backend, LLVMConstArray2(backend->i32, offsets, item->argument_count));
 }
 
-static LLVMValueRef describe_tallies(struct backend *backend, const struct item *item)
+static LLVMValueRef describe_privatized_atomics(struct backend *backend, const struct item *item)
 {
-    LLVMValueRef *tallies = pool_allocate(backend->pool, item->tally_count, sizeof *tallies);
-    for (unsigned i = 0; i < item->tally_count; i++) {
-        LLVMValueRef fields[] = {constant_of(backend->i32, item->tallies[i].argument),
-                                 constant_of(backend->i32, item->tallies[i].operation),
-                                 constant_of(backend->i32, item->tallies[i].element_size)};
-        tallies[i] = LLVMConstStructInContext(backend->context, fields, COUNT_OF(fields), false);
+    LLVMValueRef *privatized = pool_allocate(backend->pool, item->privatized_count, sizeof *privatized);
+    for (unsigned i = 0; i < item->privatized_count; i++) {
+        LLVMValueRef fields[] = {constant_of(backend->i32, item->privatized[i].argument),
+                                 constant_of(backend->i32, item->privatized[i].operation),
+                                 constant_of(backend->i32, item->privatized[i].element_size)};
+        privatized[i] = LLVMConstStructInContext(backend->context, fields, COUNT_OF(fields), false);
     }
-    return item->tally_count ? LLVMConstArray2(LLVMTypeOf(tallies[0]), tallies, item->tally_count) : NULL;
+    return item->privatized_count ? LLVMConstArray2(LLVMTypeOf(privatized[0]), privatized, item->privatized_count)
+                                  : NULL;
 }
 
 /* A constant struct abi_kernel for the first build, with the others as its alternatives. */
@@ -41,8 +42,9 @@ static LLVMValueRef describe_kernel(struct backend *backend, const struct kernel
     LLVMValueRef name =
         add_constant(backend, LLVMConstStringInContext2(backend->context, item->name, strlen(item->name), false));
     LLVMValueRef offsets = argument_offsets(backend, item), kernel = NULL;
-    LLVMValueRef tallies = address_or_null(backend, describe_tallies(backend, item));
-    unsigned flags = (item->is_group_independent ? ABI_KERNEL_SHAPE_FREE : 0) | (item->prints ? ABI_KERNEL_PRINTS : 0) |
+    LLVMValueRef privatized = address_or_null(backend, describe_privatized_atomics(backend, item));
+    unsigned flags = (item->is_group_independent ? ABI_KERNEL_GROUP_INDEPENDENT : 0) |
+                     (item->prints ? ABI_KERNEL_PRINTS : 0) |
                      (backend->flushes_denormals ? ABI_KERNEL_MAY_FLUSH_DENORMALS : 0) |
                      (has_loops(item->function) ? ABI_KERNEL_OPEN_COST : 0) |
                      (may_wait_for_groups(backend, item->function) ? 0 : ABI_KERNEL_ANY_ORDER);
@@ -62,8 +64,8 @@ static LLVMValueRef describe_kernel(struct backend *backend, const struct kernel
             constant_of(backend->i64, build->private_memory_fixed),
             constant_of(backend->i64, build->private_memory_per_item),
             address_or_null(backend, kernel),
-            tallies,
-            constant_of(backend->i64, item->tally_count),
+            privatized,
+            constant_of(backend->i64, item->privatized_count),
         };
         kernel = LLVMConstStructInContext(backend->context, fields, COUNT_OF(fields), false);
     }

@@ -1,7 +1,7 @@
 /* The table of CPU targets. */
 #include "compiler/cpu/target.h"
 
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <string.h>
 

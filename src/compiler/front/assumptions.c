@@ -3,9 +3,9 @@
  * macro, and cost no run of clang. */
 #include "compiler/front/front.h"
 
-#include "bundle/device_macros.h"
+#include "bundle/source/device_macros.h"
 #include "compiler/front/source.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 #include "os/ascii.h"
 
 #include <stdlib.h>

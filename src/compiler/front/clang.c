@@ -4,9 +4,9 @@
 #include "bundle/cpu_features.h"
 #include "bundle/limits.h"
 #include "compiler/front/overlay.h"
-#include "compiler/memory.h"
 #include "compiler/semantics/semantics.h"
-#include "compiler/tool.h"
+#include "compiler/support/memory.h"
+#include "compiler/support/tool.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -220,10 +220,10 @@ static bool add_own_headers(struct arguments *arguments, struct buffer *log)
 }
 
 /* clang writes the paths as C strings without their quotes. */
-static void note_opened_files(struct source *source, const struct scratch_file *list)
+static void note_opened_files(struct source *source, const struct temporary_file *list)
 {
     struct buffer escaped = {0};
-    source->uncertain_files |= !scratch_read(list, &escaped);
+    source->uncertain_files |= !temporary_read(list, &escaped);
     for (const char *c = anycl__buffer_text(&escaped); *c; c++) {
         c += *c == '\\' && c[1];
         anycl__buffer_append(&source->opened, c, 1);
@@ -242,8 +242,8 @@ static size_t text_size(const struct source *source)
 
 static bool run_clang(struct source *source, struct arguments *arguments, struct buffer *bitcode, struct buffer *log)
 {
-    struct scratch_file opened;
-    if (!scratch_create(&opened, NULL, 0, log))
+    struct temporary_file opened;
+    if (!temporary_create(&opened, NULL, 0, log))
         return false;
     add_pair(arguments, "-header-include-file", opened.path);
     add(arguments, NULL);
@@ -258,7 +258,7 @@ static bool run_clang(struct source *source, struct arguments *arguments, struct
     }
     note_opened_files(source, &opened);
     anycl__buffer_free(&input);
-    scratch_remove(&opened);
+    temporary_remove(&opened);
     return compiled;
 }
 

@@ -1,9 +1,9 @@
 /* Converts files with iconv. */
 #include "compiler/front/encoding.h"
 
-#include "bundle/text.h"
-#include "bundle/unicode.h"
-#include "compiler/memory.h"
+#include "bundle/source/text.h"
+#include "bundle/source/unicode.h"
+#include "compiler/support/memory.h"
 
 #include <errno.h>
 #include <iconv.h>

@@ -3,8 +3,8 @@
 #include "compiler/front/front.h"
 
 #include "compiler/analysis/ir.h"
-#include "compiler/llvm.h"
-#include "compiler/memory.h"
+#include "compiler/support/llvm.h"
+#include "compiler/support/memory.h"
 
 #include <stdlib.h>
 

@@ -2,10 +2,10 @@
  * from ours, so a header is copied wherever it is named, unless it guards itself and is sure to have been read. */
 #include "compiler/front/source.h"
 
-#include "bundle/includes.h"
 #include "bundle/limits.h"
+#include "bundle/source/includes.h"
 #include "compiler/front/lines.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 #include "os/path.h"
 
 #include <stdlib.h>

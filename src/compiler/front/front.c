@@ -3,9 +3,9 @@
 
 #include "compiler/analysis/ir.h"
 #include "compiler/front/source.h"
-#include "compiler/llvm.h"
-#include "compiler/memory.h"
 #include "compiler/semantics/semantics.h"
+#include "compiler/support/llvm.h"
+#include "compiler/support/memory.h"
 #include "os/ascii.h"
 
 #include <llvm-c/Comdat.h>

@@ -2,8 +2,8 @@
 #ifndef ANYCL_COMPILER_FRONT_FRONT_H
 #define ANYCL_COMPILER_FRONT_FRONT_H
 
-#include "bundle/bundle.h"
-#include "bundle/options.h"
+#include "bundle/format/bundle.h"
+#include "bundle/source/options.h"
 
 #include <llvm-c/Types.h>
 

@@ -2,7 +2,7 @@
 #ifndef ANYCL_COMPILER_FRONT_LINES_H
 #define ANYCL_COMPILER_FRONT_LINES_H
 
-#include "bundle/buffer.h"
+#include "bundle/containers/buffer.h"
 
 /* Start from {.end = text}, where the text ends with a NUL. */
 struct line {

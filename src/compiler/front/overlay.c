@@ -1,7 +1,7 @@
 /* Writes the YAML that describes an overlay. */
 #include "compiler/front/overlay.h"
 
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <stdlib.h>
 
@@ -36,20 +36,20 @@ bool overlay_create(struct overlay *overlay, const struct source *source, struct
     bool created = true;
     for (size_t i = 0; i < source->virtual_file_count && created; i++) {
         const struct virtual_file *file = &source->virtual_files[i];
-        created = scratch_create(&overlay->files[overlay->file_count++], file->text.data, file->text.size, log);
+        created = temporary_create(&overlay->files[overlay->file_count++], file->text.data, file->text.size, log);
         if (created)
             append_entry(&yaml, file->path, overlay->files[i].path);
     }
     anycl__buffer_append_text(&yaml, "]}\n");
-    created = created && scratch_create(&overlay->description, buffer_contents(&yaml), yaml.size, log);
+    created = created && temporary_create(&overlay->description, buffer_contents(&yaml), yaml.size, log);
     anycl__buffer_free(&yaml);
     return created;
 }
 
 void overlay_remove(struct overlay *overlay)
 {
-    scratch_remove(&overlay->description);
+    temporary_remove(&overlay->description);
     for (size_t i = 0; i < overlay->file_count; i++)
-        scratch_remove(&overlay->files[i]);
+        temporary_remove(&overlay->files[i]);
     free(overlay->files);
 }

@@ -3,11 +3,11 @@
 #define ANYCL_COMPILER_FRONT_OVERLAY_H
 
 #include "compiler/front/source.h"
-#include "compiler/scratch.h"
+#include "compiler/support/temporary_file.h"
 
 struct overlay {
-    struct scratch_file description; /* has no path if there are no virtual files */
-    struct scratch_file *files;
+    struct temporary_file description; /* has no path if there are no virtual files */
+    struct temporary_file *files;
     size_t file_count;
 };
 

@@ -2,8 +2,8 @@
 #include "compiler/front/front.h"
 
 #include "compiler/analysis/ir.h"
-#include "compiler/llvm.h"
-#include "compiler/memory.h"
+#include "compiler/support/llvm.h"
+#include "compiler/support/memory.h"
 
 #include <CL/cl.h>
 #include <llvm-c/Target.h>

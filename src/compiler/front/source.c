@@ -1,12 +1,12 @@
 /* Decodes a program and the headers that it may include, and notes which files its result depends on. */
 #include "compiler/front/source.h"
 
-#include "bundle/includes.h"
-#include "bundle/key.h"
 #include "bundle/limits.h"
-#include "bundle/unicode.h"
+#include "bundle/source/includes.h"
+#include "bundle/source/key.h"
+#include "bundle/source/unicode.h"
 #include "compiler/front/encoding.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 #include "os/ascii.h"
 #include "os/path.h"
 

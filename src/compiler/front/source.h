@@ -2,8 +2,8 @@
 #ifndef ANYCL_COMPILER_FRONT_SOURCE_H
 #define ANYCL_COMPILER_FRONT_SOURCE_H
 
-#include "bundle/options.h"
-#include "compiler/build.h"
+#include "bundle/source/options.h"
+#include "compiler/front/input.h"
 
 /* Text that clang must see at a path, whatever is stored there. */
 struct virtual_file {

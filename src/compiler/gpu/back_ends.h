@@ -2,31 +2,31 @@
 #ifndef ANYCL_COMPILER_GPU_BACK_ENDS_H
 #define ANYCL_COMPILER_GPU_BACK_ENDS_H
 
-#include "compiler/analysis/ir.h"
+#include "compiler/editing/editing.h"
 #include "compiler/gpu/gpu.h"
 #include "compiler/library/library.h"
-#include "compiler/llvm.h"
+#include "compiler/support/llvm.h"
 #include "os/ascii.h"
 
-bool compile_for_nvidia(struct gpu_job *job, LLVMContextRef context);
-bool compile_for_spirv(struct gpu_job *job, LLVMContextRef context);
-bool compile_for_amd(struct gpu_job *job, LLVMContextRef context);
+bool compile_for_nvidia(struct gpu_build *build, LLVMContextRef context);
+bool compile_for_spirv(struct gpu_build *build, LLVMContextRef context);
+bool compile_for_amd(struct gpu_build *build, LLVMContextRef context);
 
 bool is_amd_processor(const char *name);
 
 /* Runs the front end and sets the kernels of `image`. Returns NULL on failure. */
-LLVMModuleRef read_program(struct gpu_job *job, const struct front_target *target, LLVMContextRef context,
+LLVMModuleRef read_program(struct gpu_build *build, const struct front_target *target, LLVMContextRef context,
                            struct bundle_image *image);
 
-/* Adds to the job's result a copy of `image` that holds a copy of `code`. */
-void deliver_image(struct gpu_job *job, const struct bundle_image *image, const struct buffer *code);
+/* Adds to the build's result a copy of `image` that holds a copy of `code`. */
+void deliver_image(struct gpu_build *build, const struct bundle_image *image, const struct buffer *code);
 
 /* Leaves the kernels as all that is visible from outside, and removes what they cannot reach. Destructors of
  * program-scope objects go too, since no driver would run them. */
 bool close_program(LLVMModuleRef module, struct buffer *log);
 
 /* Links the built-ins and tells them the build options. Fails if the program uses something that is still missing. */
-bool add_builtins(struct gpu_job *job, LLVMModuleRef module, enum builtin_target target);
+bool add_builtins(struct gpu_build *build, LLVMModuleRef module, enum builtin_target target);
 
 /* Inlines every function that is not marked `noinline`. `promotion` is the pass that puts variables in registers. */
 bool inline_functions(LLVMModuleRef module, const char *promotion, struct buffer *log);
@@ -43,23 +43,16 @@ bool check_constructors(LLVMModuleRef module, struct buffer *log);
 /* Gives neutral names to all but the kernels and what they import. */
 void hide_names(LLVMModuleRef module);
 
-/* Calls `visit` on each instruction, which it may delete, or put others in front of. */
-typedef void instruction_visitor(LLVMValueRef instruction, LLVMBuilderRef before_it, void *state);
-void visit_instructions(LLVMModuleRef module, instruction_visitor *visit, void *state);
-
-/* Makes the callers of a declared function call the one of this name. */
-void redirect_declaration(LLVMModuleRef module, LLVMValueRef declaration, const char *name);
-
 /* A scalar counts as a vector of one lane. */
-LLVMTypeRef lane_type(LLVMTypeRef type);
-unsigned lane_count(LLVMTypeRef type);
+static inline LLVMTypeRef lane_type(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+}
 
-/* Calls a function by name, and declares it first where the module has not. */
-LLVMValueRef call_by_name(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
-                          unsigned count);
-
-/* A NULL value removes the attribute. */
-void set_text_attribute(LLVMValueRef function, const char *name, const char *value);
+static inline unsigned lane_count(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetVectorSize(type) : 1;
+}
 
 /* Such as "restrict const", as drivers read them. */
 const char *qualifier_names(const struct bundle_argument *argument);

@@ -1,6 +1,6 @@
 /* Chooses the back end for a target, and collects its images. */
 #include "compiler/gpu/back_ends.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <string.h>
 
@@ -20,25 +20,25 @@ bool is_gpu_target(const char *name)
            is_nvidia_processor(name) || is_amd_processor(name);
 }
 
-LLVMModuleRef read_program(struct gpu_job *job, const struct front_target *target, LLVMContextRef context,
+LLVMModuleRef read_program(struct gpu_build *build, const struct front_target *target, LLVMContextRef context,
                            struct bundle_image *image)
 {
-    LLVMModuleRef module = front_compile(job->source, target, context, job->log);
+    LLVMModuleRef module = front_compile(build->source, target, context, build->log);
     if (module) {
-        read_signatures(module, job->options->flags & OPTION_KERNEL_ARG_INFO, job->pool, image);
-        find_assumptions(job->source, target, job->pool, image);
+        read_signatures(module, build->options->flags & OPTION_KERNEL_ARG_INFO, build->pool, image);
+        find_assumptions(build->source, target, build->pool, image);
     }
     return module;
 }
 
-void deliver_image(struct gpu_job *job, const struct bundle_image *image, const struct buffer *code)
+void deliver_image(struct gpu_build *build, const struct bundle_image *image, const struct buffer *code)
 {
     struct bundle_image added = *image;
-    added.target = pool_format(job->pool, "%s", image->target);
-    added.data = pool_copy(job->pool, buffer_contents(code), code->size);
+    added.target = pool_format(build->pool, "%s", image->target);
+    added.data = pool_copy(build->pool, buffer_contents(code), code->size);
     added.size = code->size;
     added.checksum = anycl__hash(added.data, added.size);
-    APPEND(job->images, job->image_count, added);
+    APPEND(build->images, build->image_count, added);
 }
 
 const char *qualifier_names(const struct bundle_argument *argument)
@@ -50,22 +50,22 @@ const char *qualifier_names(const struct bundle_argument *argument)
     return qualifiers[argument->type_qualifiers % COUNT_OF(qualifiers)];
 }
 
-static bool run_back_end(struct gpu_job *job, LLVMContextRef context)
+static bool run_back_end(struct gpu_build *build, LLVMContextRef context)
 {
-    if (strcmp(job->target, "spirv") == 0)
-        return compile_for_spirv(job, context);
-    if (strcmp(job->target, "ptx") == 0 || is_nvidia_processor(job->target))
-        return compile_for_nvidia(job, context);
-    return compile_for_amd(job, context);
+    if (strcmp(build->target, "spirv") == 0)
+        return compile_for_spirv(build, context);
+    if (strcmp(build->target, "ptx") == 0 || is_nvidia_processor(build->target))
+        return compile_for_nvidia(build, context);
+    return compile_for_amd(build, context);
 }
 
-bool gpu_compile(struct gpu_job *job)
+bool gpu_compile(struct gpu_build *build)
 {
-    LLVMContextRef context = create_context(job->log);
+    LLVMContextRef context = create_context(build->log);
     LLVMContextSetDiscardValueNames(context, true);
-    bool compiled = run_back_end(job, context);
+    bool compiled = run_back_end(build, context);
     dispose_context(context); /* and the modules in it */
     if (!compiled)
-        job->image_count = 0;
+        build->image_count = 0;
     return compiled;
 }

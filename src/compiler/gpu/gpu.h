@@ -4,7 +4,7 @@
 
 #include "compiler/front/front.h"
 
-struct gpu_job {
+struct gpu_build {
     struct source *source;
     const struct build_options *options; /* the source's */
     const char *target;                  /* a name that is_gpu_target() accepts */
@@ -23,6 +23,6 @@ bool is_gpu_target(const char *name);
 /* Makes one image for "sm_NN" (the cubin alone) and "gfxNNN", and one for each family for "amdgpu". "ptx" and "spirv"
  * get a second one where the first needs what many GPUs lack. On failure the log says why, and there are no images.
  * LLVM's GPU back ends end the process on some valid input, so call this in a process of its own. */
-bool gpu_compile(struct gpu_job *job);
+bool gpu_compile(struct gpu_build *build);
 
 #endif

@@ -1,9 +1,8 @@
 /* The steps that make clang's module a whole program for a GPU: closed, linked, inlined and without its names. */
 #include "builtins/gpu/options.h"
-#include "compiler/editing.h"
 #include "compiler/gpu/back_ends.h"
-#include "compiler/memory.h"
 #include "compiler/semantics/semantics.h"
+#include "compiler/support/memory.h"
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>
@@ -103,17 +102,17 @@ static void define_options(LLVMModuleRef module, uint32_t flags)
     define_as_constant(function, LLVMConstInt(LLVMInt32TypeInContext(LLVMGetModuleContext(module)), options, false));
 }
 
-static void define_group_scratch(LLVMModuleRef module)
+static void define_collective_memory(LLVMModuleRef module)
 {
-    LLVMValueRef function = LLVMGetNamedFunction(module, "__anycl_group_scratch");
+    LLVMValueRef function = LLVMGetNamedFunction(module, "__anycl_collective_memory");
     if (!function)
         return;
     LLVMTypeRef type = LLVMArrayType2(LLVMInt64TypeInContext(LLVMGetModuleContext(module)), GPU_LARGEST_GROUP);
-    LLVMValueRef scratch = LLVMAddGlobalInAddressSpace(module, type, "scratch", SPACE_LOCAL);
-    LLVMSetInitializer(scratch, LLVMGetUndef(type));
-    LLVMSetAlignment(scratch, sizeof(uint64_t));
-    make_internal(scratch);
-    define_as_constant(function, scratch);
+    LLVMValueRef slots = LLVMAddGlobalInAddressSpace(module, type, "slots", SPACE_LOCAL);
+    LLVMSetInitializer(slots, LLVMGetUndef(type));
+    LLVMSetAlignment(slots, sizeof(uint64_t));
+    make_internal(slots);
+    define_as_constant(function, slots);
 }
 
 /* -cl-mad-enable lets a product and a sum be fused even across statements. */
@@ -124,21 +123,21 @@ static void allow_fusing(LLVMValueRef instruction, LLVMBuilderRef builder, void 
         LLVMSetFastMathFlags(instruction, LLVMGetFastMathFlags(instruction) | LLVMFastMathAllowContract);
 }
 
-bool add_builtins(struct gpu_job *job, LLVMModuleRef module, enum builtin_target target)
+bool add_builtins(struct gpu_build *build, LLVMModuleRef module, enum builtin_target target)
 {
-    if (job->options->flags & OPTION_MAD_ENABLE)
+    if (build->options->flags & OPTION_MAD_ENABLE)
         visit_instructions(module, allow_fusing, NULL);
-    if (!link_builtins(module, target, job->log))
+    if (!link_builtins(module, target, build->log))
         return false;
-    define_options(module, job->options->flags);
-    define_group_scratch(module);
+    define_options(module, build->options->flags);
+    define_collective_memory(module);
     /* The inliner refuses to mix functions that treat subnormal numbers differently. */
-    const char *denormals = job->options->flags & OPTION_DENORMS_ARE_ZERO ? "preserve-sign,preserve-sign" : NULL;
+    const char *denormals = build->options->flags & OPTION_DENORMS_ARE_ZERO ? "preserve-sign,preserve-sign" : NULL;
     FOR_EACH_FUNCTION (function, module) {
         set_text_attribute(function, "denormal-fp-math", NULL);
         set_text_attribute(function, "denormal-fp-math-f32", denormals);
     }
-    return check_definitions(module, job->log);
+    return check_definitions(module, build->log);
 }
 
 void ignore_noinline(LLVMModuleRef module)

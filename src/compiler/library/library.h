@@ -2,7 +2,7 @@
 #ifndef ANYCL_COMPILER_LIBRARY_LIBRARY_H
 #define ANYCL_COMPILER_LIBRARY_LIBRARY_H
 
-#include "bundle/buffer.h"
+#include "bundle/containers/buffer.h"
 
 #include <llvm-c/Types.h>
 #include <stdbool.h>

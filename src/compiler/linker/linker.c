@@ -4,7 +4,7 @@
 
 #include "compiler/linker/objects.h"
 #include "compiler/linker/relocation.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

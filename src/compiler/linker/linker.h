@@ -3,7 +3,7 @@
 #ifndef ANYCL_COMPILER_LINKER_LINKER_H
 #define ANYCL_COMPILER_LINKER_LINKER_H
 
-#include "bundle/buffer.h"
+#include "bundle/containers/buffer.h"
 
 /* Each file is LLVM's position-independent ELF for x86-64 or AArch64, from malloc(), and is trusted. None may need a
  * global offset table, so whatever has its address taken must be internal or hidden.

@@ -2,9 +2,9 @@
 #ifndef ANYCL_COMPILER_LINKER_OBJECTS_H
 #define ANYCL_COMPILER_LINKER_OBJECTS_H
 
-#include "bundle/buffer.h"
-#include "bundle/hash.h"
-#include "bundle/pool.h"
+#include "bundle/containers/buffer.h"
+#include "bundle/containers/hash.h"
+#include "bundle/containers/pool.h"
 
 #include <elf.h>
 

@@ -2,9 +2,9 @@
 #include "compiler/linker/pieces.h"
 
 #include "compiler/analysis/ir.h"
-#include "compiler/jobs.h"
 #include "compiler/linker/linker.h"
-#include "compiler/memory.h"
+#include "compiler/support/jobs.h"
+#include "compiler/support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef ANYCL_COMPILER_LINKER_PIECES_H
 #define ANYCL_COMPILER_LINKER_PIECES_H
 
-#include "compiler/llvm.h"
+#include "compiler/support/llvm.h"
 
 struct generation {
     LLVMModuleRef module;

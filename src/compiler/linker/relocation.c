@@ -2,7 +2,7 @@
  * one 32-bit word. */
 #include "compiler/linker/relocation.h"
 
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <elf.h>
 #include <string.h>

@@ -2,8 +2,8 @@
  * fence that costs no instruction. An output is the input that is tied to it, as in `asm("" : "+r"(x))`. */
 #include "compiler/semantics/semantics.h"
 
-#include "compiler/editing.h"
-#include "compiler/llvm.h"
+#include "compiler/editing/editing.h"
+#include "compiler/support/llvm.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,8 +45,9 @@ static LLVMValueRef build_outputs(LLVMBuilderRef builder, LLVMValueRef call, con
     return outputs;
 }
 
-static void remove_if_empty(LLVMBuilderRef builder, LLVMValueRef call)
+static void remove_if_empty(LLVMValueRef call, LLVMBuilderRef builder, void *state)
 {
+    (void)state;
     LLVMValueRef assembly = LLVMIsACallInst(call) ? LLVMIsAInlineAsm(LLVMGetCalledValue(call)) : NULL;
     size_t length = 0;
     const char *text = assembly ? LLVMGetInlineAsmAsmString(assembly, &length) : NULL;
@@ -66,5 +67,5 @@ static void remove_if_empty(LLVMBuilderRef builder, LLVMValueRef call)
 
 void remove_empty_assembly(LLVMModuleRef module)
 {
-    edit_instructions(module, remove_if_empty);
+    visit_instructions(module, remove_if_empty, NULL);
 }

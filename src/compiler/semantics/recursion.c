@@ -4,8 +4,8 @@
 #include "compiler/semantics/semantics.h"
 
 #include "compiler/analysis/map.h"
-#include "compiler/editing.h"
-#include "compiler/llvm.h"
+#include "compiler/editing/editing.h"
+#include "compiler/support/llvm.h"
 
 enum { MOST_ROUNDS = 256, MOST_ADDED_INSTRUCTIONS = 50000 };
 

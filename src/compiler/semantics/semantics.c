@@ -2,7 +2,7 @@
 #include "compiler/semantics/semantics.h"
 
 #include "compiler/analysis/ir.h"
-#include "compiler/llvm.h"
+#include "compiler/support/llvm.h"
 
 LLVMModuleRef define_semantics(LLVMModuleRef module, struct buffer *log)
 {

@@ -4,7 +4,7 @@
 #ifndef ANYCL_COMPILER_SEMANTICS_SEMANTICS_H
 #define ANYCL_COMPILER_SEMANTICS_SEMANTICS_H
 
-#include "bundle/buffer.h"
+#include "bundle/containers/buffer.h"
 
 #include <llvm-c/Types.h>
 

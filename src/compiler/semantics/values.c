@@ -1,8 +1,8 @@
 /* Each rule here replaces one source of poison or undef in clang's output with a definite value. */
 #include "compiler/semantics/semantics.h"
 
-#include "compiler/editing.h"
-#include "compiler/llvm.h"
+#include "compiler/editing/editing.h"
+#include "compiler/support/llvm.h"
 
 #include <math.h>
 #include <string.h>
@@ -180,8 +180,9 @@ static LLVMValueRef defined_constant(LLVMValueRef constant)
     return LLVMConstVector(lanes, component_count(type));
 }
 
-static void define_instruction(LLVMBuilderRef builder, LLVMValueRef instruction)
+static void define_instruction(LLVMValueRef instruction, LLVMBuilderRef builder, void *state)
 {
+    (void)state;
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
         LLVMSetOperand(instruction, i, defined_constant(LLVMGetOperand(instruction, i)));
     if (LLVMCanValueUseFastMathFlags(instruction))
@@ -205,5 +206,5 @@ static void define_instruction(LLVMBuilderRef builder, LLVMValueRef instruction)
 
 void define_values(LLVMModuleRef module)
 {
-    edit_instructions(module, define_instruction);
+    visit_instructions(module, define_instruction, NULL);
 }

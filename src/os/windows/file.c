@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_TRANSFER = 1 << 30 };
+enum { LARGEST_PIECE = 1 << 30 };
 
 /* Returns NULL, with errno set, on failure. */
 static HANDLE open_file(const char *path, DWORD access, DWORD disposition)
@@ -28,9 +28,9 @@ static HANDLE open_file(const char *path, DWORD access, DWORD disposition)
     return file;
 }
 
-static DWORD transfer_size(size_t left)
+static DWORD piece_size(size_t left)
 {
-    return left < LARGEST_TRANSFER ? (DWORD)left : LARGEST_TRANSFER;
+    return left < LARGEST_PIECE ? (DWORD)left : LARGEST_PIECE;
 }
 
 static char *read_open_file(HANDLE file, size_t limit, size_t *size)
@@ -44,7 +44,7 @@ static char *read_open_file(HANDLE file, size_t limit, size_t *size)
     errno = expected > limit ? EFBIG : ENOMEM;
     char *data = expected > limit ? NULL : malloc(expected + 1);
     for (DWORD count = 1; data && count > 0; *size += count) {
-        if (!ReadFile(file, data + *size, transfer_size(expected - *size), &count, NULL)) {
+        if (!ReadFile(file, data + *size, piece_size(expected - *size), &count, NULL)) {
             anycl__fail_with_last_error();
             free(data);
             return NULL;
@@ -73,8 +73,7 @@ static bool write_and_close(HANDLE file, const char *data, size_t size)
     bool written = true;
     DWORD count = 0;
     for (size_t done = 0; written && done < size; done += count)
-        written =
-            WriteFile(file, data + done, transfer_size(size - done), &count, NULL) || anycl__fail_with_last_error();
+        written = WriteFile(file, data + done, piece_size(size - done), &count, NULL) || anycl__fail_with_last_error();
     CloseHandle(file);
     return written;
 }

@@ -2,8 +2,8 @@
 #include "runtime/api/cpp_extension.h"
 
 #include "bundle/cpu_features.h"
-#include "runtime/cpu/device.h"
-#include "runtime/programs/vendor.h"
+#include "runtime/cpu/objects/device.h"
+#include "runtime/programs/vendors/vendor.h"
 
 #define EXTENSION_NAME "cl_ext_cxx_for_opencl"
 

@@ -2,7 +2,7 @@
 #ifndef ANYCL_RUNTIME_API_CPP_EXTENSION_H
 #define ANYCL_RUNTIME_API_CPP_EXTENSION_H
 
-#include "runtime/api/info.h"
+#include "runtime/core/info.h"
 
 #include <stdbool.h>
 

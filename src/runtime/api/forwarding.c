@@ -1,8 +1,8 @@
 /* The entry points that only pass a call on to whoever serves its first handle, made from the table. */
-#include "runtime/api/export.h"
+#include "runtime/core/export.h"
 
-#include "runtime/api/info.h"
-#include "runtime/api/parameters.h"
+#include "runtime/core/info.h"
+#include "runtime/core/parameters.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names */
 
@@ -40,4 +40,4 @@
 
 #define CUSTOM(...)
 #define ABSENT(name)
-#include "runtime/api/entry_points.def"
+#include "runtime/core/entry_points.def"

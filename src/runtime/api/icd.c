@@ -1,8 +1,8 @@
 /* What libanycl-icd exports: the little that a loader needs to reach the built-in device's dispatch table. */
-#include "runtime/api/export.h"
+#include "runtime/core/export.h"
 
-#include "runtime/api/extensions.h"
-#include "runtime/cpu/object.h"
+#include "runtime/core/object.h"
+#include "runtime/cpu/extensions.h"
 
 cl_int CL_API_CALL clIcdGetPlatformIDsKHR(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
 {

@@ -1,8 +1,8 @@
 /* Each function here gives the driver's program to the driver's function of the same name. */
 #include "runtime/api/intel_programs.h"
 
-#include "runtime/drivers/driver.h"
-#include "runtime/programs/wrapper.h"
+#include "runtime/drivers/loading/driver.h"
+#include "runtime/programs/vendors/wrapper.h"
 
 /* The driver's function for a program, which becomes the driver's own; or NULL. */
 static void *find_for_program(const char *name, cl_program *program)

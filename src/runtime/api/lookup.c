@@ -1,12 +1,12 @@
 /* The entry points that find extension functions. */
-#include "runtime/api/export.h"
+#include "runtime/core/export.h"
 
 #include "os/ascii.h"
-#include "runtime/api/extensions.h"
 #include "runtime/api/intel_programs.h"
+#include "runtime/cpu/extensions.h"
 #include "runtime/drivers/catalog.h"
+#include "runtime/drivers/loading/system_library.h"
 #include "runtime/drivers/platforms.h"
-#include "runtime/drivers/tables/system_library.h"
 
 #include <string.h>
 
@@ -21,7 +21,7 @@ static void *find_entry_point(const char *wanted)
 #define OBJECT(version, result, name, ...) {#name, (void *)(name)},
 #define CUSTOM OBJECT
 #define ABSENT(name)
-#include "runtime/api/entry_points.def"
+#include "runtime/core/entry_points.def"
     };
     for (size_t i = 0; i < sizeof entry_points / sizeof *entry_points; i++)
         if (strcmp(wanted, entry_points[i].name) == 0)

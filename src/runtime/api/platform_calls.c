@@ -1,8 +1,8 @@
 /* The entry points that reach platforms and devices, and those with no handle in their first parameter. */
-#include "runtime/api/export.h"
+#include "runtime/core/export.h"
 
 #include "runtime/api/cpp_extension.h"
-#include "runtime/cpu/device.h"
+#include "runtime/cpu/objects/device.h"
 #include "runtime/drivers/platforms.h"
 
 cl_int CL_API_CALL clGetPlatformIDs(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)

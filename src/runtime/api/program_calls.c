@@ -1,9 +1,9 @@
 /* The entry points that put a wrapper around a vendor's program, and those of kernels, which keep it alive. */
-#include "runtime/api/export.h"
+#include "runtime/core/export.h"
 
-#include "runtime/cpu/object.h"
+#include "runtime/core/object.h"
 #include "runtime/programs/calls.h"
-#include "runtime/programs/wrapper.h"
+#include "runtime/programs/vendors/wrapper.h"
 
 cl_program CL_API_CALL clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
                                                  const size_t *lengths, cl_int *error)

@@ -1,7 +1,7 @@
 /* The entry point that OpenCL 3.1 made of cl_khr_suggested_local_work_size. */
-#include "runtime/api/export.h"
+#include "runtime/core/export.h"
 
-#include "runtime/cpu/object.h"
+#include "runtime/core/object.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 /* Makes the catalog from the summaries of the drivers. */
 #include "runtime/drivers/catalog.h"
-#include "runtime/programs/profile.h"
+#include "runtime/programs/bundles/profile.h"
 
 #include "os/thread.h"
-#include "runtime/cpu/device.h"
+#include "runtime/core/log.h"
+#include "runtime/cpu/objects/device.h"
 #include "runtime/drivers/stand_in.h"
-#include "runtime/log.h"
 
 #include <stdio.h>
 #include <stdlib.h>

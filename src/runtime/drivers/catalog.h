@@ -3,7 +3,7 @@
 #ifndef ANYCL_RUNTIME_DRIVERS_CATALOG_H
 #define ANYCL_RUNTIME_DRIVERS_CATALOG_H
 
-#include "runtime/drivers/summary.h"
+#include "runtime/drivers/loading/summary.h"
 
 enum { MAX_PLATFORMS = 64, MAX_DEVICES = 512 };
 

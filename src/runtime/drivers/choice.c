@@ -1,16 +1,16 @@
 /* anycl_choose_device: the device that a scheduler or the user gave this process, or else the best one. */
-#include "runtime/api/export.h"
+#include "runtime/core/export.h"
 
 #include "anycl/anycl.h"
-#include "bundle/text.h"
+#include "bundle/source/text.h"
 #include "os/ascii.h"
 #include "os/environment.h"
-#include "runtime/cpu/device.h"
+#include "runtime/core/log.h"
+#include "runtime/cpu/objects/device.h"
 #include "runtime/drivers/boinc.h"
 #include "runtime/drivers/ranks.h"
 #include "runtime/drivers/selection.h"
-#include "runtime/log.h"
-#include "runtime/programs/profile.h"
+#include "runtime/programs/bundles/profile.h"
 
 #include <errno.h>
 #include <stdarg.h>

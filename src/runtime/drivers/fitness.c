@@ -2,15 +2,15 @@
 #include "runtime/drivers/fitness.h"
 
 #include "os/thread.h"
-#include "runtime/cpu/device.h"
-#include "runtime/drivers/outcomes.h"
-#include "runtime/log.h"
-#include "runtime/programs/compiler.h"
-#include "runtime/programs/lookup.h"
-#include "runtime/programs/registry.h"
-#include "runtime/programs/selection.h"
-#include "runtime/programs/vendor.h"
-#include "runtime/programs/vendor_image.h"
+#include "runtime/core/log.h"
+#include "runtime/cpu/objects/device.h"
+#include "runtime/drivers/loading/outcomes.h"
+#include "runtime/programs/bundles/lookup.h"
+#include "runtime/programs/bundles/registry.h"
+#include "runtime/programs/bundles/selection.h"
+#include "runtime/programs/source/compiler.h"
+#include "runtime/programs/vendors/vendor.h"
+#include "runtime/programs/vendors/vendor_image.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef ANYCL_RUNTIME_DRIVERS_FITNESS_H
 #define ANYCL_RUNTIME_DRIVERS_FITNESS_H
 
-#include "runtime/api/dispatch.h"
+#include "runtime/core/dispatch.h"
 
 #include <stdbool.h>
 

@@ -2,13 +2,13 @@
 #include "runtime/drivers/platforms.h"
 
 #include "os/environment.h"
-#include "runtime/api/info.h"
-#include "runtime/cpu/device.h"
+#include "runtime/core/info.h"
+#include "runtime/core/log.h"
+#include "runtime/cpu/objects/device.h"
 #include "runtime/drivers/boinc.h"
 #include "runtime/drivers/fitness.h"
 #include "runtime/drivers/selection.h"
 #include "runtime/drivers/stand_in.h"
-#include "runtime/log.h"
 
 enum { MAX_CONTEXT_PROPERTIES = 64 };
 

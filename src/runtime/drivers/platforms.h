@@ -7,7 +7,7 @@
 #ifndef ANYCL_RUNTIME_DRIVERS_PLATFORMS_H
 #define ANYCL_RUNTIME_DRIVERS_PLATFORMS_H
 
-#include "runtime/api/dispatch.h"
+#include "runtime/core/dispatch.h"
 
 #include <stdbool.h>
 

@@ -1,7 +1,7 @@
 /* The dispatch table of stand-ins. It fills the slots that a loader reaches through a platform. */
 #include "runtime/drivers/stand_in.h"
 
-#include "runtime/api/info.h"
+#include "runtime/core/info.h"
 #include "runtime/drivers/catalog.h"
 #include "runtime/drivers/platforms.h"
 

@@ -3,7 +3,7 @@
 #ifndef ANYCL_RUNTIME_DRIVERS_STAND_IN_H
 #define ANYCL_RUNTIME_DRIVERS_STAND_IN_H
 
-#include "runtime/api/dispatch.h"
+#include "runtime/core/dispatch.h"
 
 extern const struct dispatch anycl__stand_in_dispatch;
 

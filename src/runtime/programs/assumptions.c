@@ -1,9 +1,9 @@
 /* Works out a compiler's macros from its device's queries, since asking the compiler would cost as much as a build. */
 #include "runtime/programs/assumptions.h"
 
-#include "bundle/device_macros.h"
+#include "bundle/source/device_macros.h"
 #include "os/ascii.h"
-#include "runtime/programs/headers.h"
+#include "runtime/programs/source/headers.h"
 
 #include <stdio.h>
 
@@ -11,21 +11,21 @@
 #define POCL_PLATFORM "Portable Computing Language"
 
 struct check {
-    struct program_job *job;
+    struct translation *translation;
     enum language built_language;
     bool asks_driver;
     struct pool pool;
 };
 
-bool anycl__driver_compiles(const struct program_job *job)
+bool anycl__driver_compiles(const struct translation *translation)
 {
-    return job->profile.family != FAMILY_BUILT_IN && job->profile.has_compiler &&
-           (job->profile.knows_cpp || !language_is_cpp(job->task->options->language));
+    return translation->profile.family != FAMILY_BUILT_IN && translation->profile.has_compiler &&
+           (translation->profile.knows_cpp || !language_is_cpp(translation->task->options->language));
 }
 
 static const char *answer(struct check *check, cl_device_info name, size_t *size)
 {
-    return anycl__device_answer(check->job->device->id, name, &check->pool, size);
+    return anycl__device_answer(check->translation->device->id, name, &check->pool, size);
 }
 
 static bool answers_with(struct check *check, cl_device_info name, uint64_t bits)
@@ -41,7 +41,7 @@ static bool is_on_platform(struct check *check, const char *part)
 {
     char name[256] = "";
     cl_platform_id platform = NULL;
-    DISPATCH(clGetDeviceInfo, check->job->device->id, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+    DISPATCH(clGetDeviceInfo, check->translation->device->id, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
     if (platform)
         DISPATCH(clGetPlatformInfo, platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
     return strstr(name, part) != NULL;
@@ -69,13 +69,13 @@ static uint32_t feature_value(struct check *check, const char *macro)
     bool is_listed = false;
     for (size_t i = 0; i < size / sizeof *features; i++)
         is_listed |= strncmp(features[i].name, macro, sizeof features->name) == 0;
-    uint32_t version = anycl__language_version(check->job->task->options->language);
+    uint32_t version = anycl__language_version(check->translation->task->options->language);
     return version >= 300 ? is_listed : is_listed || version == 200 ? UNKNOWN : 0;
 }
 
 static uint32_t driver_value(struct check *check, const char *macro)
 {
-    const struct build_options *options = check->job->task->options;
+    const struct build_options *options = check->translation->task->options;
     switch (anycl__macro_kind(macro, strlen(macro))) {
     case MACRO_EXTENSION:
         return extension_value(check, macro);
@@ -84,7 +84,7 @@ static uint32_t driver_value(struct check *check, const char *macro)
     case MACRO_LANGUAGE_VERSION:
         return options->named_version > 300 ? options->named_version : anycl__own_macro_value(macro, options->language);
     case MACRO_DEVICE_VERSION:
-        return check->job->profile.version / 100 * 100 + check->job->profile.version % 100 * 10;
+        return check->translation->profile.version / 100 * 100 + check->translation->profile.version % 100 * 10;
     case MACRO_IMAGE_SUPPORT:
         return answers_with(check, CL_DEVICE_IMAGE_SUPPORT, CL_TRUE);
     case MACRO_EMBEDDED_PROFILE:
@@ -113,11 +113,11 @@ static bool holds(struct check *check, const struct bundle_assumption *assumptio
 {
     const char *macro = assumption->macro;
     *value = check->asks_driver ? driver_value(check, macro)
-                                : anycl__own_macro_value(macro, check->job->task->options->language);
+                                : anycl__own_macro_value(macro, check->translation->task->options->language);
     if (!check->asks_driver && *value == anycl__own_macro_value(macro, check->built_language))
         return true;
     /* Without -cl-std the standard says 1.2, but PoCL may take 3.0. */
-    if (check->asks_driver && allows(assumption, *value) && !check->job->task->options->named_version &&
+    if (check->asks_driver && allows(assumption, *value) && !check->translation->task->options->named_version &&
         anycl__macro_kind(macro, strlen(macro)) == MACRO_LANGUAGE_VERSION && is_on_platform(check, POCL_PLATFORM))
         *value = 300;
     return allows(assumption, *value);
@@ -126,11 +126,11 @@ static bool holds(struct check *check, const struct bundle_assumption *assumptio
 /* The first bundles list nothing, but the source is at hand. Their second SPIR-V image was built without doubles. */
 static void work_out_assumptions(struct check *check, const struct build_options *built, struct bundle_image *image)
 {
-    const struct task *task = check->job->task;
+    const struct task *task = check->translation->task;
     struct assumptions assumptions = {.pool = &check->pool};
     anycl__headers_assume(task->source, task->options, built, &assumptions);
     struct bundle_assumption *list = (void *)assumptions.list.data;
-    bool lacks_doubles = image->kind == IMAGE_SPIRV && !(check->job->profile.features & FEATURE_DOUBLE);
+    bool lacks_doubles = image->kind == IMAGE_SPIRV && !(check->translation->profile.features & FEATURE_DOUBLE);
     for (size_t i = 0; i < assumptions.list.size / sizeof *list; i++)
         if (lacks_doubles && !(image->needs & FEATURE_DOUBLE) && ends_with(list[i].macro, "_fp64"))
             list[i].least = list[i].most = 0;
@@ -141,13 +141,14 @@ static void explain(struct check *check, const char *program, const char *target
 {
     char state[sizeof "makes it 4294967295"];
     snprintf(state, sizeof state, "makes it %u", value);
-    anycl__job_note(check->job, "The %s image of %s is passed over: its code depends on the macro %s, and %s%s %s.",
-                    target, program, macro, check->asks_driver ? "the compiler of " : "this -cl-std",
-                    check->asks_driver ? check->job->profile.name : "",
-                    value == UNKNOWN ? "may define it otherwise"
-                    : value == 0     ? "does not define it"
-                    : value == 1     ? "defines it"
-                                     : state);
+    anycl__translation_note(check->translation,
+                            "The %s image of %s is passed over: its code depends on the macro %s, and %s%s %s.", target,
+                            program, macro, check->asks_driver ? "the compiler of " : "this -cl-std",
+                            check->asks_driver ? check->translation->profile.name : "",
+                            value == UNKNOWN ? "may define it otherwise"
+                            : value == 0     ? "does not define it"
+                            : value == 1     ? "defines it"
+                                             : state);
 }
 
 static cl_int check_image(struct check *check, const struct bundle_program *variant, struct bundle_image image)
@@ -156,10 +157,10 @@ static cl_int check_image(struct check *check, const struct bundle_program *vari
     bool is_parsed =
         anycl__options_parse(variant->options, OPTIONS_FOR_COMPILING, &check->pool, &built, NULL) == OPTIONS_OK;
     check->built_language = built.language;
-    if (!is_parsed || (!check->asks_driver &&
-                       (built.language == check->job->task->options->language || language_is_cpp(built.language))))
+    if (!is_parsed || (!check->asks_driver && (built.language == check->translation->task->options->language ||
+                                               language_is_cpp(built.language))))
         return CL_SUCCESS;
-    if (!image.lists_assumptions && check->job->program->origin == ORIGIN_SOURCE)
+    if (!image.lists_assumptions && check->translation->program->origin == ORIGIN_SOURCE)
         work_out_assumptions(check, &built, &image);
     for (uint32_t i = 0; i < image.assumption_count; i++) {
         uint32_t value;
@@ -172,12 +173,12 @@ static cl_int check_image(struct check *check, const struct bundle_program *vari
     return CL_SUCCESS;
 }
 
-cl_int anycl__check_assumptions(struct program_job *job, const struct bundle_program *variant,
+cl_int anycl__check_assumptions(struct translation *translation, const struct bundle_program *variant,
                                 const struct bundle_image *image)
 {
-    const struct build_options *options = job->task->options;
-    bool has_source = job->program->origin == ORIGIN_SOURCE;
-    struct check check = {.job = job, .asks_driver = has_source && anycl__driver_compiles(job)};
+    const struct build_options *options = translation->task->options;
+    bool has_source = translation->program->origin == ORIGIN_SOURCE;
+    struct check check = {.translation = translation, .asks_driver = has_source && anycl__driver_compiles(translation)};
     bool names_language = has_source || (options->named_version && variant->name[0]);
     if ((image->lists_assumptions && !image->assumption_count) ||
         (!check.asks_driver && (!names_language || strcmp(variant->options, options->canonical) == 0)))

@@ -1,10 +1,10 @@
-/* clBuildProgram, clCompileProgram and clLinkProgram: their checks, and the state of a program while its jobs run.
- * All three finish before they return, and call their callback last. */
-#include "bundle/text.h"
+/* clBuildProgram, clCompileProgram and clLinkProgram: their checks, and the state of a program while its translations
+ * run. All three finish before they return, and call their callback last. */
+#include "bundle/source/text.h"
 #include "os/environment.h"
 #include "runtime/programs/calls.h"
-#include "runtime/programs/job.h"
 #include "runtime/programs/recording.h"
+#include "runtime/programs/translation.h"
 
 #include <stdio.h>
 
@@ -19,8 +19,8 @@ struct call {
 
     struct pool pool;
     struct buffer source;
-    struct program_job *jobs;
-    size_t job_count;
+    struct translation *translations;
+    size_t translation_count;
     bool has_notified;
 };
 
@@ -44,19 +44,19 @@ static cl_int check_call(const struct call *call, cl_context context)
     return CL_SUCCESS;
 }
 
-static cl_int prepare_jobs(struct call *call)
+static cl_int prepare_translations(struct call *call)
 {
     struct program *program = call->program;
     anycl__text_decode(anycl__buffer_text(&program->source), program->source.size, &call->source);
     call->task.source = (struct bytes){anycl__buffer_text(&call->source), call->source.size};
-    call->jobs = anycl__pool_allocate(&call->pool, program->device_count, sizeof *call->jobs);
-    REQUIRE_MEMORY(NULL, call->jobs && !call->source.failed);
+    call->translations = anycl__pool_allocate(&call->pool, program->device_count, sizeof *call->translations);
+    REQUIRE_MEMORY(NULL, call->translations && !call->source.failed);
     REQUIRE_MEMORY(NULL, anycl__task_set_options(&call->task, call->options, &call->pool));
 
     for (cl_uint i = 0; i < program->device_count; i++)
         if (is_wanted(call, program->devices[i].id))
-            call->jobs[call->job_count++] =
-                (struct program_job){.program = program, .device = &program->devices[i], .task = &call->task};
+            call->translations[call->translation_count++] =
+                (struct translation){.program = program, .device = &program->devices[i], .task = &call->task};
     return CL_SUCCESS;
 }
 
@@ -67,8 +67,8 @@ static cl_int start_building(struct call *call)
     bool was_building = program->is_building, has_kernels = program->kernel_count > 0;
     if (!was_building && !has_kernels) {
         program->is_building = true;
-        for (size_t i = 0; i < call->job_count; i++)
-            call->jobs[i].device->status = CL_BUILD_IN_PROGRESS;
+        for (size_t i = 0; i < call->translation_count; i++)
+            call->translations[i].device->status = CL_BUILD_IN_PROGRESS;
     }
     anycl__mutex_unlock(&program->lock);
 
@@ -92,66 +92,66 @@ static void swap_buffers(struct buffer *a, struct buffer *b)
     *b = first;
 }
 
-/* Moves the job's outcome into its device, and what that held before into the job. */
-static void publish(struct program_job *job)
+/* Moves the translation's outcome into its device, and what that held before into the translation. */
+static void publish(struct translation *translation)
 {
-    struct program_device *device = job->device;
+    struct program_device *device = translation->device;
     struct product earlier = device->product;
-    device->product = job->product;
-    job->product = earlier;
-    swap_buffers(&device->log, &job->log);
-    swap_buffers(&device->options, &job->options);
-    device->status = job->result == CL_SUCCESS ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
+    device->product = translation->product;
+    translation->product = earlier;
+    swap_buffers(&device->log, &translation->log);
+    swap_buffers(&device->options, &translation->options);
+    device->status = translation->result == CL_SUCCESS ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
 }
 
-static void conclude(struct program_job *job)
+static void conclude(struct translation *translation)
 {
-    if (job->result != CL_SUCCESS)
-        anycl__buffer_append(&job->log, job->notes.data, job->notes.size);
-    anycl__buffer_free(&job->notes);
-    anycl__buffer_append_text(&job->options, job->task->options_text);
-    if (job->options.failed || job->log.failed)
-        job->result = CL_OUT_OF_HOST_MEMORY;
-    if (job->result != CL_SUCCESS)
-        anycl__product_free(job->program->backend, &job->product);
+    if (translation->result != CL_SUCCESS)
+        anycl__buffer_append(&translation->log, translation->notes.data, translation->notes.size);
+    anycl__buffer_free(&translation->notes);
+    anycl__buffer_append_text(&translation->options, translation->task->options_text);
+    if (translation->options.failed || translation->log.failed)
+        translation->result = CL_OUT_OF_HOST_MEMORY;
+    if (translation->result != CL_SUCCESS)
+        anycl__product_free(translation->program->backend, &translation->product);
 }
 
 static cl_int finish_building(struct call *call)
 {
     struct program *program = call->program;
     cl_int status = CL_SUCCESS;
-    for (size_t i = 0; i < call->job_count; i++) {
-        conclude(&call->jobs[i]);
+    for (size_t i = 0; i < call->translation_count; i++) {
+        conclude(&call->translations[i]);
         if (status == CL_SUCCESS)
-            status = call->jobs[i].result;
+            status = call->translations[i].result;
     }
 
     anycl__mutex_lock(&program->lock);
-    for (size_t i = 0; i < call->job_count; i++)
-        publish(&call->jobs[i]);
+    for (size_t i = 0; i < call->translation_count; i++)
+        publish(&call->translations[i]);
     program->is_building = false;
     anycl__mutex_unlock(&program->lock);
 
-    for (size_t i = 0; i < call->job_count; i++) {
-        anycl__product_free(program->backend, &call->jobs[i].product);
-        anycl__buffer_free(&call->jobs[i].log);
-        anycl__buffer_free(&call->jobs[i].options);
+    for (size_t i = 0; i < call->translation_count; i++) {
+        anycl__product_free(program->backend, &call->translations[i].product);
+        anycl__buffer_free(&call->translations[i].log);
+        anycl__buffer_free(&call->translations[i].options);
     }
     return status;
 }
 
-static cl_int run_jobs(struct call *call)
+static cl_int run_translations(struct call *call)
 {
     struct program *program = call->program;
     anycl__product_free(program->backend, &program->joined);
     if (program->origin == ORIGIN_SOURCE)
         show_source(&call->task);
-    for (size_t i = 0; i < call->job_count; i++)
-        anycl__job_run(&call->jobs[i]);
+    for (size_t i = 0; i < call->translation_count; i++)
+        anycl__translation_run(&call->translations[i]);
 
     cl_int status = finish_building(call);
     if (status == CL_SUCCESS && program->origin == ORIGIN_SOURCE && call->task.action == REQUEST_BUILD)
-        anycl__record_build(&call->jobs[0]);
+        anycl__record_build(&call->translations[0]);
     else if (status == CL_SUCCESS && call->task.action == REQUEST_LINK && program->backend == &anycl__vendor_backend)
         anycl__record_loss("a program that a driver linked could not be recorded");
     call->has_notified = call->callback != NULL;
@@ -174,11 +174,11 @@ static cl_int code_for_action(cl_int status, enum request_action action)
 /* Also frees what the call holds. The callback may release the program, so nothing touches that afterwards. */
 static cl_int run_call(struct call *call)
 {
-    cl_int status = prepare_jobs(call);
+    cl_int status = prepare_translations(call);
     if (status == CL_SUCCESS)
         status = start_building(call);
     if (status == CL_SUCCESS)
-        status = run_jobs(call);
+        status = run_translations(call);
     anycl__buffer_free(&call->source);
     anycl__pool_free(&call->pool);
     return code_for_action(status, call->task.action);

@@ -2,7 +2,7 @@
 #ifndef ANYCL_RUNTIME_PROGRAMS_CALLS_H
 #define ANYCL_RUNTIME_PROGRAMS_CALLS_H
 
-#include "runtime/api/dispatch.h"
+#include "runtime/core/dispatch.h"
 
 cl_program CL_API_CALL anycl__program_create_with_source(cl_context context, cl_uint count, const char **strings,
                                                          const size_t *lengths, cl_int *error);

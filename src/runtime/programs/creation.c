@@ -1,9 +1,9 @@
 /* Creating programs: from source, from a bundle given as a binary, and by name from the registered bundles. */
 #include "anycl/anycl.h"
-#include "bundle/text.h"
-#include "bundle/unicode.h"
+#include "bundle/source/text.h"
+#include "bundle/source/unicode.h"
+#include "runtime/programs/bundles/lookup.h"
 #include "runtime/programs/calls.h"
-#include "runtime/programs/lookup.h"
 #include "runtime/programs/program.h"
 #include "runtime/programs/recording.h"
 

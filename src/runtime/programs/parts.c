@@ -1,10 +1,10 @@
 /* Keys the steps of a separate build, and finds them in bundles. */
 #include "runtime/programs/parts.h"
 
-#include "runtime/programs/compiler.h"
-#include "runtime/programs/lookup.h"
+#include "runtime/programs/bundles/lookup.h"
+#include "runtime/programs/bundles/selection.h"
 #include "runtime/programs/recording.h"
-#include "runtime/programs/selection.h"
+#include "runtime/programs/source/compiler.h"
 
 /* Recorded bundles hold these keys, so how they are made may never change. */
 #define KEY_VERSION "AnyCL part key 1"
@@ -43,35 +43,35 @@ static cl_int make_key(const struct compiler_request *request, const struct buil
 
 /* Sets *image to NULL if no bundle serves. A token is taken only where there is no compiler, which would need the real
  * object for any other link. */
-static cl_int find_part(struct program_job *job, struct hash key, struct bytes source,
+static cl_int find_part(struct translation *translation, struct hash key, struct bytes source,
                         const struct bundle_program **variant, const struct bundle_image **image)
 {
     struct source_match match;
-    struct source_search search = {key, source, job->task->options, job->task->header_count > 0};
-    REQUIRE_MEMORY(NULL, anycl__find_by_key(&search, &job->product.pool, &match));
-    anycl__job_explain_match(job, &match);
+    struct source_search search = {key, source, translation->task->options, translation->task->header_count > 0};
+    REQUIRE_MEMORY(NULL, anycl__find_by_key(&search, &translation->product.pool, &match));
+    anycl__translation_explain_match(translation, &match);
     *variant = match.variant;
-    *image = match.variant ? anycl__next_image(&job->profile, match.variant, NULL) : NULL;
-    REQUIRE_MEMORY(NULL, !*image || anycl__fetch_image(image, &job->product.pool));
+    *image = match.variant ? anycl__next_image(&translation->profile, match.variant, NULL) : NULL;
+    REQUIRE_MEMORY(NULL, !*image || anycl__fetch_image(image, &translation->product.pool));
     bool is_last_resort = *image && ((*image)->kind != IMAGE_CPU || match.variant->flags & PROGRAM_HAS_UNLISTED_FILES);
     if (*image && (!anycl__image_is_intact(*image) || (is_last_resort && anycl__compiler_is_present())))
         *image = NULL;
     return CL_SUCCESS;
 }
 
-cl_int anycl__translate_part(struct program_job *job, struct compiler_request request,
+cl_int anycl__translate_part(struct translation *translation, struct compiler_request request,
                              const struct bundle_program **variant, const struct bundle_image **image)
 {
     struct hash key;
-    TRY(make_key(&request, job->task->options, &key));
+    TRY(make_key(&request, translation->task->options, &key));
     *image = NULL;
     if (!anycl__is_recording())
-        TRY(find_part(job, key, request.source, variant, image));
+        TRY(find_part(translation, key, request.source, variant, image));
     if (*image)
         return CL_SUCCESS;
 
-    TRY(anycl__job_compile(job, request, variant));
-    struct bundle_program *keyed = (void *)anycl__pool_copy(&job->product.pool, *variant, sizeof *keyed);
+    TRY(anycl__translation_compile(translation, request, variant));
+    struct bundle_program *keyed = (void *)anycl__pool_copy(&translation->product.pool, *variant, sizeof *keyed);
     REQUIRE_MEMORY(NULL, keyed);
     keyed->key = key;
     *variant = keyed;

@@ -6,11 +6,11 @@
 #ifndef ANYCL_RUNTIME_PROGRAMS_PARTS_H
 #define ANYCL_RUNTIME_PROGRAMS_PARTS_H
 
-#include "runtime/programs/job.h"
+#include "runtime/programs/translation.h"
 
 /* Serves a request to compile or link from a registered bundle, or else with the compiler. The variant has the step's
  * key, and lives in the product's pool. */
-cl_int anycl__translate_part(struct program_job *job, struct compiler_request request,
+cl_int anycl__translate_part(struct translation *translation, struct compiler_request request,
                              const struct bundle_program **variant, const struct bundle_image **image);
 
 #endif

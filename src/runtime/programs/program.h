@@ -3,14 +3,15 @@
 #ifndef ANYCL_RUNTIME_PROGRAMS_PROGRAM_H
 #define ANYCL_RUNTIME_PROGRAMS_PROGRAM_H
 
-#include "bundle/protocol.h"
+#include "bundle/format/protocol.h"
 #include "os/lock.h"
-#include "runtime/api/info.h"
-#include "runtime/cpu/object.h"
-#include "runtime/programs/lookup.h"
-#include "runtime/programs/signature.h"
+#include "runtime/core/info.h"
+#include "runtime/core/object.h"
+#include "runtime/programs/bundles/lookup.h"
+#include "runtime/programs/bundles/signature.h"
 
-struct program_job;
+struct device_profile;
+struct translation;
 struct module;
 
 /* What building, compiling or linking made for one device. It is {0} if there is nothing. */
@@ -56,10 +57,11 @@ struct program {
 
 struct program_backend {
     const struct dispatch *dispatch;
-    /* Each of these two fills job->product, or says in the job why it cannot. */
-    cl_int (*load_image)(struct program_job *job, const struct bundle_program *variant,
+    void (*profile)(struct device_profile *profile); /* NULL where the standard queries tell */
+    /* Each of these two fills translation->product, or says in the translation why it cannot. */
+    cl_int (*load_image)(struct translation *translation, const struct bundle_program *variant,
                          const struct bundle_image *image);
-    cl_int (*translate)(struct program_job *job); /* compiles, links or builds the job's task */
+    cl_int (*translate)(struct translation *translation); /* compiles, links or builds the translation's task */
     void (*unload)(struct product *product);
     cl_int (*write_binary)(const struct program_device *device, struct buffer *binary);
     /* The queries that only a product can answer. `device` has an executable. */
@@ -67,6 +69,7 @@ struct program_backend {
     cl_int (*get_build_info)(const struct program_device *device, cl_program_build_info name, struct info_reply reply);
 };
 
+/* The first is all that this folder knows of the built-in device, which defines it. */
 extern const struct program_backend anycl__cpu_backend, anycl__vendor_backend;
 
 static inline cl_program program_handle(struct program *program)

@@ -3,11 +3,11 @@
 
 #include "os/environment.h"
 #include "os/path.h"
-#include "runtime/log.h"
-#include "runtime/programs/compiler.h"
-#include "runtime/programs/headers.h"
-#include "runtime/programs/job.h"
-#include "runtime/programs/selection.h"
+#include "runtime/core/log.h"
+#include "runtime/programs/bundles/selection.h"
+#include "runtime/programs/source/compiler.h"
+#include "runtime/programs/source/headers.h"
+#include "runtime/programs/translation.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -166,20 +166,20 @@ void anycl__record_use_of_binary(struct bytes binary)
                            "if the application keeps a cache of binaries, clear that and record again");
 }
 
-void anycl__record_build(const struct program_job *job)
+void anycl__record_build(const struct translation *translation)
 {
     if (!anycl__is_recording())
         return;
-    struct hash identity = identify(job->task);
+    struct hash identity = identify(translation->task);
     if (was_left(identity, RECORDED_PROGRAM_SUFFIX))
         return;
     /* Source that was generated for one device, with its assembly language perhaps, may build for no other. */
     const char *targets = anycl__variable(RECORDING_TARGETS_VARIABLE);
-    const char *own_target = targets ? NULL : anycl__target_for_device(&job->profile);
+    const char *own_target = targets ? NULL : anycl__target_for_device(&translation->profile);
     anycl__log("recording the program");
     write_in(RECORDING_FOLDER_VARIABLE, identity, RECORDED_PENDING_SUFFIX, (struct bytes){"", 0});
-    if (!record_for_targets(job->task, targets, identity, !own_target) && own_target)
-        record_for_targets(job->task, own_target, identity, true);
+    if (!record_for_targets(translation->task, targets, identity, !own_target) && own_target)
+        record_for_targets(translation->task, own_target, identity, true);
     remove_file(recorded_path(RECORDING_FOLDER_VARIABLE, identity, RECORDED_PENDING_SUFFIX));
 }
 

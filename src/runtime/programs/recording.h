@@ -5,7 +5,7 @@
 #ifndef ANYCL_RUNTIME_PROGRAMS_RECORDING_H
 #define ANYCL_RUNTIME_PROGRAMS_RECORDING_H
 
-#include "bundle/protocol.h"
+#include "bundle/format/protocol.h"
 
 #define RECORDING_FOLDER_VARIABLE "ANYCL_RECORD_FOLDER"
 #define RECORDING_SPARE_VARIABLE "ANYCL_RECORD_SPARE_FOLDER"
@@ -21,12 +21,12 @@
 /* The command makes this file. Removing it takes no room, and says that a program is missing. */
 #define RECORDING_WHOLE_MARK "whole"
 
-struct program_job;
+struct translation;
 
 bool anycl__is_recording(void);
 
-/* Takes a job that has built source. */
-void anycl__record_build(const struct program_job *job);
+/* Takes a translation that has built source. */
+void anycl__record_build(const struct translation *translation);
 
 /* Takes a request to compile or link for the built-in device, and what came of it: see parts.h. */
 void anycl__record_part(struct compiler_request request, const struct bundle_program *result);

@@ -2,7 +2,7 @@
 # Every pass and rule that may be skipped is one that the results do not depend on.
 # shellcheck source=tests/acceptance/checks.sh
 source "$ANYCL_SOURCE_DIR/tests/acceptance/checks.sh"
-cases=("$ANYCL_SOURCE_DIR"/tests/cases/{tiles-and-registers,bytes-and-records,atomic-retry-loop,open-values}.cl)
+cases=("$ANYCL_SOURCE_DIR"/tests/cases/{barriers/tiles-and-registers,memory/bytes-and-records,control/atomic-retry-loop,values/open-values}.cl)
 
 ! ANYCL_SKIP=widen "$ANYCL" build "${cases[0]}" -t host -o k.clb 2>output || fail "a required pass was skipped"
 names=$(sed -n 's/.*with commas between: //p' output)

@@ -4,7 +4,7 @@
 source "$ANYCL_SOURCE_DIR/tests/acceptance/checks.sh"
 
 llvm=$1
-cases=("$here"/cases/*.cl "$ANYCL_SOURCE_DIR"/tests/cases/*.cl)
+cases=("$here"/cases/*.cl "$ANYCL_SOURCE_DIR"/tests/cases/*/*.cl)
 
 # image TARGET FILE [OPTION...] builds the file, and leaves its first image for that target in `image`.
 image() {

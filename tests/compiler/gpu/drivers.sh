@@ -25,7 +25,7 @@ targets=host,ptx,spirv${gpus:+,amdgpu}
 check cpu "$here"/cases/*.cl
 [ -n "$gpus" ] || [ -d "$peers" ] || exit 0
 
-"$ANYCL_SOURCE_DIR/tests/cases/build-bundles" anycl cases "-t $targets" "$ANYCL_SOURCE_DIR"/tests/cases/*.cl
+"$ANYCL_SOURCE_DIR/tests/cases/build-bundles" anycl cases "-t $targets" "$ANYCL_SOURCE_DIR"/tests/cases/*/*.cl
 for gpu in $gpus; do
     check "$gpu" "${cases[@]}"
 done

@@ -25,7 +25,7 @@ image ptx print.cl
 has vprintf
 lacks 'cvta\.const'
 
-image ptx "$ANYCL_SOURCE_DIR/tests/cases/waiting-work-items.cl"
+image ptx "$ANYCL_SOURCE_DIR/tests/cases/control/waiting-work-items.cl"
 has '^\.target sm_70,'
 expect 'ptx .*version 6\.0' anycl inspect bundle.clb
 has 'ptx .*version 3\.2' output

@@ -1,5 +1,5 @@
 /* How entry points find who serves a call. */
-#include "runtime/api/export.h"
+#include "runtime/core/export.h"
 
 #include "anycl/anycl.h"
 #include "support/test.h"

@@ -1,8 +1,8 @@
 /* clGetKernelSuggestedLocalWorkSize, on the built-in device and on drivers of each age. */
-#include "runtime/api/export.h"
+#include "runtime/core/export.h"
 
 #include "anycl/anycl.h"
-#include "runtime/api/info.h"
+#include "runtime/core/info.h"
 #include "support/test.h"
 
 #include <stdbool.h>

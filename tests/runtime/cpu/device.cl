@@ -104,8 +104,8 @@ kernel void sample(global float4 *result, read_only image2d_t image, sampler_t s
     *result = read_imagef(image, sampler, place);
 }
 
-/* Each buffer is a tally of another kind. */
-kernel void keep_tallies(global uint *sums, global int *least, global uint *greatest, global uint *both,
+/* Each buffer takes another kind of atomic that can be privatised. */
+kernel void update_tables(global uint *sums, global int *least, global uint *greatest, global uint *both,
                          global uint *either, global ulong *parities, global uint *unsigned_least,
                          global int *signed_greatest, uint size)
 {

@@ -1,6 +1,6 @@
 /* An OpenCL program whose output the scripts here compare. A process finds its drivers once, so each case needs a
  * process. The first argument says what to do, and FAIL_AT in the environment injects a fault. */
-#include "runtime/drivers/tables/managed_dispatch.h"
+#include "runtime/drivers/loading/managed_dispatch.h"
 #include "support/faults.h"
 
 #include <anycl/anycl.h>

@@ -8,12 +8,12 @@
  *
  *   Apple    The platform and its devices are numbers, not pointers.
  *   Managed  It follows cl_khr_icd 2.0, and its own table has nothing but the tags. */
-#include "runtime/api/export.h"
+#include "runtime/core/export.h"
 
 #include "os/clock.h"
 #include "os/library.h"
-#include "runtime/api/info.h"
-#include "runtime/drivers/tables/managed_dispatch.h"
+#include "runtime/core/info.h"
+#include "runtime/drivers/loading/managed_dispatch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -280,7 +280,7 @@ static void *CL_API_CALL find_for_loader(cl_platform_id platform, const char *wa
 #define OBJECT(version, result, name, ...) STATUS(version, name, __VA_ARGS__)
 #define CUSTOM OBJECT
 #define ABSENT(name)
-#include "runtime/api/entry_points.def"
+#include "runtime/core/entry_points.def"
     return NULL;
 }
 

@@ -1,5 +1,5 @@
 /* The text of an .icd file. */
-#include "runtime/drivers/driver.h"
+#include "runtime/drivers/loading/driver.h"
 #include "support/fuzz.h"
 
 #include <stdlib.h>

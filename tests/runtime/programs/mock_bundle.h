@@ -2,8 +2,8 @@
 #ifndef ANYCL_TESTS_RUNTIME_PROGRAMS_MOCK_BUNDLE_H
 #define ANYCL_TESTS_RUNTIME_PROGRAMS_MOCK_BUNDLE_H
 
-#include "bundle/bundle.h"
-#include "bundle/key.h"
+#include "bundle/format/bundle.h"
+#include "bundle/source/key.h"
 #include "programs.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The mock driver. It never calls malloc, so that injected faults are the runtime's alone. */
 #include "mock_driver.h"
 
-#include "runtime/api/info.h"
+#include "runtime/core/info.h"
 #include "support/test.h"
 
 #include <stdio.h>

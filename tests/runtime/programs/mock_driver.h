@@ -3,7 +3,7 @@
 #ifndef ANYCL_TESTS_RUNTIME_PROGRAMS_MOCK_DRIVER_H
 #define ANYCL_TESTS_RUNTIME_PROGRAMS_MOCK_DRIVER_H
 
-#include "runtime/api/dispatch.h"
+#include "runtime/core/dispatch.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -3,7 +3,7 @@
 #define ANYCL_TESTS_RUNTIME_PROGRAMS_PROGRAMS_H
 
 #include "anycl/anycl.h"
-#include "bundle/buffer.h"
+#include "bundle/containers/buffer.h"
 #include "support/test.h"
 
 static inline bool is_shortage(cl_int status)

@@ -55,8 +55,8 @@ struct item {
 
     /* Known once it has been lowered. */
     uint64_t local_memory_size;
-    struct abi_tally *tallies;
-    unsigned tally_count;
+    struct abi_privatized_atomic *privatized;
+    unsigned privatized_count;
     uint64_t outputs; /* see find_outputs */
     bool has_barriers, prints;
     bool is_group_independent; /* as in enum abi_kernel_flag */

@@ -1,5 +1,5 @@
-/* Finds the buffers that are tallies, as kernel_abi.h defines them, and gives each update a second form for launches
- * in which the thread has a copy of its own. */
+/* Finds the atomics that can be privatised, as kernel_abi.h defines it, and gives each update a second form for
+ * launches in which the thread has a copy of its own. */
 #include "bundle/kernel_abi.h"
 #include "compiler/cpu/lower/item.h"
 #include "compiler/cpu/passes.h"
@@ -13,18 +13,18 @@ static bool find_operation(LLVMValueRef atomic, uint32_t *operation)
 {
     static const struct {
         LLVMAtomicRMWBinOp llvm;
-        enum abi_tally_operation tally;
-    } operations[] = {{LLVMAtomicRMWBinOpAdd, ABI_TALLY_ADD},
-                      {LLVMAtomicRMWBinOpSub, ABI_TALLY_ADD},
-                      {LLVMAtomicRMWBinOpAnd, ABI_TALLY_AND},
-                      {LLVMAtomicRMWBinOpOr, ABI_TALLY_OR},
-                      {LLVMAtomicRMWBinOpXor, ABI_TALLY_XOR},
-                      {LLVMAtomicRMWBinOpMin, ABI_TALLY_SIGNED_MINIMUM},
-                      {LLVMAtomicRMWBinOpMax, ABI_TALLY_SIGNED_MAXIMUM},
-                      {LLVMAtomicRMWBinOpUMin, ABI_TALLY_UNSIGNED_MINIMUM},
-                      {LLVMAtomicRMWBinOpUMax, ABI_TALLY_UNSIGNED_MAXIMUM}};
+        enum abi_atomic_operation operation;
+    } operations[] = {{LLVMAtomicRMWBinOpAdd, ABI_ATOMIC_ADD},
+                      {LLVMAtomicRMWBinOpSub, ABI_ATOMIC_ADD},
+                      {LLVMAtomicRMWBinOpAnd, ABI_ATOMIC_AND},
+                      {LLVMAtomicRMWBinOpOr, ABI_ATOMIC_OR},
+                      {LLVMAtomicRMWBinOpXor, ABI_ATOMIC_XOR},
+                      {LLVMAtomicRMWBinOpMin, ABI_ATOMIC_SIGNED_MINIMUM},
+                      {LLVMAtomicRMWBinOpMax, ABI_ATOMIC_SIGNED_MAXIMUM},
+                      {LLVMAtomicRMWBinOpUMin, ABI_ATOMIC_UNSIGNED_MINIMUM},
+                      {LLVMAtomicRMWBinOpUMax, ABI_ATOMIC_UNSIGNED_MAXIMUM}};
     for (size_t i = 0; i < COUNT_OF(operations); i++) {
-        *operation = operations[i].tally;
+        *operation = operations[i].operation;
         if (operations[i].llvm == LLVMGetAtomicRMWBinOp(atomic))
             return true;
     }
@@ -51,16 +51,16 @@ static bool list_updates(struct backend *backend, LLVMValueRef pointer, struct u
     return updates->count > 0;
 }
 
-static bool are_alike(const struct backend *backend, struct updates updates, struct abi_tally *tally)
+static bool are_alike(const struct backend *backend, struct updates updates, struct abi_privatized_atomic *atomic)
 {
     LLVMTypeRef type = LLVMTypeOf(updates.atomics[0]);
-    if ((type != backend->i32 && type != backend->i64) || !find_operation(updates.atomics[0], &tally->operation))
+    if ((type != backend->i32 && type != backend->i64) || !find_operation(updates.atomics[0], &atomic->operation))
         return false;
-    tally->element_size = size_of(backend, type);
+    atomic->element_size = size_of(backend, type);
     for (unsigned i = 1; i < updates.count; i++) {
         uint32_t operation;
         if (LLVMTypeOf(updates.atomics[i]) != type || !find_operation(updates.atomics[i], &operation) ||
-            operation != tally->operation)
+            operation != atomic->operation)
             return false;
     }
     return true;
@@ -87,14 +87,15 @@ void privatize_atomics(struct backend *backend, struct item *item)
 {
     for (unsigned i = 0; backend->plan && i < item->argument_count; i++) {
         LLVMValueRef parameter = LLVMGetParam(item->function, ITEM_ARGUMENTS + i);
-        struct abi_tally tally = {.argument = i};
+        struct abi_privatized_atomic atomic = {.argument = i};
         struct updates updates = {0};
         if (LLVMTypeOf(parameter) != LLVMPointerTypeInContext(backend->context, SPACE_GLOBAL) ||
-            !list_updates(backend, parameter, &updates) || !are_alike(backend, updates, &tally))
+            !list_updates(backend, parameter, &updates) || !are_alike(backend, updates, &atomic))
             continue;
-        POOL_APPEND(backend->pool, item->tallies, item->tally_count, tally);
+        POOL_APPEND(backend->pool, item->privatized, item->privatized_count, atomic);
         build_before(backend, first_in_function(item->function));
-        LLVMValueRef is_own = build_has_flag(backend, LLVMGetParam(item->function, ITEM_FLAGS), ABI_LAUNCH_OWN_TALLIES);
+        LLVMValueRef is_own =
+            build_has_flag(backend, LLVMGetParam(item->function, ITEM_FLAGS), ABI_LAUNCH_PRIVATIZED_ATOMICS);
         for (unsigned u = 0; u < updates.count; u++)
             add_own_form(backend, updates.atomics[u], is_own);
     }

@@ -2,8 +2,8 @@
  * only code generation is repeated for each. */
 #include "compiler/gpu/amd/amd.h"
 
-#include "compiler/memory.h"
-#include "compiler/tool.h"
+#include "compiler/support/memory.h"
+#include "compiler/support/tool.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -76,18 +76,19 @@ static bool check_arguments(const struct bundle_image *image, struct buffer *log
     return true;
 }
 
-static bool optimize(struct gpu_job *job, LLVMModuleRef module, const char *processor)
+static bool optimize(struct gpu_build *build, LLVMModuleRef module, const char *processor)
 {
-    LLVMTargetMachineRef machine = create_target_machine(TRIPLE, processor, "", LLVMCodeGenLevelDefault, job->log);
+    LLVMTargetMachineRef machine = create_target_machine(TRIPLE, processor, "", LLVMCodeGenLevelDefault, build->log);
     if (!machine)
         return false;
-    bool optimized = close_program(module, job->log) && prepare_for_amd(job, module, machine) &&
-                     run_passes(module, OPTIMIZING_PASSES, machine, job->log) && check_constructors(module, job->log);
+    bool optimized = close_program(module, build->log) && prepare_for_amd(build, module, machine) &&
+                     run_passes(module, OPTIMIZING_PASSES, machine, build->log) &&
+                     check_constructors(module, build->log);
     LLVMDisposeTargetMachine(machine);
     if (!optimized)
         return false;
     hide_names(module);
-    return verify_module(module, "optimising for AMD", job->log);
+    return verify_module(module, "optimising for AMD", build->log);
 }
 
 static bool generate_code(LLVMModuleRef program, const struct bundle_image *image, struct buffer *code,
@@ -110,33 +111,34 @@ static bool generate_code(LLVMModuleRef program, const struct bundle_image *imag
     return generated;
 }
 
-static bool add_code_object(struct gpu_job *job, LLVMModuleRef module, struct bundle_image image, const char *processor)
+static bool add_code_object(struct gpu_build *build, LLVMModuleRef module, struct bundle_image image,
+                            const char *processor)
 {
     struct buffer code = {0};
     image.target = processor;
     image.version = code_object_version(processor);
-    bool generated = generate_code(module, &image, &code, job->log);
+    bool generated = generate_code(module, &image, &code, build->log);
     if (generated)
-        deliver_image(job, &image, &code);
+        deliver_image(build, &image, &code);
     anycl__buffer_free(&code);
     return generated;
 }
 
-bool compile_for_amd(struct gpu_job *job, LLVMContextRef context)
+bool compile_for_amd(struct gpu_build *build, LLVMContextRef context)
 {
     static const char *const arguments[] = {"-mcode-object-version=none", NULL};
     struct front_target target = {.triple = TRIPLE, .arguments = arguments};
     struct bundle_image image = {.kind = IMAGE_AMDGPU};
-    LLVMModuleRef module = read_program(job, &target, context, &image);
-    if (!module || !check_arguments(&image, job->log))
+    LLVMModuleRef module = read_program(build, &target, context, &image);
+    if (!module || !check_arguments(&image, build->log))
         return false;
-    if (!(job->options->flags & OPTION_KERNEL_ARG_INFO))
+    if (!(build->options->flags & OPTION_KERNEL_ARG_INFO))
         hide_argument_types(module, &image);
 
-    bool for_all = strcmp(job->target, "amdgpu") == 0;
-    const char *const *processors = for_all ? families : &job->target;
-    bool compiled = optimize(job, module, processors[0]);
+    bool for_all = strcmp(build->target, "amdgpu") == 0;
+    const char *const *processors = for_all ? families : &build->target;
+    bool compiled = optimize(build, module, processors[0]);
     for (size_t i = 0; compiled && i < (for_all ? COUNT_OF(families) : 1); i++)
-        compiled = add_code_object(job, module, image, processors[i]);
+        compiled = add_code_object(build, module, image, processors[i]);
     return compiled;
 }

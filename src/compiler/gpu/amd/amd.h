@@ -5,6 +5,6 @@
 #include "compiler/gpu/back_ends.h"
 
 /* Links and inlines the built-ins into a closed program for the AMD triple. */
-bool prepare_for_amd(struct gpu_job *job, LLVMModuleRef module, LLVMTargetMachineRef machine);
+bool prepare_for_amd(struct gpu_build *build, LLVMModuleRef module, LLVMTargetMachineRef machine);
 
 #endif

@@ -1,7 +1,7 @@
 /* Lets a program for AMD use the built-ins that were compiled for the neutral triple. The two number their address
  * spaces alike but for one: AMD has a space for private memory, where the neutral triple uses the generic one. */
 #include "compiler/gpu/amd/amd.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,14 +60,14 @@ static void move_to_private_space(LLVMValueRef instruction, LLVMBuilderRef build
 }
 
 /* LLVM reads a built-in's variables into the space that the module's data layout names, whatever their types say. */
-static bool add_neutral_builtins(struct gpu_job *job, LLVMModuleRef module)
+static bool add_neutral_builtins(struct gpu_build *build, LLVMModuleRef module)
 {
     static const char private_space[] = "-A5";
     char *layout = copy_text(LLVMGetDataLayoutStr(module));
     const char *place = strstr(layout, private_space);
     char *neutral = format_text("%.*s%s", (int)(place - layout), layout, place + strlen(private_space));
     LLVMSetDataLayout(module, neutral);
-    bool added = add_builtins(job, module, BUILTINS_AMDGPU);
+    bool added = add_builtins(build, module, BUILTINS_AMDGPU);
     LLVMSetDataLayout(module, layout);
     free(neutral);
     free(layout);
@@ -100,12 +100,12 @@ static void narrow_to_device(LLVMValueRef instruction, LLVMBuilderRef builder, v
                         LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
 }
 
-bool prepare_for_amd(struct gpu_job *job, LLVMModuleRef module, LLVMTargetMachineRef machine)
+bool prepare_for_amd(struct gpu_build *build, LLVMModuleRef module, LLVMTargetMachineRef machine)
 {
     /* This brings a call of one more built-in, and needs each format as a constant. */
     if (LLVMGetNamedFunction(module, "printf") &&
-        !(inline_functions(module, "sroa", job->log) &&
-          run_passes(module, "function(instcombine),amdgpu-printf-runtime-binding", machine, job->log)))
+        !(inline_functions(module, "sroa", build->log) &&
+          run_passes(module, "function(instcombine),amdgpu-printf-runtime-binding", machine, build->log)))
         return false;
     FOR_EACH_FUNCTION (function, module)
         if (LLVMIsDeclaration(function))
@@ -113,12 +113,12 @@ bool prepare_for_amd(struct gpu_job *job, LLVMModuleRef module, LLVMTargetMachin
     /* No operation reaches beyond the device unless the program names a scope that does. */
     bool has_system_scope = false;
     visit_instructions(module, find_system_scope, &has_system_scope);
-    if (!add_neutral_builtins(job, module))
+    if (!add_neutral_builtins(build, module))
         return false;
     if (!has_system_scope)
         visit_instructions(module, narrow_to_device, NULL);
     visit_instructions(module, convert_pointer_arguments, NULL);
-    if (!inline_functions(module, "sroa", job->log))
+    if (!inline_functions(module, "sroa", build->log))
         return false;
     visit_instructions(module, remove_generic_lifetime, NULL);
     visit_instructions(module, move_to_private_space, NULL);

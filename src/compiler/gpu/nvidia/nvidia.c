@@ -3,8 +3,8 @@
 #include "compiler/gpu/nvidia/nvidia.h"
 
 #include "builtins/ptx/handles.h"
-#include "compiler/memory.h"
-#include "compiler/tool.h"
+#include "compiler/support/memory.h"
+#include "compiler/support/tool.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,34 +67,34 @@ static void fold_required_size(LLVMValueRef instruction, LLVMBuilderRef builder,
     }
 }
 
-static bool optimize(struct gpu_job *job, LLVMModuleRef module, LLVMTargetMachineRef machine,
+static bool optimize(struct gpu_build *build, LLVMModuleRef module, LLVMTargetMachineRef machine,
                      struct bundle_image *image)
 {
-    if (!close_program(module, job->log))
+    if (!close_program(module, build->log))
         return false;
     for (uint32_t i = 0; i < image->kernel_count; i++)
         prepare_kernel(module, &image->kernels[i]);
-    if (!add_builtins(job, module, BUILTINS_PTX) || !inline_functions(module, "sroa", job->log))
+    if (!add_builtins(build, module, BUILTINS_PTX) || !inline_functions(module, "sroa", build->log))
         return false;
     visit_instructions(module, fold_required_size, image);
     raise_unrolling_limits();
     unroll_loops_over_private_arrays(module);
-    return run_passes(module, OPTIMIZING_PASSES, machine, job->log) && check_constructors(module, job->log);
+    return run_passes(module, OPTIMIZING_PASSES, machine, build->log) && check_constructors(module, build->log);
 }
 
-static bool lower(struct gpu_job *job, LLVMModuleRef module, LLVMTargetMachineRef machine)
+static bool lower(struct gpu_build *build, LLVMModuleRef module, LLVMTargetMachineRef machine)
 {
-    widen_transfers(module);
+    widen_block_copies(module);
     lower_ptx_printf(module);
-    if (!link_builtins(module, BUILTINS_PTX, job->log) || !inline_functions(module, "sroa", job->log))
+    if (!link_builtins(module, BUILTINS_PTX, build->log) || !inline_functions(module, "sroa", build->log))
         return false;
-    relax_divisions(module, job->options->flags & OPTION_DENORMS_ARE_ZERO);
+    relax_divisions(module, build->options->flags & OPTION_DENORMS_ARE_ZERO);
     lower_memory_orders(module);
     move_tables_to_global_memory(module);
-    if (!run_passes(module, "function(early-cse,adce),globaldce", machine, job->log))
+    if (!run_passes(module, "function(early-cse,adce),globaldce", machine, build->log))
         return false;
     hide_names(module);
-    return verify_module(module, "lowering for NVIDIA", job->log);
+    return verify_module(module, "lowering for NVIDIA", build->log);
 }
 
 static bool is_ptx_name(const char *name)
@@ -116,20 +116,20 @@ static bool check_names(const struct bundle_image *image, struct buffer *log)
     return true;
 }
 
-static bool make_ptx(struct gpu_job *job, LLVMModuleRef module, struct bundle_image *image, struct buffer *ptx)
+static bool make_ptx(struct gpu_build *build, LLVMModuleRef module, struct bundle_image *image, struct buffer *ptx)
 {
     /* The last part of the triple selects the conventions of NVIDIA's OpenCL driver over CUDA's. */
     static const char triple[] = "nvptx64-nvidia-nvcl";
     LLVMTargetMachineRef machine =
-        create_target_machine(triple, PROCESSOR, PTX_FEATURE, LLVMCodeGenLevelAggressive, job->log);
+        create_target_machine(triple, PROCESSOR, PTX_FEATURE, LLVMCodeGenLevelAggressive, build->log);
     if (!machine)
         return false;
     LLVMSetTarget(module, triple);
     struct buffer text = {0};
-    bool made = optimize(job, module, machine, image) && lower(job, module, machine) &&
-                emit_module(module, machine, LLVMAssemblyFile, &text, job->log);
+    bool made = optimize(build, module, machine, image) && lower(build, module, machine) &&
+                emit_module(module, machine, LLVMAssemblyFile, &text, build->log);
     if (made)
-        finish_ptx(buffer_contents(&text), image, job->options->flags & OPTION_KERNEL_ARG_INFO, ptx);
+        finish_ptx(buffer_contents(&text), image, build->options->flags & OPTION_KERNEL_ARG_INFO, ptx);
     anycl__buffer_free(&text);
     LLVMDisposeTargetMachine(machine);
     return made;
@@ -146,12 +146,12 @@ static bool assemble(const char *processor, struct ptx_level level, const char *
 {
     struct buffer ptx = {0};
     state_level(level, body, &ptx);
-    struct scratch_file input = {0}, output = {0};
-    bool assembled = scratch_create(&input, ptx.data, ptx.size, log) && scratch_create(&output, "", 0, log);
+    struct temporary_file input = {0}, output = {0};
+    bool assembled = temporary_create(&input, ptx.data, ptx.size, log) && temporary_create(&output, "", 0, log);
     const char *arguments[] = {"ptxas", "--gpu-name", processor, "--output-file", output.path, input.path, NULL};
-    assembled = assembled && run_tool(arguments, NULL, NULL, log) && scratch_read(&output, cubin);
-    scratch_remove(&input);
-    scratch_remove(&output);
+    assembled = assembled && run_tool(arguments, NULL, NULL, log) && temporary_read(&output, cubin);
+    temporary_remove(&input);
+    temporary_remove(&output);
     anycl__buffer_free(&ptx);
     return assembled;
 }
@@ -175,74 +175,76 @@ static uint32_t newest_version_of_ptxas(struct buffer *log)
 }
 
 /* Inline PTX may need more than features.def knows of, so the second try has all that the GPU and ptxas offer. */
-static bool assemble_at_any_level(struct gpu_job *job, struct ptx_level level, const char *body, struct buffer *cubin)
+static bool assemble_at_any_level(struct gpu_build *build, struct ptx_level level, const char *body,
+                                  struct buffer *cubin)
 {
     struct buffer log = {0};
-    bool assembled = assemble(job->target, level, body, cubin, &log);
+    bool assembled = assemble(build->target, level, body, cubin, &log);
     struct ptx_level newest = {assembled ? 0 : newest_version_of_ptxas(&log),
-                               strtoul(job->target + strlen("sm_"), NULL, 10)};
+                               strtoul(build->target + strlen("sm_"), NULL, 10)};
     if (newest.version > 0)
-        assembled = assemble(job->target, newest, body, cubin, job->log);
+        assembled = assemble(build->target, newest, body, cubin, build->log);
     else
-        anycl__buffer_append_text(job->log, buffer_contents(&log));
+        anycl__buffer_append_text(build->log, buffer_contents(&log));
     anycl__buffer_free(&log);
     return assembled;
 }
 
-static bool add_cubin(struct gpu_job *job, struct bundle_image image, const char *body, struct ptx_level level)
+static bool add_cubin(struct gpu_build *build, struct bundle_image image, const char *body, struct ptx_level level)
 {
     char *tool = find_tool("ptxas");
     if (!tool) {
-        anycl__buffer_printf(job->log,
+        anycl__buffer_printf(build->log,
                              "error: -t %s needs ptxas, from NVIDIA's CUDA toolkit, on PATH; "
                              "-t ptx needs no tool and serves the same GPUs\n",
-                             job->target);
+                             build->target);
         return false;
     }
     free(tool);
     struct buffer cubin = {0};
-    bool assembled = assemble_at_any_level(job, level, body, &cubin);
+    bool assembled = assemble_at_any_level(build, level, body, &cubin);
     image.kind = IMAGE_CUBIN;
     image.version = 0;
     if (assembled)
-        deliver_image(job, &image, &cubin);
+        deliver_image(build, &image, &cubin);
     anycl__buffer_free(&cubin);
     return assembled;
 }
 
-static bool add_at_level(struct gpu_job *job, struct bundle_image image, const char *body, struct ptx_level level)
+static bool add_at_level(struct gpu_build *build, struct bundle_image image, const char *body, struct ptx_level level)
 {
-    if (strcmp(job->target, "ptx") != 0)
-        return add_cubin(job, image, body, level);
+    if (strcmp(build->target, "ptx") != 0)
+        return add_cubin(build, image, body, level);
     struct buffer ptx = {0};
     state_level(level, body, &ptx);
     image.version = level.version;
-    deliver_image(job, &image, &ptx);
+    deliver_image(build, &image, &ptx);
     anycl__buffer_free(&ptx);
     return true;
 }
 
 /* An older GPU's driver refuses the PTX for Volta, and the runtime then offers it the next image. */
-static bool add_images(struct gpu_job *job, LLVMModuleRef module, const struct bundle_image *image, const char *body)
+static bool add_images(struct gpu_build *build, LLVMModuleRef module, const struct bundle_image *image,
+                       const char *body)
 {
     struct ptx_level level = oldest_ptx_level(body, image);
     bool wants_volta = level.processor < VOLTA && may_wait_for_other_items(module);
-    if (wants_volta && strcmp(job->target, "ptx") == 0)
-        add_at_level(job, *image, body, raise_to_volta(level));
-    else if (wants_volta && strtoul(job->target + strlen("sm_"), NULL, 10) >= VOLTA)
+    if (wants_volta && strcmp(build->target, "ptx") == 0)
+        add_at_level(build, *image, body, raise_to_volta(level));
+    else if (wants_volta && strtoul(build->target + strlen("sm_"), NULL, 10) >= VOLTA)
         level = raise_to_volta(level);
-    return add_at_level(job, *image, body, level);
+    return add_at_level(build, *image, body, level);
 }
 
-bool compile_for_nvidia(struct gpu_job *job, LLVMContextRef context)
+bool compile_for_nvidia(struct gpu_build *build, LLVMContextRef context)
 {
     struct front_target target = {.triple = front_cpu_target.triple};
-    struct bundle_image image = {.kind = IMAGE_PTX, .target = job->target};
-    LLVMModuleRef module = read_program(job, &target, context, &image);
+    struct bundle_image image = {.kind = IMAGE_PTX, .target = build->target};
+    LLVMModuleRef module = read_program(build, &target, context, &image);
 
     struct buffer ptx = {0};
-    bool compiled = module && check_names(&image, job->log) && make_ptx(job, module, &image, &ptx);
-    compiled = compiled && add_images(job, module, &image, buffer_contents(&ptx));
+    bool compiled = module && check_names(&image, build->log) && make_ptx(build, module, &image, &ptx);
+    compiled = compiled && add_images(build, module, &image, buffer_contents(&ptx));
     anycl__buffer_free(&ptx);
     return compiled;
 }

@@ -11,7 +11,7 @@ void raise_unrolling_limits(void);
 void unroll_loops_over_private_arrays(LLVMModuleRef module);
 
 /* Turns large copies and clearings into calls of new functions, which remain to be inlined. */
-void widen_transfers(LLVMModuleRef module);
+void widen_block_copies(LLVMModuleRef module);
 
 /* Makes division of floats as quick as its stated accuracy allows. */
 void relax_divisions(LLVMModuleRef module, bool flush_denormals);

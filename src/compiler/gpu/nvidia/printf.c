@@ -1,7 +1,7 @@
 /* printf on NVIDIA's driver is vprintf(format, arguments). The arguments lie as the members of a struct would, vectors
  * included, and strings are expected in global memory. */
 #include "compiler/gpu/nvidia/nvidia.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <llvm-c/Target.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Moves reads of the program's constant variables to copies in global memory. A variable whose every use moves is
  * then dead, and later removed. */
 #include "compiler/gpu/nvidia/nvidia.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * from which it answers queries about kernels. Comments, which name functions and variables, are left out. */
 #include "builtins/ptx/handles.h"
 #include "compiler/gpu/nvidia/nvidia.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <CL/cl.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Unrolls loops about as far as NVIDIA's own compiler does, which is much further than LLVM would. */
 #include "compiler/gpu/nvidia/nvidia.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Support.h>

@@ -1,6 +1,6 @@
 /* Chooses the oldest version of PTX, and the oldest GPU, that a program can do with. */
 #include "compiler/gpu/nvidia/nvidia.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

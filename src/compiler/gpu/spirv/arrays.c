@@ -1,7 +1,7 @@
 /* Rids a module of the arrays that SPIR-V cannot describe: very long constant ones, and those without elements. */
 #include "compiler/analysis/address.h"
 #include "compiler/gpu/spirv/writer.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Fences, and the atomic functions of OpenCL C 1.1 and of C11. SPIR-V has atomics on integers alone. */
 #include "compiler/gpu/spirv/builtins.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include "compiler/gpu/spirv/builtins.h"
 
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Functions, their blocks, and the entry points of the kernels. */
 #include "compiler/gpu/spirv/writer.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The built-ins that take pointers: vector loads and stores, copies, address space tests and printf. */
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 #include "compiler/gpu/spirv/builtins.h"
 
 #include <spirv/unified1/OpenCL.std.h>

@@ -1,6 +1,6 @@
 /* The words of a SPIR-V module: its sections, its ids and its header. */
 #include "compiler/gpu/spirv/writer.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* LLVM's instructions as SPIR-V's, which keeps Booleans apart from integers. */
 #include "compiler/gpu/spirv/writer.h"
-#include "compiler/memory.h"
+#include "compiler/support/memory.h"
 
 /* Instructions that take the same operands in both. */
 static const SpvOp plain_operations[] = {

@@ -28,44 +28,44 @@ static bool simplify(LLVMModuleRef module, struct buffer *log)
     return simplified;
 }
 
-static bool add_module(struct gpu_job *job, LLVMModuleRef module, struct bundle_image *image)
+static bool add_module(struct gpu_build *build, LLVMModuleRef module, struct bundle_image *image)
 {
-    if (!simplify(module, job->log))
+    if (!simplify(module, build->log))
         return false;
     split_long_tables(module);
     address_flexible_arrays(module);
-    struct writer writer = {.module = module, .options = job->options, .log = job->log};
+    struct writer writer = {.module = module, .options = build->options, .log = build->log};
     struct buffer code = {0};
     write_functions(&writer, image);
     bool written = finish_module(&writer, &code);
     image->needs = writer.needs;
     if (written)
-        deliver_image(job, image, &code);
+        deliver_image(build, image, &code);
     anycl__buffer_free(&code);
     return written;
 }
 
-static bool compile_without(struct gpu_job *job, uint32_t absent_features, LLVMContextRef context)
+static bool compile_without(struct gpu_build *build, uint32_t absent_features, LLVMContextRef context)
 {
     /* On seeing these, clang's header announces extensions that a device may well lack. */
     static const char *const arguments[] = {"-U__SPIRV__", "-U__SPIRV64__", NULL};
     struct front_target target = {.triple = TRIPLE, .absent_features = absent_features, .arguments = arguments};
     struct bundle_image image = {.kind = IMAGE_SPIRV, .target = "spirv", .version = SPIRV_VERSION};
-    LLVMModuleRef module = read_program(job, &target, context, &image);
-    bool is_pointless = image.kernel_count == 0 && job->image_count > 0;
-    return module && !is_pointless && add_module(job, module, &image);
+    LLVMModuleRef module = read_program(build, &target, context, &image);
+    bool is_pointless = image.kernel_count == 0 && build->image_count > 0;
+    return module && !is_pointless && add_module(build, module, &image);
 }
 
-bool compile_for_spirv(struct gpu_job *job, LLVMContextRef context)
+bool compile_for_spirv(struct gpu_build *build, LLVMContextRef context)
 {
-    if (!compile_without(job, job->absent_features, context))
+    if (!compile_without(build, build->absent_features, context))
         return false;
-    if (job->images[0].needs & FEATURE_DOUBLE) {
+    if (build->images[0].needs & FEATURE_DOUBLE) {
         /* A program may well be for devices with doubles alone, so a failure here is no news. */
-        struct buffer *log = job->log, ignored = {0};
-        job->log = &ignored;
-        compile_without(job, job->absent_features | FEATURE_DOUBLE, context);
-        job->log = log;
+        struct buffer *log = build->log, ignored = {0};
+        build->log = &ignored;
+        compile_without(build, build->absent_features | FEATURE_DOUBLE, context);
+        build->log = log;
         anycl__buffer_free(&ignored);
     }
     return true;

@@ -237,12 +237,12 @@ KERNEL(scaled)
 KERNEL(shared_pairs) { IDS; global const uchar *bytes = LAST(uchar, (count + 1) & ~1); out[i] = bytes[i & ~1] - bytes[(i & ~1) + 1]; }
 
 /* Buffers that are only counted in, or only written. */
-#define TALLY(name, type, update) KERNEL(name) { IDS; for (int k = 0; k < b; k++) if (in[i + k] % 8) update(OUT(type) + in[i] % 300, in[k + i] * (type)0x100000001); }
+#define PRIVATIZED(name, type, update) KERNEL(name) { IDS; for (int k = 0; k < b; k++) if (in[i + k] % 8) update(OUT(type) + in[i] % 300, in[k + i] * (type)0x100000001); }
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
-TALLY(tally_sum, uint, atomic_sub)
-TALLY(tally_least, int, atomic_min)
-TALLY(tally_greatest, long, atom_max)
-KERNEL(tally_of_two_kinds) { IDS; atomic_or(out + i % 16, in[i] & in[i + 1]); atomic_and(out + 16 + i % 16, in[i] | in[i + 1]); }
+PRIVATIZED(privatized_sum, uint, atomic_sub)
+PRIVATIZED(privatized_least, int, atomic_min)
+PRIVATIZED(privatized_greatest, long, atom_max)
+KERNEL(privatized_of_two_kinds) { IDS; atomic_or(out + i % 16, in[i] & in[i + 1]); atomic_and(out + 16 + i % 16, in[i] | in[i + 1]); }
 KERNEL(streamed) { IDS; for (int k = 0; k < b; k++) OUT(uint2)[k * count + i + a - 1] = (uint2)(in[i], k); }
 
 KERNEL(swapped_pairs) { IDS; if (out[2 * i + a] > out[2 * i + a + 1]) { uint first = out[2 * i + a]; out[2 * i + a] = out[2 * i + a + 1]; out[2 * i + a + 1] = first; } }

@@ -1,0 +1,89 @@
+/* What the runtime and its compiler say to each other. The runtime starts `anycl compiler` in its own working folder,
+ * writes one request to the child's standard input, and reads one reply from its standard output. The child reads all
+ * of the request before it writes. Neither side needs a file.
+ *
+ * A program linked today will meet a newer compiler, so both messages are records that grow only at their ends, and
+ * the request says what the runtime can take. Equal requests have equal bytes, which makes them good cache keys. */
+#ifndef ANYCL_BUNDLE_FORMAT_PROTOCOL_H
+#define ANYCL_BUNDLE_FORMAT_PROTOCOL_H
+
+#include "bundle/format/bundle.h"
+#include "os/file.h"
+
+#define COMPILER_SUBCOMMAND "compiler"
+
+enum { PROTOCOL_VERSION = 1 };
+
+enum request_action {
+    REQUEST_BUILD = 1, /* source to an image for each target */
+    REQUEST_COMPILE,   /* source and headers to an IMAGE_OBJECT */
+    REQUEST_LINK       /* inputs to an image for each target, or under -create-library to an IMAGE_LIBRARY */
+};
+
+struct request_header {
+    const char *name;
+    struct bytes text;
+};
+
+struct compiler_request {
+    uint32_t action;          /* enum request_action */
+    uint32_t runtime_abi;     /* KERNEL_ABI_VERSION */
+    uint32_t bundle_version;  /* BUNDLE_FORMAT_VERSION */
+    uint32_t absent_features; /* enum device_feature: what the device lacks */
+    const char *targets;      /* as for -t, such as "x86-64-v3" or "ptx"; NULL for the default */
+    const char *options;      /* as the application gave them; may be NULL */
+    const char *plan;         /* NULL, or the value of ANYCL_PLAN */
+    struct bytes source;      /* decoded or not */
+    uint32_t header_count, input_count;
+    const struct request_header *headers;
+    const struct bytes *inputs; /* bundles that earlier replies held */
+};
+
+enum reply_status {
+    REPLY_OK,
+    REPLY_FAILED, /* the program is at fault, and the log says how */
+    REPLY_INVALID_OPTIONS,
+    REPLY_UNSUPPORTED /* this compiler cannot serve this runtime or target */
+};
+
+/* A file that the result depends on. The path is as the compiler opened it, so it may be relative. */
+struct reply_file {
+    const char *path;
+    bool absent;         /* it was looked for, and would have been used had it been there */
+    struct hash content; /* of its bytes as stored */
+};
+
+/* A program that the compiler ran. It is too large to hash at each start, so its size and time stand for it. */
+struct reply_tool {
+    const char *path;
+    struct hash stamp;
+};
+
+static inline struct hash tool_stamp(const struct os_file_status *status)
+{
+    const uint64_t facts[] = {status->size, status->modified};
+    return anycl__hash(facts, sizeof facts);
+}
+
+struct compiler_reply {
+    uint32_t status; /* enum reply_status */
+    const char *log;
+    struct bytes bundle; /* of one program, if the status is REPLY_OK */
+    bool cacheable;      /* it holds no bitcode, and depends only on the lists below, the request and the compiler */
+    uint32_t file_count;
+    const struct reply_file *files;
+    uint32_t tool_count;
+    const struct reply_tool *tools;
+};
+
+/* The writers append, and fail only as `output` does. */
+void anycl__request_write(const struct compiler_request *request, struct buffer *output);
+void anycl__reply_write(const struct compiler_reply *reply, struct buffer *output);
+
+/* The results point into `data` and `pool`. Strings are never NULL: what was absent is "". BUNDLE_NOT_A_BUNDLE means
+ * that the bytes are not such a message. A checksum covers all of it, so a reply may be stored as it is. */
+enum bundle_status anycl__request_read(const void *data, size_t size, struct pool *pool,
+                                       struct compiler_request *request);
+enum bundle_status anycl__reply_read(const void *data, size_t size, struct pool *pool, struct compiler_reply *reply);
+
+#endif

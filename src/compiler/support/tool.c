@@ -1,0 +1,163 @@
+/* Finds and runs tools. Their streams are temporary files, so nothing can block and no pipe needs serving. */
+#define _GNU_SOURCE
+#include "compiler/support/tool.h"
+
+#include "compiler/support/memory.h"
+#include "os/path.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+char *find_installed_file(const char *relative, const char *fallback)
+{
+    char *executable = anycl__executable_path(), *path = NULL;
+    if (executable)
+        path = format_text("%.*s/../%s", (int)(strrchr(executable, '/') - executable), executable, relative);
+    free(executable);
+    if (path && access(path, F_OK) == 0)
+        return path;
+    free(path);
+    return fallback && access(fallback, F_OK) == 0 ? copy_text(fallback) : NULL;
+}
+
+static bool is_llvm_tool(const char *name)
+{
+    return strcmp(name, "clang") == 0 || strcmp(name, "ld.lld") == 0;
+}
+
+char *find_tool(const char *name)
+{
+    if (!is_llvm_tool(name))
+        return strchr(name, '/') ? copy_text(name) : anycl__path_find_program(name);
+    char *relative = format_text("lib/anycl/llvm/bin/%s", name);
+    char *fallback = format_text("%s/bin/%s", ANYCL_LLVM_ROOT, name);
+    char *path = find_installed_file(relative, fallback);
+    free(relative);
+    free(fallback);
+    return path;
+}
+
+static void remove_streams(struct tool_run *run)
+{
+    temporary_remove(&run->input);
+    temporary_remove(&run->output);
+    temporary_remove(&run->messages);
+}
+
+/* Shared with the child until that has called exec. */
+struct tool_start {
+    const struct tool_run *run;
+    char *const *vector;
+    pid_t parent;
+    int error;
+};
+
+static int become_tool(void *argument)
+{
+    struct tool_start *start = argument;
+    const struct tool_run *run = start->run;
+    end_with_parent(start->parent);
+    if (dup2(run->input.descriptor, STDIN_FILENO) >= 0 && dup2(run->output.descriptor, STDOUT_FILENO) >= 0 &&
+        dup2(run->messages.descriptor, STDERR_FILENO) >= 0)
+        execv(start->vector[0], start->vector);
+    start->error = errno;
+    return EXIT_FAILURE;
+}
+
+/* As posix_spawn, which has no way to make the child end with its parent. Returns 0 or an errno value. */
+static int start_process(struct tool_run *run, char *const *vector)
+{
+    _Alignas(max_align_t) char stack[1 << 16];
+    struct tool_start start = {run, vector, getpid(), 0};
+    run->process = clone(become_tool, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, &start);
+    if (run->process < 0)
+        return errno;
+    if (start.error)
+        waitpid(run->process, NULL, 0);
+    return start.error;
+}
+
+static bool spawn(struct tool_run *run, const char *path, const char *const *arguments, struct buffer *log)
+{
+    size_t count = 0;
+    while (arguments[count])
+        count++;
+    const char **vector = memcpy(allocate(count + 1, sizeof *vector), arguments, count * sizeof *vector);
+    vector[0] = path;
+    int error = start_process(run, (char *const *)vector);
+    free(vector);
+    if (error)
+        anycl__buffer_printf(log, "error: cannot run %s: %s\n", path, strerror(error));
+    return !error;
+}
+
+bool start_tool(struct tool_run *run, const char *const *arguments, const struct buffer *input, struct buffer *log)
+{
+    *run = (struct tool_run){.name = arguments[0], .resources = step_resources()};
+    char *path = find_tool(run->name);
+    if (!path) {
+        anycl__buffer_printf(log, "error: cannot find %s%s\n", run->name,
+                             is_llvm_tool(run->name) ? " in " ANYCL_LLVM_ROOT "/bin; install clang-22 and lld-22"
+                                                     : " on PATH");
+        return false;
+    }
+    bool started = temporary_create(&run->input, input ? input->data : NULL, input ? input->size : 0, log) &&
+                   temporary_create(&run->output, NULL, 0, log) && temporary_create(&run->messages, NULL, 0, log) &&
+                   spawn(run, path, arguments, log);
+    if (!started)
+        remove_streams(run);
+    free(path);
+    return started;
+}
+
+void limit_tool(struct tool_run *run, struct resources resources)
+{
+    run->resources = resources;
+    limit_resources(run->process, resources);
+}
+
+bool finish_tool(struct tool_run *run, struct buffer *output, struct buffer *log)
+{
+    int status = 0;
+    pid_t ended;
+    do
+        ended = waitpid(run->process, &status, 0);
+    while (ended < 0 && errno == EINTR);
+    struct buffer messages = {0};
+    bool succeeded = temporary_read(&run->messages, &messages) && ended > 0 && status == 0;
+    succeeded = succeeded && (!output || temporary_read(&run->output, output));
+    log_process_end(&(struct process_end){run->name, buffer_contents(&messages), status, run->resources}, log);
+    anycl__buffer_free(&messages);
+    remove_streams(run);
+    return succeeded;
+}
+
+bool run_tool(const char *const *arguments, const struct buffer *input, struct buffer *output, struct buffer *log)
+{
+    struct tool_run run;
+    return start_tool(&run, arguments, input, log) && finish_tool(&run, output, log);
+}
+
+bool link_object(const void *object, size_t size, const char *const *options, struct buffer *output, struct buffer *log)
+{
+    struct temporary_file file;
+    if (!temporary_create(&file, object, size, log))
+        return false;
+    const char *const common[] = {"ld.lld", "--threads=1", file.path, "-o", "-"};
+    const char **arguments = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(common); i++)
+        APPEND(arguments, count, common[i]);
+    for (; *options; options++)
+        APPEND(arguments, count, *options);
+    APPEND(arguments, count, NULL);
+    bool linked = run_tool(arguments, NULL, output, log);
+    free(arguments);
+    temporary_remove(&file);
+    return linked;
+}

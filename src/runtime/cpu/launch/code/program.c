@@ -1,0 +1,190 @@
+/* The built-in device's backend for programs: it loads CPU images, and has `anycl` make them from source. */
+#include "runtime/cpu/launch/code/program.h"
+
+#include "runtime/cpu/launch/code/module.h"
+#include "runtime/cpu/objects/device.h"
+#include "runtime/programs/parts.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool agrees_with_signatures(const struct module *module, const struct bundle_image *image)
+{
+    for (uint32_t i = 0; i < image->kernel_count; i++) {
+        const struct abi_kernel *code = anycl__module_find_kernel(module, image->kernels[i].name);
+        if (!code || code->argument_count != image->kernels[i].argument_count)
+            return false;
+    }
+    return true;
+}
+
+static void unload(struct product *product)
+{
+    if (product->module)
+        anycl__module_unload(product->module);
+}
+
+static cl_int load_module(struct translation *translation, const struct bundle_image *image)
+{
+    struct module *module = anycl__pool_allocate(&translation->product.pool, 1, sizeof *module);
+    if (!module)
+        return CL_OUT_OF_HOST_MEMORY;
+    const char *reason = "does not have the kernels that the bundle lists";
+    cl_int status = anycl__module_load(image->data, image->size, module, &reason);
+    if (status == CL_SUCCESS && !agrees_with_signatures(module, image)) {
+        anycl__module_unload(module);
+        status = CL_INVALID_BINARY;
+    }
+    if (status == CL_SUCCESS)
+        translation->product.module = module;
+    else
+        anycl__translation_note(translation, "The %s image %s.", image->target, reason);
+    return status;
+}
+
+static cl_int adopt(struct translation *translation, const struct bundle_program *variant,
+                    const struct bundle_image *image)
+{
+    if (image->kind == IMAGE_CPU)
+        TRY(load_module(translation, image));
+    translation->product.type = anycl__binary_type_of(image);
+    translation->product.variant = variant;
+    translation->product.image = image;
+    return CL_SUCCESS;
+}
+
+static cl_int translate(struct translation *translation, struct compiler_request request)
+{
+    const struct bundle_program *variant = NULL;
+    const struct bundle_image *image = NULL;
+    request.targets = translation->profile.target;
+    if (request.action == REQUEST_BUILD)
+        TRY(anycl__translation_compile(translation, request, &variant));
+    else
+        TRY(anycl__translate_part(translation, request, &variant, &image));
+    return adopt(translation, variant, image ? image : &variant->images[0]);
+}
+
+static cl_int write_binary(const struct program_device *device, struct buffer *binary)
+{
+    return anycl__write_one_image(device->product.variant, device->product.image, binary);
+}
+
+/* Building an object or a library means linking it alone. */
+static cl_int load_image(struct translation *translation, const struct bundle_program *variant,
+                         const struct bundle_image *image)
+{
+    if (image->kind == IMAGE_CPU)
+        return adopt(translation, variant, image);
+    struct buffer object = {0};
+    cl_int status = anycl__write_one_image(variant, image, &object);
+    struct bytes input = {object.data, object.size};
+    if (status == CL_SUCCESS)
+        status = translate(
+            translation,
+            (struct compiler_request){.action = REQUEST_LINK, .source = {"", 0}, .input_count = 1, .inputs = &input});
+    anycl__buffer_free(&object);
+    return status;
+}
+
+/* Copies the object or library that a program holds, since another thread may rebuild that. */
+static cl_int copy_link_input(cl_program handle, struct pool *pool, struct bytes *copy)
+{
+    struct program *input = anycl__program_from_handle(handle);
+    anycl__mutex_lock(&input->lock);
+    cl_int status = anycl__program_binary(input, &input->devices[0], copy);
+    if (status == CL_SUCCESS && copy->size > 0)
+        copy->data = anycl__pool_copy(pool, copy->data, copy->size);
+    anycl__mutex_unlock(&input->lock);
+    return pool->failed ? CL_OUT_OF_HOST_MEMORY : status;
+}
+
+static cl_int describe_task(const struct task *task, struct pool *pool, struct compiler_request *request)
+{
+    struct request_header *headers = anycl__pool_allocate(pool, task->header_count + 1, sizeof *headers);
+    struct bytes *inputs = anycl__pool_allocate(pool, task->input_count + 1, sizeof *inputs);
+    if (!headers || !inputs)
+        return CL_OUT_OF_HOST_MEMORY;
+    for (cl_uint i = 0; i < task->header_count; i++) {
+        const struct buffer *text = &anycl__program_from_handle(task->headers[i])->source;
+        headers[i] = (struct request_header){task->header_names[i], {anycl__buffer_text(text), text->size}};
+    }
+    for (cl_uint i = 0; i < task->input_count; i++)
+        TRY(copy_link_input(task->inputs[i], pool, &inputs[i]));
+    *request = (struct compiler_request){.action = task->action,
+                                         .options = task->options_text,
+                                         .source = task->source,
+                                         .header_count = task->header_count,
+                                         .headers = headers,
+                                         .input_count = task->input_count,
+                                         .inputs = inputs};
+    return CL_SUCCESS;
+}
+
+static cl_int translate_task(struct translation *translation)
+{
+    TRY(anycl__translation_require_options(translation));
+    struct pool pool = {0};
+    struct compiler_request request;
+    cl_int status = describe_task(translation->task, &pool, &request);
+    if (status == CL_SUCCESS)
+        status = translate(translation, request);
+    anycl__pool_free(&pool);
+    return status;
+}
+
+static cl_int reply_kernel_names(const struct bundle_image *image, struct info_reply reply)
+{
+    struct buffer names = {0};
+    for (uint32_t i = 0; i < image->kernel_count; i++)
+        anycl__buffer_printf(&names, "%s%s", i > 0 ? ";" : "", image->kernels[i].name);
+    cl_int status = names.failed ? CL_OUT_OF_HOST_MEMORY : reply_text(reply, anycl__buffer_text(&names));
+    anycl__buffer_free(&names);
+    return status;
+}
+
+static cl_int get_info(const struct program_device *device, cl_program_info name, struct info_reply reply)
+{
+    const struct abi_module *contents = device->product.module->contents;
+    switch (name) {
+    case CL_PROGRAM_NUM_KERNELS:
+        return REPLY_VALUE(reply, size_t, device->product.image->kernel_count);
+    case CL_PROGRAM_KERNEL_NAMES:
+        return reply_kernel_names(device->product.image, reply);
+    case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
+        return REPLY_VALUE(reply, cl_bool, contents->constructor != NULL);
+    case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
+        return REPLY_VALUE(reply, cl_bool, contents->destructor != NULL);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+static cl_int get_build_info(const struct program_device *device, cl_program_build_info name, struct info_reply reply)
+{
+    if (name != CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE)
+        return CL_INVALID_VALUE;
+    return REPLY_VALUE(reply, size_t, device->product.module->contents->global_variable_size);
+}
+
+static void describe_device(struct device_profile *profile)
+{
+    *profile = (struct device_profile){.family = FAMILY_BUILT_IN,
+                                       .name = "the built-in device",
+                                       .features = FEATURE_ALL & ~FEATURE_HALF,
+                                       .version = 300,
+                                       .has_compiler = true,
+                                       .knows_cpp = true};
+    snprintf(profile->target, sizeof profile->target, "%s", anycl__cpu_level_name(anycl__device_level()));
+}
+
+const struct program_backend anycl__cpu_backend = {
+    .dispatch = &anycl__cpu_dispatch,
+    .profile = describe_device,
+    .load_image = load_image,
+    .translate = translate_task,
+    .unload = unload,
+    .write_binary = write_binary,
+    .get_info = get_info,
+    .get_build_info = get_build_info,
+};

@@ -1,0 +1,41 @@
+/* Kernel objects. As the specification says, only one thread at a time may set a kernel's arguments or enqueue it, and
+ * an argument does not keep its memory object alive: a launch does. */
+#ifndef ANYCL_RUNTIME_CPU_LAUNCH_KERNEL_H
+#define ANYCL_RUNTIME_CPU_LAUNCH_KERNEL_H
+
+#include "bundle/format/bundle.h"
+#include "runtime/core/object.h"
+#include "runtime/cpu/launch/code/module.h"
+
+struct argument_state {
+    bool is_set;
+    bool is_shared_pointer; /* to shared virtual memory, whose extent is not known */
+    cl_mem memory;          /* or NULL */
+    uint64_t local_size;    /* of a local pointer */
+};
+
+struct _cl_kernel {
+    struct object object;
+    cl_context context;
+    cl_program program; /* attached */
+    struct loaded_kernel *code;
+    const struct bundle_kernel *signature;
+    char *block; /* the arguments as a launch passes them, but for the offsets of local pointers */
+    struct argument_state arguments[];
+};
+
+void anycl__kernel_release(cl_kernel kernel, uint64_t reference);
+
+/* The most work-items whose private memory fits, and at least 1. */
+uint64_t anycl__kernel_largest_group(cl_kernel kernel);
+
+/* The bytes that an argument takes in the block. */
+static inline size_t argument_size(const struct bundle_argument *argument)
+{
+    return argument->kind == ARGUMENT_VALUE ? argument->size : sizeof(uint64_t);
+}
+
+/* Its own variables and its local arguments, without the padding between them. */
+uint64_t anycl__kernel_local_memory_size(cl_kernel kernel);
+
+#endif
