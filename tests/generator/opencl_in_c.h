@@ -2,6 +2,8 @@
  * share nothing with AnyCL's. Work-items take turns on one thread, so atomics are ordinary operations. */
 #include "work_item.h"
 
+#include <stdbool.h>
+
 typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;

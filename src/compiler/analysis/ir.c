@@ -259,3 +259,8 @@ int rare_successor(LLVMValueRef terminator)
         return 0;
     return other * RARE_ODDS < taken ? 1 : -1;
 }
+
+void set_callee(LLVMValueRef call, LLVMValueRef callee)
+{
+    LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, callee);
+}

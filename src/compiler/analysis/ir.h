@@ -57,6 +57,8 @@ unsigned data_operand_count(LLVMValueRef instruction);
 /* The name of the function called, or "" if `value` is no direct call. */
 const char *callee_name(LLVMValueRef value);
 
+void set_callee(LLVMValueRef call, LLVMValueRef callee);
+
 /* Whether `value` calls llvm.NAME, with any overloaded types. */
 bool calls_intrinsic(LLVMValueRef value, const char *name);
 bool is_division(LLVMValueRef value); /* of integers, or a remainder */

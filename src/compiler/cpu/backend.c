@@ -235,3 +235,23 @@ void end_loop(struct backend *backend, struct counted_loop loop)
                     LLVMGetInstructionParent(loop.index), after);
     LLVMPositionBuilderAtEnd(builder, after);
 }
+
+void add_mark(LLVMValueRef function, const char *mark)
+{
+    LLVMAddTargetDependentFunctionAttr(function, mark, "");
+}
+
+bool has_mark(LLVMValueRef function, const char *mark)
+{
+    return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, mark, strlen(mark));
+}
+
+void remove_attributes(LLVMValueRef function, LLVMAttributeIndex index)
+{
+    unsigned count = LLVMGetAttributeCountAtIndex(function, index);
+    LLVMAttributeRef attributes[count + 1];
+    LLVMGetAttributesAtIndex(function, index, attributes);
+    for (unsigned i = 0; i < count; i++)
+        if (!LLVMIsStringAttribute(attributes[i]))
+            LLVMRemoveEnumAttributeAtIndex(function, index, LLVMGetEnumAttributeKind(attributes[i]));
+}

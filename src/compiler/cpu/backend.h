@@ -23,6 +23,7 @@ struct backend {
     struct buffer *log, *report;
     struct kernel *kernels;
     unsigned kernel_count;
+    struct map subroutines; /* see vector/calls.h */
     uint64_t global_variable_size;
     bool flushes_denormals;
     uint64_t skipped_rules; /* a bit for each enum rule */
@@ -52,6 +53,13 @@ LLVMValueRef add_function_like(struct backend *backend, const char *name, LLVMVa
  * first argument. */
 LLVMValueRef build_pure_call(struct backend *backend, const char *name, LLVMValueRef *arguments, unsigned count);
 void set_target_attributes(struct backend *backend, LLVMValueRef function);
+
+void remove_attributes(LLVMValueRef function, LLVMAttributeIndex index); /* all of a parameter's */
+
+/* A mark is an attribute of our own on a function. Copies do not inherit it. */
+#define MARK_PREFIX "anycl."
+void add_mark(LLVMValueRef function, const char *mark);
+bool has_mark(LLVMValueRef function, const char *mark);
 
 unsigned metadata_kind(const struct backend *backend, const char *name);
 /* Gives the instruction metadata that holds the constant, or nothing if that is NULL. */

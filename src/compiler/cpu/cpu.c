@@ -30,6 +30,7 @@ bool cpu_compile(LLVMModuleRef program, const struct cpu_options *options, struc
                                                 .i64 = LLVMInt64TypeInContext(context),
                                                 .pointer = LLVMPointerTypeInContext(context, SPACE_GENERIC),
                                                 .pool = &pool,
+                                                .subroutines = {.pool = &pool},
                                                 .log = log,
                                                 .report = options->report,
                                                 .flushes_denormals = options->flush_denormals};

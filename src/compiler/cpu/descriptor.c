@@ -7,6 +7,7 @@
 #include "compiler/cpu/passes.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <math.h>
 #include <string.h>
 
 static LLVMValueRef address_or_null(struct backend *backend, LLVMValueRef contents)
@@ -46,7 +47,7 @@ static LLVMValueRef describe_kernel(struct backend *backend, const struct kernel
     unsigned flags = (item->is_group_independent ? ABI_KERNEL_GROUP_INDEPENDENT : 0) |
                      (item->prints ? ABI_KERNEL_PRINTS : 0) |
                      (backend->flushes_denormals ? ABI_KERNEL_MAY_FLUSH_DENORMALS : 0) |
-                     (has_loops(item->function) ? ABI_KERNEL_OPEN_COST : 0) |
+                     (item->has_loops ? ABI_KERNEL_OPEN_COST : 0) |
                      (may_wait_for_groups(backend, item->function) ? 0 : ABI_KERNEL_ANY_ORDER);
     while (count--) {
         const struct kernel_build *build = &builds[count];
@@ -59,7 +60,7 @@ static LLVMValueRef describe_kernel(struct backend *backend, const struct kernel
             constant_of(backend->i32, flags),
             constant_of(backend->i32, build->dimension),
             constant_of(backend->i32, build->lane_count),
-            constant_of(backend->i32, count_instructions(item->function)),
+            constant_of(backend->i32, (int64_t)fmin(item->inlined_size, INT32_MAX)),
             constant_of(backend->i64, item->local_memory_size),
             constant_of(backend->i64, build->private_memory_fixed),
             constant_of(backend->i64, build->private_memory_per_item),

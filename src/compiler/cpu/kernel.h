@@ -12,6 +12,8 @@ struct kernel {
     enum kernel_role role;
     struct item *item;
     struct item *with_distinct_buffers; /* NULL, or the kernel optimised for ABI_LAUNCH_DISTINCT_BUFFERS */
+    struct item **subroutines;          /* the functions that were not inlined, callees first */
+    unsigned subroutine_count;
 
     struct candidate *candidates; /* none in the scalar reference build */
     unsigned candidate_count;

@@ -13,7 +13,8 @@ struct kernel_build;
 typedef void MODULE_pass(struct backend *backend);
 typedef void FUNCTION_pass(struct backend *backend, LLVMValueRef function); /* each that has a body */
 typedef void KERNEL_pass(struct backend *backend, struct kernel *kernel);
-typedef void ITEM_pass(struct backend *backend, struct item *item); /* a kernel has one or two */
+typedef void ITEM_pass(struct backend *backend,
+                       struct item *item); /* the subroutines, callees first, then the kernel's own */
 typedef FUNCTION_pass ITEM_FUNCTION_pass;
 typedef void CANDIDATE_pass(struct backend *backend, struct candidate *candidate);
 typedef void REGION_pass(struct backend *backend, struct region_choice *choice); /* each that may still be widened */

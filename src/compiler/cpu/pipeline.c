@@ -116,6 +116,8 @@ static void run_on_kernel(struct backend *backend, const struct pass *pass, stru
     switch (pass->scope) {
     case ITEM:
     case ITEM_FUNCTION:
+        for (unsigned i = 0; i < kernel->subroutine_count; i++)
+            run_on_item(backend, pass, kernel->subroutines[i]);
         run_on_item(backend, pass, kernel->item);
         run_on_item(backend, pass, kernel->with_distinct_buffers);
         break;

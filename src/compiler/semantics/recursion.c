@@ -65,11 +65,6 @@ static struct graph find_cycles(LLVMModuleRef module, struct pool *pool)
     return graph;
 }
 
-static void set_callee(LLVMValueRef call, LLVMValueRef callee)
-{
-    LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, callee);
-}
-
 /* Afterwards every function that reached a cycle can be inlined, and is kept even when it has been. */
 static void cut_cycles(LLVMModuleRef module, struct graph *graph)
 {

@@ -44,6 +44,9 @@ void settle_arithmetic(struct backend *backend, LLVMValueRef function)
     FOR_EACH_IN_FUNCTION (instruction, function)
         if (LLVMCanValueUseFastMathFlags(instruction) && LLVMGetFastMathFlags(instruction))
             clear_fast_math(backend, instruction);
+    FOR_EACH_IN_FUNCTION (fence, function)
+        if (primitive_of(fence) == PRIMITIVE_ARITHMETIC_FENCE)
+            replace_instruction(fence, LLVMGetOperand(fence, 0));
 }
 
 void wrap_overflow(struct backend *backend, LLVMValueRef function)

@@ -2,6 +2,7 @@
 #include "compiler/cpu/lower/item.h"
 
 #include "bundle/kernel_abi.h"
+#include "compiler/cpu/kernel.h"
 #include "compiler/cpu/lower/aliases.h"
 #include "compiler/cpu/passes.h"
 
@@ -70,7 +71,7 @@ static void set_range(struct backend *backend, LLVMValueRef function, unsigned p
                             LLVMCreateConstantRangeAttribute(backend->context, kind, 32, &least, &end));
 }
 
-static void describe_parameters(struct backend *backend, const struct item *item)
+void describe_ranges(struct backend *backend, const struct item *item)
 {
     for (unsigned d = 0; d < 3; d++) {
         unsigned most = item->required_size[d] ? item->required_size[d] : ABI_MAX_GROUP_SIZE;
@@ -78,8 +79,6 @@ static void describe_parameters(struct backend *backend, const struct item *item
         set_range(backend, item->function, ITEM_LOCAL_SIZE + d, 1, (uint64_t)most + 1);
         set_range(backend, item->function, ITEM_ENQUEUED_SIZE + d, 1, (uint64_t)most + 1);
     }
-    for (unsigned i = 0; i < LLVMCountParams(item->function); i++)
-        add_attribute(item->function, i + 1, "noundef", 0);
 }
 
 struct item *begin_item(struct backend *backend, LLVMValueRef kernel)
@@ -96,7 +95,9 @@ struct item *begin_item(struct backend *backend, LLVMValueRef kernel)
     LLVMGetParamTypes(LLVMGlobalGetValueType(kernel), types + ITEM_ARGUMENTS);
     LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(backend->context), types, ITEM_ARGUMENTS + count, false);
     item->function = add_function(backend, pool_format(backend->pool, "%s.item", item->name), type);
-    describe_parameters(backend, item);
+    describe_ranges(backend, item);
+    for (unsigned i = 0; i < LLVMCountParams(item->function); i++)
+        add_attribute(item->function, i + 1, "noundef", 0);
     for (unsigned i = 0; i < count; i++)
         place_argument(backend, kernel, item, i);
 
@@ -154,11 +155,34 @@ void mark_constant_fields(struct backend *backend, struct item *item)
     }
 }
 
-void summarize_item(struct backend *backend, struct item *item)
+/* `subroutines` maps the function of each that has been summarised to its item. */
+static void summarize_item(struct item *item, const struct map *subroutines, unsigned subroutine_size)
 {
-    (void)backend;
+    item->inlined_size = count_instructions(item->function);
+    item->code_size = subroutine_size + count_instructions(item->function);
+    item->has_loops = has_loops(item->function);
+    FOR_EACH_IN_FUNCTION (call, item->function) {
+        const struct item *callee = called_subroutine(call) ? map_get(subroutines, called_subroutine(call)) : NULL;
+        item->inlined_size += callee ? callee->inlined_size : 0;
+        item->has_loops |= callee && callee->has_loops;
+        item->prints |= callee && callee->prints;
+    }
     item->is_group_independent = is_group_independent(item);
     item->outputs = find_outputs(item->function);
+}
+
+void summarize_kernel(struct backend *backend, struct kernel *kernel)
+{
+    struct map subroutines = {.pool = backend->pool};
+    unsigned size = 0;
+    for (unsigned i = 0; i < kernel->subroutine_count; i++) {
+        summarize_item(kernel->subroutines[i], &subroutines, 0);
+        map_put(&subroutines, kernel->subroutines[i]->function, kernel->subroutines[i]);
+        size += kernel->subroutines[i]->code_size;
+    }
+    summarize_item(kernel->item, &subroutines, size);
+    if (kernel->with_distinct_buffers)
+        summarize_item(kernel->with_distinct_buffers, &subroutines, size);
 }
 
 const struct shape *parameter_shapes(struct backend *backend, LLVMValueRef function, unsigned dimension)

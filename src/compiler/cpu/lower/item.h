@@ -1,5 +1,6 @@
-/* An item function is a kernel as one work-item runs it: everything is inlined, and all that it may ask about its
- * launch is a parameter. Regions and their vector variants have the same parameters. */
+/* An item function is a kernel as one work-item runs it: all that it may ask about its launch is a parameter. Regions
+ * and their vector variants have the same parameters. So have subroutines, the functions that are not inlined, ahead of
+ * their own. */
 #ifndef ANYCL_COMPILER_CPU_LOWER_ITEM_H
 #define ANYCL_COMPILER_CPU_LOWER_ITEM_H
 
@@ -58,13 +59,29 @@ struct item {
     struct abi_privatized_atomic *privatized;
     unsigned privatized_count;
     uint64_t outputs; /* see find_outputs */
-    bool has_barriers, prints;
+    bool has_barriers;
+    bool prints, has_loops;    /* these and the sizes count the subroutines too */
+    unsigned code_size;        /* in instructions */
+    double inlined_size;       /* with every call counted as what it runs */
     bool is_group_independent; /* as in enum abi_kernel_flag */
     bool has_distinct_buffers; /* it is only for launches with ABI_LAUNCH_DISTINCT_BUFFERS */
 };
 
 /* Makes a function that calls the kernel. It must come before the module is retargeted. */
 struct item *begin_item(struct backend *backend, LLVMValueRef kernel);
+
+/* Tells LLVM the bounds of the ids and sizes. */
+void describe_ranges(struct backend *backend, const struct item *item);
+
+#define SUBROUTINE_MARK MARK_PREFIX "subroutine"
+
+static inline bool is_subroutine(LLVMValueRef function)
+{
+    return has_mark(function, SUBROUTINE_MARK);
+}
+
+/* NULL unless the value is a call of one. */
+LLVMValueRef called_subroutine(LLVMValueRef value);
 
 /* Whether the kernel asks for its ids in that dimension, and whether its groups are likely to have many short rows. */
 bool uses_dimension(LLVMValueRef function, unsigned dimension);

@@ -9,8 +9,12 @@ void add_builtins_to_module(struct backend *backend)
     FOR_EACH_GLOBAL (global, backend->module)
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_GLOBAL)
             backend->global_variable_size += size_of(backend, LLVMGlobalGetValueType(global));
-    /* All of the program's own functions are inlined. Only built-ins may ask to stay apart. */
+    /* From here on `noinline` is for the slow paths of built-ins, and for what inlining.c chooses. */
     FOR_EACH_FUNCTION (function, backend->module) {
+        if (!LLVMIsDeclaration(function))
+            add_mark(function, USER_FUNCTION_MARK);
+        if (find_attribute(function, LLVMAttributeFunctionIndex, "noinline"))
+            add_mark(function, NOINLINE_MARK);
         remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
         remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
     }

@@ -15,7 +15,7 @@ static bool is_local_variable(LLVMValueRef value)
     return LLVMIsAGlobalVariable(value) && LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == SPACE_LOCAL;
 }
 
-static bool mentions_local_variable(LLVMValueRef value)
+bool mentions_local_variable(LLVMValueRef value)
 {
     if (LLVMIsAConstantExpr(value))
         for (int i = 0; i < LLVMGetNumOperands(value); i++)
@@ -75,14 +75,6 @@ void place_local_variables(struct backend *backend, struct item *item)
             if (mentions_local_variable(LLVMGetOperand(instruction, i)))
                 LLVMSetOperand(instruction, i, address_of(&placement, LLVMGetOperand(instruction, i)));
     item->local_memory_size = placement.size;
-}
-
-void ignore_local_volatility(struct backend *backend, LLVMValueRef function)
-{
-    (void)backend;
-    FOR_EACH_IN_FUNCTION (access, function)
-        if (access_pointer(access) && address_space_of(access_pointer(access)) == SPACE_LOCAL)
-            LLVMSetVolatile(access, false);
 }
 
 static LLVMValueRef build_choice(struct backend *backend, LLVMIntPredicate predicate, LLVMValueRef a, LLVMValueRef b)

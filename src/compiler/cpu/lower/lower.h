@@ -4,6 +4,13 @@
 
 #include "compiler/cpu/passes.h"
 
+#define USER_FUNCTION_MARK MARK_PREFIX "user"
+#define PRINTER_MARK MARK_PREFIX "printer"   /* it stands for one call of printf */
+#define NOINLINE_MARK MARK_PREFIX "noinline" /* the author asked for that */
+
+/* subroutines.c: whether the function's parameters and result are small enough to pass as values. */
+bool can_be_subroutine(LLVMValueRef function);
+
 /* constructors.c: a function that runs the program's constructors, or destructors, or NULL if it has none. */
 LLVMValueRef gather_constructors(struct backend *backend);
 LLVMValueRef gather_destructors(struct backend *backend);
@@ -14,6 +21,8 @@ unsigned estimate_bits(const struct cpu_target *target);
 
 /* print.c: turns a call of printf into one of the launch's print function. */
 void lower_printf(struct backend *backend, LLVMValueRef call, LLVMValueRef launch);
+
+bool mentions_local_variable(LLVMValueRef value); /* local.c */
 
 /* local.c: whether the access is to local memory, or to the thread's own copy of a buffer. One thread runs a whole
  * group, so such atomic operations become plain ones after widening, which must know that lanes may collide. */

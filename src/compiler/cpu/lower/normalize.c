@@ -10,7 +10,11 @@ void normalize_control_flow(struct backend *backend, LLVMValueRef function)
         if (LLVMIsAUnreachableInst(terminator)) {
             LLVMInstructionEraseFromParent(terminator);
             build_in(backend, block);
-            LLVMBuildRetVoid(backend->builder);
+            LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+            if (has_kind(result, LLVMVoidTypeKind))
+                LLVMBuildRetVoid(backend->builder);
+            else
+                LLVMBuildRet(backend->builder, LLVMConstNull(result));
         }
     }
 }

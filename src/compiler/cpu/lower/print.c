@@ -1,4 +1,5 @@
-/* The runtime does the formatting. A call hands it the values, and a constant table that says what they are. */
+/* The runtime does the formatting. A call hands it the values, and a constant table that says what they are. That is a
+ * function of its own, so that vector code can call it for each lane that gets there. */
 #include "bundle/kernel_abi.h"
 #include "compiler/cpu/lower/lower.h"
 
@@ -19,30 +20,49 @@ static LLVMValueRef describe_argument(struct backend *backend, LLVMTypeRef type,
     return LLVMConstArray2(i32, fields, COUNT_OF(fields));
 }
 
-void lower_printf(struct backend *backend, LLVMValueRef call, LLVMValueRef launch)
+/* The function takes what printf does, and then the launch. */
+static void build_printer(struct backend *backend, LLVMValueRef function)
 {
     LLVMBuilderRef builder = backend->builder;
-    unsigned count = LLVMGetNumArgOperands(call) - 1;
+    unsigned count = LLVMCountParams(function) - 2;
+    LLVMValueRef launch = LLVMGetLastParam(function);
     LLVMTypeRef *types = pool_allocate(backend->pool, count, sizeof *types);
     LLVMValueRef *table = pool_allocate(backend->pool, count, sizeof *table);
     for (unsigned i = 0; i < count; i++)
-        types[i] = LLVMTypeOf(LLVMGetOperand(call, i + 1));
+        types[i] = LLVMTypeOf(LLVMGetParam(function, i + 1));
     LLVMTypeRef record = LLVMStructTypeInContext(backend->context, types, count, false);
 
-    build_before(backend, call);
+    build_in(backend, LLVMAppendBasicBlockInContext(backend->context, function, ""));
     LLVMValueRef values = build_variable(backend, record);
     for (unsigned i = 0; i < count; i++) {
         uint64_t offset = LLVMOffsetOfElement(backend->layout, record, i);
         table[i] = describe_argument(backend, types[i], offset);
-        LLVMBuildStore(builder, LLVMGetOperand(call, i + 1), build_constant_offset(backend, values, offset));
+        LLVMBuildStore(builder, LLVMGetParam(function, i + 1), build_constant_offset(backend, values, offset));
     }
     LLVMTypeRef pointer = backend->pointer, row = LLVMArrayType2(backend->i32, sizeof(struct abi_print_argument) / 4);
-    LLVMValueRef arguments[] = {launch, LLVMBuildPointerCast(builder, LLVMGetOperand(call, 0), pointer, ""),
+    LLVMValueRef arguments[] = {launch, LLVMBuildPointerCast(builder, LLVMGetParam(function, 0), pointer, ""),
                                 add_constant(backend, LLVMConstArray2(row, table, count)),
                                 constant_of(backend->i32, count), values};
     LLVMTypeRef type = LLVMFunctionType(backend->i32, (LLVMTypeRef[]){pointer, pointer, pointer, backend->i32, pointer},
                                         COUNT_OF(arguments), false);
     LLVMValueRef field = build_constant_offset(backend, launch, offsetof(struct abi_launch, print));
     LLVMValueRef print = LLVMBuildLoad2(builder, pointer, field, "");
-    replace_instruction(call, LLVMBuildCall2(builder, type, print, arguments, COUNT_OF(arguments), ""));
+    LLVMBuildRet(builder, LLVMBuildCall2(builder, type, print, arguments, COUNT_OF(arguments), ""));
+}
+
+void lower_printf(struct backend *backend, LLVMValueRef call, LLVMValueRef launch)
+{
+    unsigned count = data_operand_count(call) + 1;
+    LLVMValueRef *arguments = pool_allocate(backend->pool, count, sizeof *arguments);
+    LLVMTypeRef *types = pool_allocate(backend->pool, count, sizeof *types);
+    for (unsigned i = 0; i < count; i++) {
+        arguments[i] = i + 1 < count ? LLVMGetOperand(call, i) : launch;
+        types[i] = LLVMTypeOf(arguments[i]);
+    }
+    LLVMValueRef function = add_function(backend, "print", LLVMFunctionType(backend->i32, types, count, false));
+    add_attribute(function, LLVMAttributeFunctionIndex, "noinline", 0);
+    add_mark(function, PRINTER_MARK);
+    build_printer(backend, function);
+    build_before(backend, call);
+    replace_instruction(call, build_call(backend, function, arguments));
 }

@@ -12,7 +12,7 @@ static void remove_string_attributes(LLVMValueRef function)
     for (unsigned i = 0; i < count; i++) {
         unsigned length;
         const char *key = LLVMIsStringAttribute(attributes[i]) ? LLVMGetStringAttributeKind(attributes[i], &length) : 0;
-        if (key)
+        if (key && strncmp(key, MARK_PREFIX, strlen(MARK_PREFIX)) != 0)
             LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, length);
     }
 }

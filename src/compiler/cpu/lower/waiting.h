@@ -5,6 +5,10 @@
 #include "compiler/analysis/cfg.h"
 #include "compiler/cpu/backend.h"
 
+/* On a call: it stands for a loop that only retries a compare-and-exchange. */
+#define RETRY_METADATA "anycl.retry"
+bool is_retry_loop(LLVMValueRef call);
+
 enum waited_for { ANY_WORK_ITEM, ANOTHER_GROUP };
 
 /* An instruction through which a loop may watch for that, or NULL. */

@@ -38,6 +38,8 @@ struct kernel_build {
     struct shared_slot *shared;
     unsigned shared_count;
     uint64_t shared_size;
+    LLVMValueRef *subroutines; /* its own copies, callees first */
+    unsigned subroutine_count;
     struct region *regions;
     unsigned region_count;
 

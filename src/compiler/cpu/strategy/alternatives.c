@@ -13,7 +13,7 @@ static const double doubt = 2.5;
 bool may_have_alternative(const struct kernel *kernel)
 {
     return kernel->best && kernel->build_count < MOST_BUILDS &&
-           count_instructions(kernel->best->build.item->function) <= LARGEST_WITH_CHOICES;
+           kernel->best->build.item->code_size <= LARGEST_WITH_CHOICES;
 }
 
 static void add_build(struct kernel *kernel, struct kernel_build build)
@@ -64,7 +64,7 @@ void add_scalar_build(struct backend *backend, struct kernel *kernel)
     const struct item *item = kernel->best->build.item;
     bool may_be_single = may_be_narrow(item) && !(wants_narrow_build(kernel) && item->has_barriers);
     /* Nor is it known how long a loop runs, how alike its lanes are, or whether a few work-items do all the work. */
-    bool may_be_long = has_loops(item->function) && !item->has_barriers;
+    bool may_be_long = item->has_loops && !item->has_barriers;
     if (count_widened(kernel->best, 1) && (may_be_single || may_be_long || is_scalar_close(kernel->best)))
         add_build(kernel, build_scalar(backend, item, 0));
 }
@@ -75,7 +75,7 @@ void add_lockstep_build(struct backend *backend, struct kernel *kernel)
     bool has_vectors = false, has_variant = false;
     FOR_EACH_IN_FUNCTION (instruction, build.item->function)
         has_vectors |= has_kind(LLVMTypeOf(instruction), LLVMVectorTypeKind);
-    if (!has_vectors || !has_loops(build.item->function) || !is_scalar_close(kernel->best))
+    if (!has_vectors || !build.item->has_loops || !is_scalar_close(kernel->best))
         return;
     split_at_barriers(backend, &build);
     for (unsigned i = 0; i < build.region_count; i++)
@@ -89,7 +89,7 @@ void add_crosswise_scalar_build(struct backend *backend, struct kernel *kernel)
 {
     const struct candidate *best = kernel->best, *other = kernel->crosswise;
     const struct item *item = best->build.item;
-    if (other && !count_widened(best, 1) && has_loops(item->function) && item->is_group_independent)
+    if (other && !count_widened(best, 1) && item->has_loops && item->is_group_independent)
         add_build(kernel,
                   build_scalar(backend, item, other->build.dimension ? other->build.dimension : best->build.dimension));
 }

@@ -62,8 +62,7 @@ struct kernel_build build_vector(struct backend *backend, const struct candidate
 struct kernel_build build_scalar(struct backend *backend, const struct item *item, unsigned dimension)
 {
     struct kernel_build build = {item, dimension,
-                                 .vectorizes_inner_loops =
-                                     backend->plan && count_instructions(item->function) <= LARGEST_WITH_CHOICES};
+                                 .vectorizes_inner_loops = backend->plan && item->code_size <= LARGEST_WITH_CHOICES};
     split_at_barriers(backend, &build);
     return build;
 }

@@ -14,7 +14,7 @@ static unsigned usual_row(const struct item *item, unsigned dimension)
 
 static bool has_choices(const struct item *item)
 {
-    return count_instructions(item->function) <= LARGEST_WITH_CHOICES;
+    return item->code_size <= LARGEST_WITH_CHOICES;
 }
 
 static void add_candidates(struct backend *backend, struct kernel *kernel, const struct item *item)

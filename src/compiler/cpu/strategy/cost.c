@@ -12,7 +12,8 @@ enum {
     FLOAT_RECURRENCE = 10, /* the operations that could have run while a loop waits for its last sum */
 
     MEMORY_RECURRENCE = 5, /* the same for each part, of a sum that is kept in memory */
-    CALL = 30,
+    CALL = 30,             /* of a slow path */
+    SUBROUTINE_CALL = 12,
     ATOMIC = 20
 };
 
@@ -135,7 +136,25 @@ static double carried_registers(const struct backend *backend, const struct shap
     return count;
 }
 
-static double block_cost(const struct backend *backend, const struct shapes *shapes, const struct map *plans,
+static double call_cost(struct backend *backend, struct call_form *form, unsigned width)
+{
+    if (!form->cost)
+        form->cost = SUBROUTINE_CALL + width * vector_cost(backend, form->shapes, width);
+    return form->cost;
+}
+
+/* Of an instruction as scalar code. */
+static double whole_cost(struct backend *backend, LLVMValueRef instruction)
+{
+    if (!called_subroutine(instruction))
+        return operation_cost(instruction);
+    struct subroutine *subroutine = find_subroutine(backend, called_subroutine(instruction));
+    if (!subroutine->scalar_cost)
+        subroutine->scalar_cost = SUBROUTINE_CALL + scalar_cost(backend, called_subroutine(instruction));
+    return subroutine->scalar_cost;
+}
+
+static double block_cost(struct backend *backend, const struct shapes *shapes, const struct map *plans,
                          const struct node *node, unsigned width)
 {
     const double scalar_share = 0.5; /* scalar work is shared by the parts, and runs beside the vector work */
@@ -143,21 +162,24 @@ static double block_cost(const struct backend *backend, const struct shapes *sha
     double cost = (node->may_be_empty ? 4 : 0) + (spilled > 0 ? 2 * spilled : 0);
     FOR_EACH_INSTRUCTION (instruction, node->block->llvm) {
         const struct access_plan *plan = map_get(plans, instruction);
-        if (plan)
+        struct call_form *form = find_call_form(backend, shapes, instruction, width);
+        if (form)
+            cost += call_cost(backend, form, width);
+        else if (plan)
             cost += plan->group->leader == instruction ? access_cost(backend, shapes, plan, width) : 0;
         else if (runs_by_lanes(shapes, plans, instruction))
-            cost += (operation_cost(instruction) + 3) * width;
+            cost += (whole_cost(backend, instruction) + 3) * width;
         else if (LLVMIsAPHINode(instruction))
             cost += node->merges;
         else if (shape_of(shapes, instruction).kind == SHAPE_VARYING)
             cost += operation_cost(instruction) * registers_for(backend, working_bits(instruction) * width);
         else
-            cost += operation_cost(instruction) * scalar_share;
+            cost += whole_cost(backend, instruction) * scalar_share;
     }
     return cost;
 }
 
-double vector_cost(const struct backend *backend, const struct shapes *shapes, unsigned width)
+double vector_cost(struct backend *backend, const struct shapes *shapes, unsigned width)
 {
     const double idle_share = 1.4; /* in a divergent loop, lanes wait for the last */
     struct pool pool = {0};
@@ -196,8 +218,10 @@ double scalar_cost(struct backend *backend, LLVMValueRef function)
         FOR_EACH_INSTRUCTION (instruction, block->llvm) {
             LLVMTypeRef type = LLVMIsAStoreInst(instruction) ? access_type(instruction) : LLVMTypeOf(instruction);
             bool moves_element = LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction);
-            cost += (operation_cost(instruction) + moves_element) *
-                    registers_for(backend, working_bits(instruction) * component_count(type));
+            cost += called_subroutine(instruction)
+                        ? whole_cost(backend, instruction)
+                        : (operation_cost(instruction) + moves_element) *
+                              registers_for(backend, working_bits(instruction) * component_count(type));
         }
         if (carries_float(block) && block->loop->last == block && cost < FLOAT_RECURRENCE)
             cost = FLOAT_RECURRENCE;
@@ -207,18 +231,38 @@ double scalar_cost(struct backend *backend, LLVMValueRef function)
     return total;
 }
 
-unsigned choose_width(const struct backend *backend, const struct shapes *shapes)
+enum { NARROW, ORDINARY, WIDE, SIZE_COUNT };
+
+/* Adds what the function computes to `work`, by the size of its scalars. Without shapes, every value counts. */
+static void weigh_sizes(struct backend *backend, const struct cfg *cfg, const struct shapes *shapes, double *work)
 {
-    double narrow = 0, ordinary = 0, wide = 0;
-    for (unsigned i = 0; i < shapes->cfg->block_count; i++) {
-        double weight = weight_of(shapes->cfg->blocks[i]);
-        FOR_EACH_INSTRUCTION (instruction, shapes->cfg->blocks[i]->llvm) {
+    for (unsigned i = 0; i < cfg->block_count; i++) {
+        double weight = weight_of(cfg->blocks[i]);
+        FOR_EACH_INSTRUCTION (instruction, cfg->blocks[i]->llvm) {
+            if (shapes && shape_of(shapes, instruction).kind != SHAPE_VARYING)
+                continue;
+            struct subroutine *callee =
+                called_subroutine(instruction) ? find_subroutine(backend, called_subroutine(instruction)) : NULL;
+            if (callee && callee->cfg && !callee->work_by_size[ORDINARY]) {
+                callee->work_by_size[ORDINARY] = 1;
+                weigh_sizes(backend, callee->cfg, NULL, callee->work_by_size);
+            }
+            for (unsigned size = 0; callee && size < SIZE_COUNT; size++)
+                work[size] += weight * callee->work_by_size[size];
             unsigned bits = working_bits(instruction);
-            if (shape_of(shapes, instruction).kind == SHAPE_VARYING && !is_free(instruction) && bits > 1)
-                *(bits < 32 ? &narrow : bits == 32 ? &ordinary : &wide) += weight;
+            if (!callee && !is_free(instruction) && bits > 1)
+                work[bits < 32 ? NARROW : bits == 32 ? ORDINARY : WIDE] += weight;
         }
     }
-    unsigned bits = wide > 2 * (narrow + ordinary) ? 64 : narrow > 2 * (ordinary + wide) ? 16 : 32;
+}
+
+unsigned choose_width(struct backend *backend, const struct shapes *shapes)
+{
+    double work[SIZE_COUNT] = {0};
+    weigh_sizes(backend, shapes->cfg, shapes, work);
+    unsigned bits = work[WIDE] > 2 * (work[NARROW] + work[ORDINARY])   ? 64
+                    : work[NARROW] > 2 * (work[ORDINARY] + work[WIDE]) ? 16
+                                                                       : 32;
     return backend->plan->vector_bits / bits;
 }
 

@@ -9,12 +9,12 @@
 bool runs_by_lanes(const struct shapes *shapes, const struct map *plans, LLVMValueRef instruction);
 
 /* The lanes of a vector that suit the types which the region mostly computes with. */
-unsigned choose_width(const struct backend *backend, const struct shapes *shapes);
+unsigned choose_width(struct backend *backend, const struct shapes *shapes);
 
 /* How many vectors to run at once, so that their latencies overlap but their values stay in registers. */
 unsigned choose_parts(const struct backend *backend, const struct shapes *shapes, unsigned width);
 
-double vector_cost(const struct backend *backend, const struct shapes *shapes, unsigned width);
+double vector_cost(struct backend *backend, const struct shapes *shapes, unsigned width);
 
 /* `function` is the region as it would run, with its OpenCL vectors whole. */
 double scalar_cost(struct backend *backend, LLVMValueRef function);

@@ -6,10 +6,13 @@
 
 #include <math.h>
 
-enum {
-    LARGEST_WIDENED = 8000,     /* instructions in a region */
-    LARGEST_PRIVATE = 32 * 1024 /* beyond this many bytes for each work-item, a vector's worth leaves the caches */
-};
+/* In bytes for each work-item. Beyond the first, one vector's worth fills the nearest caches. */
+enum { LARGE_PRIVATE = 32 * 1024, LARGEST_PRIVATE = 1024 * 1024 };
+
+static uint64_t private_size(const struct region_choice *choice)
+{
+    return choice->candidate->build.scratch_size + choice->candidate->build.context_size;
+}
 
 const struct shapes *analyse_region(struct backend *backend, const struct region_choice *choice, unsigned lanes,
                                     enum speculation speculation)
@@ -46,10 +49,7 @@ void outline_region_retries(struct backend *backend, struct region_choice *choic
 
 static const char *find_limit(const struct region_choice *choice)
 {
-    const struct kernel_build *build = &choice->candidate->build;
-    if (choice->cfg->instruction_count > LARGEST_WIDENED)
-        return "it is too long";
-    if (build->scratch_size > LARGEST_PRIVATE || build->context_size > LARGEST_PRIVATE)
+    if (choice->candidate->build.scratch_size > LARGEST_PRIVATE)
         return "its private arrays are too large";
     return choice->candidate->row == 1 ? "its groups are one work-item wide" : NULL;
 }
@@ -112,10 +112,20 @@ void order_region_for_registers(struct backend *backend, struct region_choice *c
     choice->is_one_part_enough = order_for_registers(backend, choice->single);
 }
 
+static bool calls_subroutines(LLVMValueRef function)
+{
+    FOR_EACH_IN_FUNCTION (call, function)
+        if (called_subroutine(call))
+            return true;
+    return false;
+}
+
 /* A guess such as "id / 16 is uniform" holds only for so many lanes, so fewer parts may be much cheaper. */
 void choose_region_parts(struct backend *backend, struct region_choice *choice)
 {
     unsigned row = choice->candidate->row, width = choice->width;
+    if (calls_subroutines(choice->cfg->function) || private_size(choice) > LARGE_PRIVATE)
+        return;
     unsigned parts = choice->is_one_part_enough ? 1 : choose_parts(backend, choice->single, width);
     for (; parts > 1; parts /= 2) {
         choice->shapes =

@@ -1,7 +1,10 @@
 /* Says how a kernel runs, and by source line what its vectors cannot do at full speed. */
 #include "compiler/cpu/strategy/report.h"
 
+#include "compiler/cpu/lower/lower.h"
+#include "compiler/cpu/lower/waiting.h"
 #include "compiler/cpu/strategy/cost.h"
+#include "compiler/cpu/vector/calls.h"
 
 #include <string.h>
 
@@ -53,22 +56,29 @@ static const char *explain_lanes(LLVMValueRef instruction)
 {
     if (access_pointer(instruction))
         return "one work-item at a time: the access is atomic or volatile";
+    if (has_mark(LLVMGetCalledValue(instruction), PRINTER_MARK))
+        return "one work-item at a time: it prints";
+    if (called_subroutine(instruction))
+        return "one work-item at a time: the function handles a nested struct as one value";
     return is_retry_loop(instruction)
                ? "one work-item at a time: a loop that retries an atomic exchange"
                : "one work-item at a time, for those that need it: a built-in function's slow path";
 }
 
-void report_vector_region(struct backend *backend, const struct shapes *shapes, unsigned width)
+/* `seen` has the forms of subroutines that have been explained. */
+static void explain_function(struct backend *backend, const struct shapes *shapes, unsigned width, size_t start,
+                             struct map *seen)
 {
-    if (!backend->report)
-        return;
-    size_t start = backend->report->size;
-    anycl__buffer_printf(backend->report, "vector width %u, %u at a time\n", width, shapes->request.lanes / width);
     struct map plans = plan_accesses(backend, shapes, width, backend->pool);
     for (unsigned i = 0; i < shapes->cfg->block_count; i++) {
         FOR_EACH_INSTRUCTION (instruction, shapes->cfg->blocks[i]->llvm) {
             const struct access_plan *plan = map_get(&plans, instruction);
-            if (shape_of(shapes, instruction).kind != SHAPE_VARYING)
+            struct call_form *form = find_call_form(backend, shapes, instruction, width);
+            if (form && !map_get(seen, form)) {
+                map_put(seen, form, form);
+                explain_function(backend, form->shapes, width, start, seen);
+            }
+            if (form || shape_of(shapes, instruction).kind != SHAPE_VARYING)
                 continue;
             const char *text = plan                                         ? explain_accesses(backend, plan)
                                : runs_by_lanes(shapes, &plans, instruction) ? explain_lanes(instruction)
@@ -77,6 +87,15 @@ void report_vector_region(struct backend *backend, const struct shapes *shapes, 
                 remark(backend, start, instruction, text);
         }
     }
+}
+
+void report_vector_region(struct backend *backend, const struct shapes *shapes, unsigned width)
+{
+    if (!backend->report)
+        return;
+    size_t start = backend->report->size;
+    anycl__buffer_printf(backend->report, "vector width %u, %u at a time\n", width, shapes->request.lanes / width);
+    explain_function(backend, shapes, width, start, &(struct map){.pool = backend->pool});
 }
 
 void report_scalar_region(struct backend *backend, const char *obstacle, LLVMValueRef place)

@@ -9,7 +9,8 @@ struct control {
     struct mask *waiting;      /* by block: variables */
     struct mask *masks;        /* by block: the lanes that run it */
     struct mask all;
-    struct map phis; /* a struct wide of variables */
+    struct map phis;       /* a struct wide of variables */
+    LLVMValueRef *results; /* of a subroutine: variables, by component */
 };
 
 static struct wide *phi_variables(struct control *control, LLVMValueRef phi)
@@ -33,8 +34,7 @@ static struct wide *phi_variables(struct control *control, LLVMValueRef phi)
         pool_allocate(control->phis.pool, component_count(type) * widener->parts, sizeof(LLVMValueRef));
     for (unsigned i = 0; i < component_count(type) * widener->parts; i++) {
         LLVMTypeRef scalar = component_type(type, i / widener->parts);
-        variables->vectors[i] =
-            build_variable(backend, scalar == backend->i1 ? mask_type(widener) : wide_type(widener, scalar));
+        variables->vectors[i] = build_variable(backend, stored_vector_type(widener, scalar));
     }
     return variables;
 }
@@ -50,7 +50,20 @@ static void read_phi(struct control *control, LLVMValueRef phi)
         wide->vectors[i] = build_read(widener->backend, variables->vectors[i]);
 }
 
-/* Only the lanes of `mask` change. */
+/* Only the lanes of `mask` change. The variables are by component and then part. */
+static void write_vectors(struct widener *widener, const LLVMValueRef *variables, LLVMValueRef value, struct mask mask)
+{
+    for (unsigned i = 0; !LLVMIsUndef(value) && i < component_count(LLVMTypeOf(value)) * widener->parts; i++) {
+        unsigned part = i % widener->parts;
+        bool is_condition = component_type(LLVMTypeOf(value), i / widener->parts) == widener->backend->i1;
+        LLVMValueRef vector = (is_condition ? mask_of : vector_of)(widener, value, i / widener->parts, part);
+        if (mask.parts[part])
+            vector = LLVMBuildSelect(widener->builder, mask_to_condition(widener, mask.parts[part]), vector,
+                                     build_read(widener->backend, variables[i]), "");
+        LLVMBuildStore(widener->builder, vector, variables[i]);
+    }
+}
+
 static void write_phi(struct control *control, LLVMValueRef phi, LLVMValueRef value, struct mask mask)
 {
     struct widener *widener = &control->widener;
@@ -61,16 +74,8 @@ static void write_phi(struct control *control, LLVMValueRef phi, LLVMValueRef va
     if (variables->holds)
         LLVMBuildStore(builder, LLVMIsUndef(value) ? constant_of(widener->backend->i1, 0) : holds_of(widener, value),
                        variables->holds);
-    for (unsigned i = 0;
-         variables->vectors && !LLVMIsUndef(value) && i < component_count(LLVMTypeOf(phi)) * widener->parts; i++) {
-        unsigned part = i % widener->parts;
-        bool is_condition = component_type(LLVMTypeOf(phi), i / widener->parts) == widener->backend->i1;
-        LLVMValueRef vector = (is_condition ? mask_of : vector_of)(widener, value, i / widener->parts, part);
-        if (mask.parts[part])
-            vector = LLVMBuildSelect(builder, mask_to_condition(widener, mask.parts[part]), vector,
-                                     build_read(widener->backend, variables->vectors[i]), "");
-        LLVMBuildStore(builder, vector, variables->vectors[i]);
-    }
+    if (variables->vectors)
+        write_vectors(widener, variables->vectors, value, mask);
 }
 
 /* Sends lanes along an edge, and returns the node at which they wait. The phis change for the block's other lanes too,
@@ -117,6 +122,9 @@ static void widen_terminator(struct control *control, LLVMValueRef terminator)
     const struct node *node = widener->node;
     struct block *const *successors = node->block->successors;
     if (node->block->successor_count == 0) {
+        if (LLVMGetNumOperands(terminator))
+            write_vectors(widener, control->results, LLVMGetOperand(terminator, 0),
+                          has_all_lanes(control->schedule, node) ? (struct mask){0} : widener->mask);
         go_on(control, schedule_route(control->schedule, node->loop, NULL));
     } else if (node->block->successor_count == 1) {
         go_on(control, send(control, successors[0], widener->mask));
@@ -213,57 +221,105 @@ static void widen_loop_end(struct control *control, const struct loop *loop)
                     control->starts[schedule_next(control->widener.node, first)]);
 }
 
-static void begin_variant(struct control *control)
+static LLVMValueRef add_variant(struct widener *widener)
+{
+    LLVMValueRef region = widener->shapes->cfg->function;
+    bool is_masked = widener->shapes->request.speculation != SPECULATE_GIVE_UP;
+    const char *name =
+        pool_format(widener->backend->pool, "%s.%s", widener->item->name, is_masked ? "masked" : "unmasked");
+    LLVMValueRef function = add_function_like(widener->backend, name, region, widener->backend->i1);
+    for (unsigned i = 0; i < LLVMCountParams(region); i++)
+        wide_of(widener, LLVMGetParam(region, i))->first = LLVMGetParam(function, i);
+    return function;
+}
+
+static struct mask build_active_lanes(struct widener *widener)
+{
+    struct mask mask = {0};
+    if (widener->shapes->request.speculation == SPECULATE_GIVE_UP)
+        return mask;
+    LLVMValueRef active = build_splat(widener, LLVMGetParam(widener->function, ITEM_ACTIVE_COUNT));
+    FOR_EACH_PART (part, widener)
+        mask.parts[part] = condition_to_mask(
+            widener, LLVMBuildICmp(widener->builder, LLVMIntSLT, lane_numbers(widener, widener->backend->i32, part, 1),
+                                   active, ""));
+    return mask;
+}
+
+static LLVMTypeRef result_type(const struct widener *widener)
+{
+    return LLVMGetReturnType(LLVMGlobalGetValueType(widener->function));
+}
+
+static void begin_function(struct control *control, bool is_variant)
 {
     struct widener *widener = &control->widener;
     struct backend *backend = widener->backend;
     const struct cfg *cfg = control->schedule->cfg;
-    bool is_masked = widener->shapes->request.speculation != SPECULATE_GIVE_UP;
-    const char *name = pool_format(backend->pool, "%s.%s", widener->item->name, is_masked ? "masked" : "unmasked");
-    widener->function = add_function_like(backend, name, cfg->function, backend->i1);
-    for (unsigned i = 0; i < LLVMCountParams(cfg->function); i++)
-        wide_of(widener, LLVMGetParam(cfg->function, i))->first = LLVMGetParam(widener->function, i);
+    widener->function = is_variant ? add_variant(widener) : add_wide_subroutine(widener);
     build_in(backend, LLVMAppendBasicBlockInContext(backend->context, widener->function, ""));
     for (unsigned i = 0; i < cfg->block_count; i++) {
         FOR_EACH_PART (part, widener)
             control->waiting[i].parts[part] = build_variable(backend, mask_type(widener));
         clear_waiting(control, cfg->blocks[i]);
     }
-    if (is_masked) {
-        LLVMValueRef active = build_splat(widener, LLVMGetParam(widener->function, ITEM_ACTIVE_COUNT));
-        FOR_EACH_PART (part, widener)
-            control->all.parts[part] =
-                condition_to_mask(widener, LLVMBuildICmp(widener->builder, LLVMIntSLT,
-                                                         lane_numbers(widener, backend->i32, part, 1), active, ""));
-    }
+    control->all = is_variant ? build_active_lanes(widener) : (struct mask){{LLVMGetFirstParam(widener->function)}};
+    control->results =
+        pool_allocate(control->phis.pool, component_count(result_type(widener)), sizeof *control->results);
+    for (unsigned c = 0; !is_variant && c < component_count(result_type(widener)); c++)
+        control->results[c] = build_variable(backend, component_type(result_type(widener), c));
     for (unsigned i = 0; i < control->schedule->node_count; i++)
         control->starts[i] = add_block(backend, "");
     LLVMBuildBr(widener->builder, control->starts[0]);
     widener->give_up = add_block(backend, "give_up");
     build_in(backend, widener->give_up);
-    LLVMBuildRet(widener->builder, constant_of(backend->i1, 0));
+    LLVMBuildRet(widener->builder, LLVMConstNull(result_type(widener)));
 }
 
-struct variant widen_region(struct backend *backend, const struct item *item, const struct shapes *shapes,
-                            unsigned width)
+static LLVMValueRef build_results(struct control *control)
+{
+    struct widener *widener = &control->widener;
+    LLVMValueRef results = LLVMGetPoison(result_type(widener));
+    for (unsigned c = 0; c < component_count(result_type(widener)); c++)
+        results = build_with_component(widener, results, c, build_read(widener->backend, control->results[c]));
+    return results;
+}
+
+static LLVMValueRef widen_function(struct backend *backend, const struct item *item, const struct shapes *shapes,
+                                   unsigned width, bool is_variant);
+
+static void widen_callees(struct widener *widener)
+{
+    FOR_EACH_IN_FUNCTION (call, widener->shapes->cfg->function) {
+        struct call_form *form = find_call_form(widener->backend, widener->shapes, call, widener->width);
+        if (form && !form->function)
+            form->function = widen_function(widener->backend, widener->item, form->shapes, widener->width, false);
+        if (form)
+            map_put(&widener->calls, call, form);
+    }
+}
+
+static LLVMValueRef widen_function(struct backend *backend, const struct item *item, const struct shapes *shapes,
+                                   unsigned width, bool is_variant)
 {
     struct pool pool = {0};
     const struct schedule *schedule = shapes->schedule;
     struct control control = {
         {backend, backend->builder, item, shapes, width, shapes->request.lanes / width, .values = {.pool = &pool},
-         .plans = plan_accesses(backend, shapes, width, &pool), .stretches = {.pool = &pool}},
+         .plans = plan_accesses(backend, shapes, width, &pool), .calls = {.pool = &pool}, .stretches = {.pool = &pool}},
         schedule,
         pool_allocate(&pool, schedule->node_count, sizeof *control.starts),
         pool_allocate(&pool, shapes->cfg->block_count, sizeof *control.waiting),
         pool_allocate(&pool, shapes->cfg->block_count, sizeof *control.masks),
         .phis = {.pool = &pool},
     };
-    begin_variant(&control);
+    widen_callees(&control.widener);
+    begin_function(&control, is_variant);
     for (unsigned i = 0; i < schedule->node_count; i++) {
         const struct node *node = control.widener.node = &schedule->nodes[i];
         build_in(backend, control.starts[i]);
         if (i + 1 == schedule->node_count)
-            LLVMBuildRet(backend->builder, constant_of(backend->i1, 1));
+            LLVMBuildRet(backend->builder, is_variant ? constant_of(backend->i1, 1) : build_results(&control));
         else if (!node->reached)
             LLVMBuildUnreachable(backend->builder);
         else if (node->block)
@@ -272,5 +328,11 @@ struct variant widen_region(struct backend *backend, const struct item *item, co
             widen_loop_end(&control, node->loop);
     }
     anycl__pool_free(&pool);
-    return (struct variant){control.widener.function, shapes->request.lanes};
+    return control.widener.function;
+}
+
+struct variant widen_region(struct backend *backend, const struct item *item, const struct shapes *shapes,
+                            unsigned width)
+{
+    return (struct variant){widen_function(backend, item, shapes, width, true), shapes->request.lanes};
 }

@@ -116,4 +116,6 @@ void vectorize_inner_loops(struct backend *backend, struct kernel_build *build)
 {
     for (unsigned i = 0; build->vectorizes_inner_loops && i < build->region_count; i++)
         vectorize_function(backend, build->regions[i].function);
+    for (unsigned i = 0; build->vectorizes_inner_loops && i < build->subroutine_count; i++)
+        vectorize_function(backend, build->subroutines[i]);
 }

@@ -179,6 +179,8 @@ void widen_instruction(struct widener *widener, LLVMValueRef instruction)
         build_like(widener, instruction, NULL, true);
     else if (access_pointer(instruction))
         widen_atomic(widener, instruction);
+    else if (map_get(&widener->calls, instruction))
+        widen_subroutine_call(widener, instruction, map_get(&widener->calls, instruction));
     else if (LLVMIsACallInst(instruction) && !is_widened_call(instruction))
         widen_by_lanes(widener, instruction);
     else if (!widen_long_conversion(widener, instruction) && !widen_long_comparison(widener, instruction))

@@ -55,8 +55,6 @@ const char *find_obstacle(const struct cfg *cfg, struct pool *pool, LLVMValueRef
     for (unsigned i = 0; i < cfg->block_count; i++) {
         FOR_EACH_INSTRUCTION (candidate, cfg->blocks[i]->llvm) {
             *instruction = candidate;
-            if (LLVMIsACallInst(candidate) && !LLVMIsAFunction(LLVMGetCalledValue(candidate)))
-                return "it prints";
             if (!has_plain_types(candidate))
                 return "it handles a nested struct as one value";
         }

@@ -1,11 +1,9 @@
 /* Atomic operations on floats are written as a loop that retries a compare-and-exchange. Unlike one that takes a lock,
  * it waits for nobody, so it can run for one lane after another while the rest of the region is vector code. */
+#include "compiler/cpu/lower/waiting.h"
 #include "compiler/cpu/vector/vector.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <string.h>
-
-#define RETRY_METADATA "anycl.retry"
 
 static LLVMValueRef without_casts(LLVMValueRef value)
 {
@@ -188,10 +186,4 @@ bool outline_retry_loops(struct backend *backend, LLVMValueRef function)
         has_any = true;
     }
     return has_any;
-}
-
-bool is_retry_loop(LLVMValueRef call)
-{
-    return LLVMGetMetadata(call,
-                           LLVMGetMDKindIDInContext(LLVMGetValueContext(call), RETRY_METADATA, strlen(RETRY_METADATA)));
 }

@@ -78,7 +78,7 @@ LLVMValueRef vector_of(struct widener *widener, LLVMValueRef value, unsigned com
     struct shape shape = shape_of(widener->shapes, value);
     struct wide *wide = wide_of(widener, value);
     LLVMValueRef *vector = &wide->vectors[component * widener->parts + part];
-    if (shape.kind == SHAPE_VARYING || (shape.likely && LLVMIsAPHINode(value))) {
+    if (shape.kind == SHAPE_VARYING || (shape.likely && (LLVMIsAPHINode(value) || LLVMIsAArgument(value)))) {
         bool is_condition = component_type(LLVMTypeOf(value), component) == widener->backend->i1;
         return is_condition ? mask_to_condition(widener, *vector) : *vector;
     }

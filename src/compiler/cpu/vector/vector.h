@@ -10,7 +10,6 @@ const struct cfg *prepare_region(struct backend *backend, LLVMValueRef function)
 /* Makes a call of each loop that only retries a compare-and-exchange, in a function of loop-closed form. Returns
  * whether there were any. */
 bool outline_retry_loops(struct backend *backend, LLVMValueRef function);
-bool is_retry_loop(LLVMValueRef call);
 
 /* Unrolls the loops in which each work-item walks along a row of its own, so that its accesses form groups. Returns the
  * most turns that one now takes at once. If that is not 1, the function has a new graph. */

@@ -6,6 +6,7 @@
 #ifndef ANYCL_COMPILER_CPU_VECTOR_WIDENER_H
 #define ANYCL_COMPILER_CPU_VECTOR_WIDENER_H
 
+#include "compiler/cpu/vector/calls.h"
 #include "compiler/cpu/vector/memory/plan.h"
 #include "compiler/cpu/vector/vector.h"
 
@@ -32,6 +33,7 @@ struct widener {
     LLVMValueRef function;
     struct map values;       /* struct wide */
     struct map plans;        /* struct access_plan */
+    struct map calls;        /* struct call_form */
     struct map stretches;    /* see current_stretch */
     const struct node *node; /* the one being widened */
     struct mask mask;
@@ -135,6 +137,12 @@ LLVMValueRef build_half_product(struct widener *widener, LLVMValueRef truncation
 void widen_by_lanes(struct widener *widener, LLVMValueRef instruction);
 void widen_atomic(struct widener *widener, LLVMValueRef atomic);
 bool is_combined_atomic(const struct shapes *shapes, LLVMValueRef instruction);
+
+/* calls.c: these are for one part. The first declares the function, and makes its parameters the values of the scalar
+ * one's. */
+LLVMValueRef add_wide_subroutine(struct widener *widener);
+void widen_subroutine_call(struct widener *widener, LLVMValueRef call, const struct call_form *form);
+LLVMTypeRef stored_vector_type(const struct widener *widener, LLVMTypeRef scalar); /* a condition is kept as a mask */
 
 /* accesses.c */
 void widen_accesses(struct widener *widener, const struct access_plan *plan);

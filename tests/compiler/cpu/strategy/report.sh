@@ -28,7 +28,13 @@ expect 'out[x] = exp(in[ints[x]]);' 'k.cl:3: gather'
 expect 'out[ints[x]] = exp(in[x]);' 'k.cl:3: scatter'
 expect 'atomic_inc(ints + (int)exp(in[x]));' 'k.cl:3: one work-item at a time'
 expect 'int got[4] = {0}; do got[n & 3] = atomic_xchg(ints, 1); while (got[y & 3]); ints[0] = 0;' 'a loop may wait'
-expect 'printf("%d", x);' 'k.cl:3: scalar fallback: it prints'
+expect 'out[x] = exp(in[x]); if (out[x] < 0) printf("%d", x);' 'k.cl:3: one work-item at a time: it prints' scalar
+expect 'for (int k = 0; k < n; k++) if (exp(in[x] + k) > 9 && atomic_inc(ints) < n) out[x] = k;' 'vector width' scalar
+expect 'for (int done = 0; !done;) if (!atomic_xchg(ints, 1)) { out[0]++; done = atomic_xchg(ints, 0); }' 'a loop may wait'
+expect 'for (bool done = 0; !done; out[x]++) if (!atomic_xchg(ints, 1)) { atomic_xchg(ints, 0); done = 1; }' 'a loop may wait'
+expect 'while (!ints[x - 1]) mem_fence(CLK_GLOBAL_MEM_FENCE); ints[x] = 1;' 'a loop may wait'
+expect 'volatile float sum = 0; for (int k = 0; k < n; k++) if (sum < 9) sum += exp(in[x] + k); out[x] = sum;' 'vector width' "$slow"
+expect 'float big[20000]; for (int k = 0; k < n; k++) big[k] = exp(in[x] + k); out[x] = big[n / 2];' 'vector width' "$slow"
 expect 'int seen; do seen = *(volatile global int *)ints & ~1; while (atomic_cmpxchg(ints, seen, seen | 1) != seen);' 'a loop may wait'
 expect 'int seen; do seen = *(volatile global int *)ints; while (atomic_cmpxchg(ints, seen, 3 * seen + n) != seen);' 'k.cl:3: one work-item at a time: a loop that retries'
 expect 'while (atomic_xchg(ints, 1)); out[0]++; atomic_xchg(ints, 0);' 'k.cl:3: scalar fallback: a loop may wait'

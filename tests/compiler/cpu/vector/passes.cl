@@ -50,3 +50,23 @@ kernel void division(global int *a, global const int *b)
 {
     a[get_global_id(0)] /= b[get_global_id(0)];
 }
+
+/* A function is widened once for both calls. Its array is the caller's, and is interleaved. */
+// after widen for x86-64-v4, in two_calls.unmasked:
+//   2 call .* @wide.stir
+// after widen for x86-64-v4, in wide.stir:
+//   + load <16 x float>, ptr addrspace\(7\)
+//   0 gather|scatter|load float
+__attribute__((noinline)) void stir(float *state, int count)
+{
+    for (int k = 1; k < count; k++)
+        state[k] = state[k - 1] * state[k] + state[k] * (k - 0.5f);
+}
+
+kernel void two_calls(global float *values, int count)
+{
+    float state[40] = {values[get_global_id(0)]};
+    stir(state, count);
+    stir(state + 1, count);
+    values[get_global_id(0)] = state[9];
+}
