@@ -62,8 +62,4 @@ static inline bool is_device_type(cl_device_type type)
 /* Returns CL_SUCCESS, CL_DEVICE_NOT_FOUND or CL_INVALID_DEVICE_TYPE. */
 cl_int anycl__device_matches_type(cl_device_type type);
 
-/* The answers to CL_DEVICE_EXTENSIONS and CL_DEVICE_EXTENSIONS_WITH_VERSION, which hold for the platform too. */
-cl_int anycl__reply_extensions(struct info_reply reply);
-cl_int anycl__reply_versioned_extensions(struct info_reply reply);
-
 #endif

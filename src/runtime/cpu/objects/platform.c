@@ -2,6 +2,7 @@
 #include "bundle/cpu_features.h"
 #include "os/clock.h"
 #include "runtime/cpu/objects/device.h"
+#include "runtime/cpu/objects/device_queries.h"
 #include "runtime/cpu/objects/entry_points.h"
 
 #define REQUIRE_PLATFORM(platform) \
