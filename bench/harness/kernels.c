@@ -51,8 +51,8 @@ static cl_program build_program(const struct trial *trial, const struct device *
         snprintf(path, sizeof path, "%s/%s-%s.clb", runtime->bundles, trial->benchmark->name, width->bits);
         return device_build_binary(device, path, width->build_options);
     }
-    snprintf(path, sizeof path, "%s/kernels/%s/%s.cl", trial->options->folder, trial->set->name,
-             trial->benchmark->name);
+    snprintf(path, sizeof path, "%s/kernels/%s/%s/%s.cl", trial->options->folder, trial->set->name,
+             trial->benchmark->category, trial->benchmark->name);
     return device_build_source(device, path, width->build_options);
 }
 
@@ -194,8 +194,8 @@ static void print_files(struct trial *trial, struct results *results, bool is_fi
     (void)is_first;
     const char *name = trial->benchmark->name;
     for (size_t i = 0; i < trial->width_count; i++)
-        printf("%s-%s.clb kernels/%s/%s.cl %s\n", name, trial->widths[i]->bits, trial->set->name, name,
-               trial->widths[i]->build_options);
+        printf("%s-%s.clb kernels/%s/%s/%s.cl %s\n", name, trial->widths[i]->bits, trial->set->name,
+               trial->benchmark->category, name, trial->widths[i]->build_options);
 }
 
 void list_kernels(const struct options *options, struct results *results)

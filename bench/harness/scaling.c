@@ -34,7 +34,7 @@ static void prepare(void *state, const struct device *device, const struct runti
 {
     struct scaling *scaling = state;
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/kernels/tuned/mandelbrot.cl", scaling->folder);
+    snprintf(path, sizeof path, "%s/kernels/tuned/divergent/mandelbrot.cl", scaling->folder);
     execution_create(&scaling->execution, device, scaling->workload);
     execution_bind(&scaling->execution, device_build_source(device, path, "-Dint_id=int -Duint_id=uint"));
     scaling->is_right = execution_verify(&scaling->execution, runtime->name);

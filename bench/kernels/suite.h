@@ -1,5 +1,5 @@
-/* The benchmark's kernels. NAME.cl holds each one's source, in which int_id and uint_id stand for the types that
- * receive work-item ids: int and uint, or long and size_t. The C files beside them hold the host side.
+/* The benchmark's kernels. CATEGORY/NAME.cl holds each one's source, in which int_id and uint_id stand for the types
+ * that receive work-item ids: int and uint, or long and size_t. The C files above them hold the host side.
  *
  * The list was fixed before the compiler was tuned, and every third kernel went to held-out/. Those are kept for
  * measuring how the compiler does on code that it was not tuned on: do not study them when working on it. */
