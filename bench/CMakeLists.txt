@@ -29,7 +29,7 @@ target_link_libraries(bench_scheduler PRIVATE AnyCL::static)
 
 find_library(ANYCL_CLBLAST_LIBRARY clblast)
 if(ANYCL_CLBLAST_LIBRARY)
-    add_bench_program(clblast clblast_client.c)
+    add_bench_program(clblast programs/clblast_client.c)
     target_link_libraries(bench_clblast PRIVATE ${ANYCL_CLBLAST_LIBRARY} m)
 endif()
 

@@ -19,7 +19,7 @@ static const struct section {
 } sections[] = {
     {"kernels", measure_kernels, true}, {"latency", measure_latency, true}, {"startup", measure_startup, true},
     {"scaling", measure_scaling, true}, {"repeat", repeat_kernels, true},   {"list", list_kernels, false},
-    {"table", print_table, false},      {"chart", draw_chart, false},
+    {"table", print_table, false},      {"chart", draw_chart, false},       {"programs", summarize_programs, false},
 };
 
 static const struct section *find_section(const char *name)

@@ -16,6 +16,7 @@ void repeat_kernels(const struct options *options, struct results *results);
 
 /* Writes the loaded kernel results as SVG on standard output. */
 void draw_chart(const struct options *options, struct results *results);
+void summarize_programs(const struct options *options, struct results *results);
 
 /* Prints a line for each chosen kernel and id width: the bundle's name, the source's path, and the build options. */
 void list_kernels(const struct options *options, struct results *results);

@@ -1,0 +1,1 @@
+"""Drivers that time other people's OpenCL programs. section.sh runs them on each runtime."""
