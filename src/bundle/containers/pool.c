@@ -1,12 +1,15 @@
 /* Memory that is released all at once. Each allocation is a block of its own, so sanitizers see every overrun. */
 #include "bundle/containers/pool.h"
 
+#include "bundle/containers/bounds.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 struct pool_block {
     struct pool_block *next;
+    void *gap; /* catches an index of -1, while a search for leaks can still follow the link */
     max_align_t data[];
 };
 
@@ -20,6 +23,7 @@ void *anycl__pool_allocate(struct pool *pool, size_t count, size_t item_size)
     }
     block->next = pool->blocks;
     pool->blocks = block;
+    FORBID_BYTES(&block->gap, sizeof block->gap);
     return block->data;
 }
 

@@ -91,9 +91,10 @@ unsigned bitset_first(struct bitset set)
 void *pool_grow(struct pool *pool, void *items, size_t count, size_t item_size)
 {
     if (count & (count - 1))
-        return items;
-    void *grown = pool_allocate(pool, count ? 2 * count : 1, item_size);
+        return expose_next_item(items, count, count + 1, item_size);
+    size_t capacity = count ? 2 * count : 1;
+    void *grown = pool_allocate(pool, capacity, item_size);
     if (count)
         memcpy(grown, items, count * item_size);
-    return grown;
+    return expose_next_item(grown, count, capacity, item_size);
 }

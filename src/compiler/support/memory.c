@@ -1,6 +1,8 @@
 /* Allocation that cannot fail. */
 #include "compiler/support/memory.h"
 
+#include "bundle/containers/bounds.h"
+
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -79,10 +81,19 @@ const char *buffer_contents(const struct buffer *buffer)
     return anycl__buffer_text(buffer);
 }
 
+void *expose_next_item(void *items, size_t count, size_t capacity, size_t item_size)
+{
+    FORBID_BYTES((char *)items + count * item_size, (capacity - count) * item_size);
+    ALLOW_BYTES((char *)items + count * item_size, item_size);
+    return items;
+}
+
 /* The capacity is never stored: it is the count rounded up to a power of two. */
 void *grow_array(void *items, size_t count, size_t item_size)
 {
-    if (count < FIRST_ARRAY_CAPACITY)
-        return items ? items : allocate(FIRST_ARRAY_CAPACITY, item_size);
-    return count & (count - 1) ? items : reallocate(items, 2 * count, item_size);
+    if (!items)
+        return expose_next_item(allocate(FIRST_ARRAY_CAPACITY, item_size), count, FIRST_ARRAY_CAPACITY, item_size);
+    if (count < FIRST_ARRAY_CAPACITY || count & (count - 1))
+        return expose_next_item(items, count, count + 1, item_size);
+    return expose_next_item(reallocate(items, 2 * count, item_size), count, 2 * count, item_size);
 }

@@ -21,6 +21,9 @@ char *pool_format(struct pool *pool, const char *format, ...) __attribute__((for
 /* The contents of a buffer, which must not have failed. */
 const char *buffer_contents(const struct buffer *buffer) __attribute__((returns_nonnull));
 
+/* Returns `items`. A sanitizer then allows the item at `count`, and none of those from there up to `capacity`. */
+void *expose_next_item(void *items, size_t count, size_t capacity, size_t item_size);
+
 /* Makes room for one more item in an array that started as NULL and has grown only by this. */
 void *grow_array(void *items, size_t count, size_t item_size) __attribute__((returns_nonnull));
 
