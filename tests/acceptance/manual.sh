@@ -57,7 +57,7 @@ print_unknown_names() {
     done < <(grep -oP '(^|`)anycl \K[a-z]+' "$page")
     while read -r name; do
         grep -qxF "$name" "$folder/names" || echo "$page names $name, which the code does not"
-    done < <(grep -oiP '\banycl_\w*[a-z0-9](?![\w*])' "$page" | grep -v '^anycl_bundle_' | sort -u)
+    done < <(grep -oiP '\banycl_\w*[a-z0-9](?![\w*])' "$page" | grep -v -e '^anycl_bundle_' -e '^anycl__' | sort -u)
 }
 
 cmake --install "$ANYCL_BUILD_DIR" --prefix "$folder/installed" >/dev/null
@@ -66,7 +66,7 @@ export PATH=$folder/installed/bin:$PATH PKG_CONFIG_PATH=$folder/installed/lib/pk
 grep -rohiP '\banycl_\w+' --exclude='*.md' "$ANYCL_SOURCE_DIR"/{src,include,cmake,bench,dev} | sort -u >names
 
 scripts=0
-for page in "$ANYCL_SOURCE_DIR"/README.md "$ANYCL_SOURCE_DIR"/docs/*.md; do
+for page in "$ANYCL_SOURCE_DIR"/{README,CONTRIBUTING}.md "$ANYCL_SOURCE_DIR"/docs/*.md; do
     print_unknown_names "$page" >>"$folder/unknown"
     follow_examples "$page"
 done
