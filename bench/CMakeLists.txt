@@ -19,7 +19,7 @@ function(add_bench_program name)
     endif()
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS harness/*.c kernels/*.c kernels/*/*.c)
+file(GLOB sources CONFIGURE_DEPENDS harness/*.c kernels/*.c kernels/*/*.c kernels/*/large/*.c)
 list(FILTER sources EXCLUDE REGEX "harness/(device|failure)\\.c$")
 add_bench_program(harness ${sources})
 target_link_libraries(bench_harness PRIVATE m)

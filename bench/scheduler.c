@@ -1,4 +1,4 @@
-/* What the built-in device's scheduler costs, from which docs/cpu-device.md works out its limits. The commands here
+/* What the built-in device's scheduler costs, from which docs/scheduler.md works out its limits. The commands here
  * have no kernel, so this reaches below the API. Each figure is the least of many tries. */
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 

@@ -1,18 +1,20 @@
-/* Draws each kernel's speed over the faster peer as a pair of bars, on a logarithmic axis. */
+/* Draws the speed over the faster peer as pairs of bars on a logarithmic axis: a row of programs, then one of kernels.
+ * A row with no results is left out. */
 #include "failure.h"
 #include "kernels/suite.h"
+#include "programs.h"
 #include "sections.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WIDTH = 900, HEIGHT = 400, LEFT = 44, RIGHT = 12, TOP = 78, BOTTOM = 300, MAX_BARS = 128, SET_GAP = 1 };
+enum { WIDTH = 900, LEFT = 44, RIGHT = 12, HEADER = 50, SERIES = 2, MAX_COLUMNS = 64, PANEL_GAP = 1 };
 
-static const struct series {
-    const char *bits, *colour;
-} all_series[] = {{"32", "#1f6fb2"}, {"64", "#f0a030"}};
-enum { SERIES = sizeof all_series / sizeof *all_series };
+/* Within a row. */
+enum { TOP = 48, BOTTOM = 240, LEVEL_LABELS = 44, SLANTED_LABELS = 105 };
+
+static const char *const colours[SERIES] = {"#1f6fb2", "#f0a030"};
 
 struct column {
     const char *name;
@@ -20,10 +22,16 @@ struct column {
 };
 
 struct panel {
-    const char *name;
-    struct column columns[MAX_BARS];
+    char caption[2 * NAME_SIZE];
+    struct column columns[MAX_COLUMNS];
     size_t count;
-    double means[SERIES];
+};
+
+struct row {
+    const char *title, *legends[SERIES];
+    bool has_room; /* for level labels, and a number on each bar */
+    struct panel panels[BENCHMARK_SETS];
+    size_t panel_count;
 };
 
 /* The axis runs between powers of two. */
@@ -38,29 +46,47 @@ static int by_falling_ratio(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-static void fill_panel(struct panel *panel, const struct benchmark_set *set, const struct results *results)
+static void add_programs(struct row *row, const struct results *results)
 {
-    panel->name = set->name;
-    for (size_t s = 0; s < SERIES; s++) {
-        char table[NAME_SIZE];
-        snprintf(table, sizeof table, "%s-%s", set->name, all_series[s].bits);
-        panel->means[s] = results_summarize(results, table).mean;
-        panel->count = 0;
-        for (const struct benchmark *const *group = set->groups; *group; group++) {
-            for (const struct benchmark *benchmark = *group; benchmark->name && panel->count < MAX_BARS; benchmark++) {
-                panel->columns[panel->count].name = benchmark->name;
-                panel->columns[panel->count++].ratios[s] = results_speedup(results, table, benchmark->name);
-            }
-        }
-    }
+    const struct programs programs = find_programs(results);
+    if (!programs.count)
+        return;
+    struct panel *panel = &row->panels[row->panel_count++];
+    snprintf(panel->caption, sizeof panel->caption, "Geometric mean of %zu: %.2f&#215;", programs.count, programs.mean);
+    for (const struct program *program = programs.list; program < programs.list + programs.count; program++)
+        panel->columns[panel->count++] =
+            (struct column){program->name, {program->summary.mean, program->summary.least}};
     qsort(panel->columns, panel->count, sizeof *panel->columns, by_falling_ratio);
 }
 
-static struct layout lay_out(const struct panel *panels)
+static void add_kernels(struct row *row, const struct benchmark_set *set, const struct results *results)
+{
+    char narrow[NAME_SIZE], wide[NAME_SIZE];
+    snprintf(narrow, sizeof narrow, "%s-32", set->name);
+    snprintf(wide, sizeof wide, "%s-64", set->name);
+    const struct summary summaries[SERIES] = {results_summarize(results, narrow), results_summarize(results, wide)};
+    if (!summaries[0].count && !summaries[1].count)
+        return;
+    struct panel *panel = &row->panels[row->panel_count++];
+    /* The large kernels' panels have room for a word or two. */
+    if (set->is_large)
+        snprintf(panel->caption, sizeof panel->caption, "%s", set->is_held_out ? "held-out" : "Large: tuned");
+    else
+        snprintf(panel->caption, sizeof panel->caption, "Small, %s: %.2f&#215; and %.2f&#215;", set->name,
+                 summaries[0].mean, summaries[1].mean);
+    for (const struct benchmark *const *group = set->groups; *group; group++)
+        for (const struct benchmark *kernel = *group; kernel->name && panel->count < MAX_COLUMNS; kernel++)
+            panel->columns[panel->count++] = (struct column){
+                kernel->name,
+                {results_speedup(results, narrow, kernel->name), results_speedup(results, wide, kernel->name)}};
+    qsort(panel->columns, panel->count, sizeof *panel->columns, by_falling_ratio);
+}
+
+static struct layout lay_out(const struct row *row)
 {
     double least = 0.5, most = 2;
-    size_t columns = SET_GAP * (BENCHMARK_SETS - 1);
-    for (const struct panel *panel = panels; panel < panels + BENCHMARK_SETS; panel++) {
+    size_t columns = PANEL_GAP * (row->panel_count - 1);
+    for (const struct panel *panel = row->panels; panel < row->panels + row->panel_count; panel++) {
         columns += panel->count;
         for (size_t i = 0; i < panel->count * SERIES; i++) {
             least = fmin(least, panel->columns[i / SERIES].ratios[i % SERIES]);
@@ -76,6 +102,11 @@ static double height_of(const struct layout *layout, double ratio)
            (BOTTOM - TOP) * (log2(ratio) - layout->lowest_power) / (layout->highest_power - layout->lowest_power);
 }
 
+static int row_height(const struct row *row)
+{
+    return row->panel_count ? BOTTOM + (row->has_room ? LEVEL_LABELS : SLANTED_LABELS) : 0;
+}
+
 static void print_escaped(const char *text)
 {
     for (; *text; text++) {
@@ -86,8 +117,11 @@ static void print_escaped(const char *text)
     }
 }
 
-static void draw_frame(const struct layout *layout, const char *subtitle)
+static void draw_header(int height, const char *subtitle)
 {
+    printf("<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
+           "font-family='sans-serif' font-size='12' fill='#222'>\n",
+           WIDTH, height, WIDTH, height);
     printf("<rect width='100%%' height='100%%' fill='white'/>\n"
            "<text x='%d' y='22' font-size='16' font-weight='bold'>"
            "AnyCL's speed over the faster of PoCL and Intel's runtime</text>\n"
@@ -95,10 +129,15 @@ static void draw_frame(const struct layout *layout, const char *subtitle)
            LEFT, LEFT);
     print_escaped(subtitle);
     puts("</text>");
+}
+
+static void draw_frame(const struct row *row, const struct layout *layout)
+{
+    printf("<text x='%d' y='16' font-size='14' font-weight='bold'>%s</text>\n", LEFT, row->title);
     for (int s = 0; s < SERIES; s++) {
-        int x = WIDTH - RIGHT - 90 * (SERIES - s);
-        printf("<rect x='%d' y='12' width='11' height='11' fill='%s'/><text x='%d' y='22'>%s-bit ids</text>\n", x,
-               all_series[s].colour, x + 15, all_series[s].bits);
+        int x = WIDTH - RIGHT - 110 * (SERIES - s);
+        printf("<rect x='%d' y='6' width='11' height='11' fill='%s'/><text x='%d' y='16'>%s</text>\n", x, colours[s],
+               x + 15, row->legends[s]);
     }
     for (int power = (int)layout->lowest_power; power <= (int)layout->highest_power; power++) {
         double y = height_of(layout, exp2(power));
@@ -107,39 +146,56 @@ static void draw_frame(const struct layout *layout, const char *subtitle)
     }
 }
 
-static void draw_column(const struct layout *layout, const struct column *column, double x)
+static void draw_column(const struct row *row, const struct layout *layout, const struct column *column, double x)
 {
     const double bar_width = layout->column_width * 0.8 / SERIES, base = height_of(layout, 1);
     for (int s = 0; s < SERIES; s++) {
         double y = height_of(layout, column->ratios[s]);
-        if (!isnan(y))
-            printf("<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' fill='%s'/>", x + s * bar_width, fmin(y, base),
-                   bar_width, fabs(y - base), all_series[s].colour);
+        if (isnan(y))
+            continue;
+        printf("<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' fill='%s'/>", x + s * bar_width, fmin(y, base),
+               bar_width, fabs(y - base), colours[s]);
+        if (row->has_room)
+            printf("<text x='%.1f' y='%.1f' text-anchor='middle'>%.2f</text>", x + (s + 0.5) * bar_width,
+                   fmin(y, base) - 3, column->ratios[s]);
     }
-    printf("<text transform='translate(%.1f %d) rotate(-60)' text-anchor='end' font-size='11'>%s</text>\n",
-           x + layout->column_width * 0.6, BOTTOM + 10, column->name);
+    if (row->has_room)
+        printf("<text x='%.1f' y='%d' text-anchor='middle'>%s</text>\n", x + bar_width, BOTTOM + 18, column->name);
+    else
+        printf("<text transform='translate(%.1f %d) rotate(-60)' text-anchor='end' font-size='11'>%s</text>\n",
+               x + layout->column_width * 0.6, BOTTOM + 10, column->name);
+}
+
+static void draw_row(const struct row *row, int top)
+{
+    if (!row->panel_count)
+        return;
+    const struct layout layout = lay_out(row);
+    printf("<g transform='translate(0 %d)'>\n", top);
+    draw_frame(row, &layout);
+    double x = LEFT;
+    for (const struct panel *panel = row->panels; panel < row->panels + row->panel_count; panel++) {
+        printf("<text x='%.1f' y='%d'>%s</text>\n", x, TOP - 14, panel->caption);
+        for (size_t i = 0; i < panel->count; i++)
+            draw_column(row, &layout, &panel->columns[i], x + (double)i * layout.column_width);
+        x += (double)(panel->count + PANEL_GAP) * layout.column_width;
+    }
+    puts("</g>");
 }
 
 void draw_chart(const struct options *options, struct results *results)
 {
-    static struct panel panels[BENCHMARK_SETS];
+    static struct row programs = {
+        .title = "Real programs", .legends = {"mean of items", "weakest item"}, .has_room = true};
+    static struct row kernels = {.title = "Kernels", .legends = {"32-bit ids", "64-bit ids"}};
     if (results->runtime_count < 2)
         fail("a chart needs loaded results of two runtimes or more");
+    add_programs(&programs, results);
     for (size_t i = 0; i < BENCHMARK_SETS; i++)
-        fill_panel(&panels[i], &benchmark_sets[i], results);
-    const struct layout layout = lay_out(panels);
+        add_kernels(&kernels, &benchmark_sets[i], results);
 
-    printf("<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
-           "font-family='sans-serif' font-size='12' fill='#222'>\n",
-           WIDTH, HEIGHT, WIDTH, HEIGHT);
-    draw_frame(&layout, options->title ? options->title : "");
-    double x = LEFT;
-    for (const struct panel *panel = panels; panel < panels + BENCHMARK_SETS; panel++) {
-        printf("<text x='%.1f' y='%d' font-weight='bold'>%zu %s: mean %.2f&#215; and %.2f&#215;</text>\n", x, TOP - 10,
-               panel->count, panel->name, panel->means[0], panel->means[1]);
-        for (size_t i = 0; i < panel->count; i++)
-            draw_column(&layout, &panel->columns[i], x + (double)i * layout.column_width);
-        x += (double)(panel->count + SET_GAP) * layout.column_width;
-    }
+    draw_header(HEADER + row_height(&programs) + row_height(&kernels), options->title ? options->title : "");
+    draw_row(&programs, HEADER);
+    draw_row(&kernels, HEADER + row_height(&programs));
     puts("</svg>");
 }

@@ -51,7 +51,7 @@ static cl_program build_program(const struct trial *trial, const struct device *
         snprintf(path, sizeof path, "%s/%s-%s.clb", runtime->bundles, trial->benchmark->name, width->bits);
         return device_build_binary(device, path, width->build_options);
     }
-    snprintf(path, sizeof path, "%s/kernels/%s/%s/%s.cl", trial->options->folder, trial->set->name,
+    snprintf(path, sizeof path, "%s/kernels/%s/%s/%s.cl", trial->options->folder, trial->set->folder,
              trial->benchmark->category, trial->benchmark->name);
     return device_build_source(device, path, width->build_options);
 }
@@ -105,8 +105,7 @@ static void print_row(const struct trial *trial, const struct results *results)
 
 static void print_heading(const struct trial *trial, const struct results *results)
 {
-    printf("\n%-8s kernels, %-14s", trial->set->name,
-           trial->options->timer == TIMER_EVENTS ? "microseconds" : "milliseconds");
+    printf("\n%-18s %-13s", trial->set->name, trial->options->timer == TIMER_EVENTS ? "microseconds" : "milliseconds");
     for (size_t i = 0; i < trial->width_count; i++)
         printf(" | %s-bit ids%*s", trial->widths[i]->bits, (int)results->runtime_count * 10 - 4, "");
     printf("\n%32s", "");
@@ -149,14 +148,15 @@ static void start_trials(struct trial *trial, const struct options *options)
         fail("--ids takes 32, 64 or 32,64");
 }
 
-static void print_means(const struct results *results, const struct id_width *width)
+static void print_means(const struct results *results, const struct id_width *width, bool is_large)
 {
     double log_sum = 0;
     size_t total = 0;
-    printf("  %s-bit ids:", width->bits);
     for (const struct benchmark_set *set = benchmark_sets; set < benchmark_sets + BENCHMARK_SETS; set++) {
         struct summary summary = results_summarize(results, table_name(set, width).text);
-        if (summary.count) {
+        if (summary.count && set->is_large == is_large) {
+            if (!total)
+                printf("  %s-bit ids:", width->bits);
             printf("  %.2f on %zu %s (least %.2f),", summary.mean, summary.count, set->name, summary.least);
             log_sum += log(summary.mean) * (double)summary.count;
             total += summary.count;
@@ -164,8 +164,6 @@ static void print_means(const struct results *results, const struct id_width *wi
     }
     if (total)
         printf("  %.2f on all %zu\n", exp(log_sum / (double)total), total);
-    else
-        puts("  nothing to compare");
 }
 
 static void measure_and_print(struct trial *trial, struct results *results, bool is_first)
@@ -184,8 +182,9 @@ void measure_kernels(const struct options *options, struct results *results)
     start_trials(&trial, options);
     for_each_chosen(&trial, results, measure_and_print);
     printf("\nGeometric mean of the ratios, each the best other time over %s's\n", results->runtimes[0]);
-    for (size_t i = 0; i < trial.width_count; i++)
-        print_means(results, trial.widths[i]);
+    for (int is_large = 0; is_large <= 1; is_large++)
+        for (size_t i = 0; i < trial.width_count; i++)
+            print_means(results, trial.widths[i], is_large);
 }
 
 static void print_files(struct trial *trial, struct results *results, bool is_first)
@@ -194,7 +193,7 @@ static void print_files(struct trial *trial, struct results *results, bool is_fi
     (void)is_first;
     const char *name = trial->benchmark->name;
     for (size_t i = 0; i < trial->width_count; i++)
-        printf("%s-%s.clb kernels/%s/%s/%s.cl %s\n", name, trial->widths[i]->bits, trial->set->name,
+        printf("%s-%s.clb kernels/%s/%s/%s.cl %s\n", name, trial->widths[i]->bits, trial->set->folder,
                trial->benchmark->category, name, trial->widths[i]->build_options);
 }
 

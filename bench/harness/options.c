@@ -15,7 +15,7 @@ static const char usage[] =
     "chart, which draws them as SVG.\n"
     "  --folder DIR     the project's bench folder (default: bench)\n"
     "  --scratch DIR    an empty folder for startup\n"
-    "  --only LIST      kernels, categories, tuned or held-out; or a table\n"
+    "  --only LIST      kernels, categories or sets; or a table\n"
     "  --ids LIST       32, 64 or both\n"
     "  --rounds N       how often the runtimes take turns (default: 7)\n"
     "  --device-time    time kernels by profiling events, for GPUs\n"

@@ -137,7 +137,7 @@ void results_print_cells(const struct results *results, const char *table, const
         if (isnan(cost))
             printf(" %9s", find(results, table, item, runtime) < results->count ? "FAILED" : "-");
         else
-            printf(" %9.3f", cost * scale);
+            printf(" %9.*f", cost * scale < 1e5 ? 3 : 0, cost * scale);
     }
     double speedup = results_speedup(results, table, item);
     if (isnan(speedup))

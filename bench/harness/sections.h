@@ -14,8 +14,10 @@ void measure_scaling(const struct options *options, struct results *results);
 /* Runs each chosen kernel on the first runtime for a while, in this process, where a profiler can watch. */
 void repeat_kernels(const struct options *options, struct results *results);
 
-/* Writes the loaded kernel results as SVG on standard output. */
+/* Writes the loaded results as SVG on standard output. */
 void draw_chart(const struct options *options, struct results *results);
+
+/* Prints the loaded results of the programs in short: their build times, and each one's mean and least ratio. */
 void summarize_programs(const struct options *options, struct results *results);
 
 /* Prints a line for each chosen kernel and id width: the bundle's name, the source's path, and the build options. */

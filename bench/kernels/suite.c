@@ -1,4 +1,4 @@
-/* The two sets of benchmarks, and the host code that they share. */
+/* The sets of benchmarks, and the host code that they share. */
 #include "suite.h"
 
 #include "harness/failure.h"
@@ -6,9 +6,29 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const struct benchmark tuned_large[] = {
+    {"large", "prime-test", describe_prime_test},
+    {"large", "key-stretch", describe_key_stretch},
+    {"large", "lattice-boltzmann", describe_lattice_boltzmann},
+    {"large", "molecular-forces", describe_molecular_forces},
+    {"large", "raw-develop", describe_raw_develop},
+    {"large", "path-tracer", describe_path_tracer},
+    {"large", "euler-flux", describe_euler_flux},
+    {0},
+};
+
+static const struct benchmark held_out_large[] = {
+    {"large", "photon-transport", describe_photon_transport},
+    {"large", "block-encoder", describe_block_encoder},
+    {"large", "orbits", describe_orbits},
+    {0},
+};
+
 const struct benchmark_set benchmark_sets[BENCHMARK_SETS] = {
-    {"tuned", false, {tuned_grids, tuned_algebra, tuned_collectives, tuned_arithmetic, tuned_vectors}},
-    {"held-out", true, {held_out_data, held_out_arithmetic}},
+    {"tuned", "tuned", false, false, {tuned_grids, tuned_algebra, tuned_collectives, tuned_arithmetic, tuned_vectors}},
+    {"held-out", "held-out", true, false, {held_out_data, held_out_arithmetic}},
+    {"large-tuned", "tuned", false, true, {tuned_large}},
+    {"large-held-out", "held-out", true, true, {held_out_large}},
 };
 
 const struct benchmark *find_benchmark(const char *name)

@@ -1,8 +1,9 @@
 /* The benchmark's kernels. CATEGORY/NAME.cl holds each one's source, in which int_id and uint_id stand for the types
- * that receive work-item ids: int and uint, or long and size_t. The C files above them hold the host side.
+ * that receive work-item ids: int and uint, or long and size_t. The C files above them hold the host side, except that
+ * each large kernel has its own beside it.
  *
- * The list was fixed before the compiler was tuned, and every third kernel went to held-out/. Those are kept for
- * measuring how the compiler does on code that it was not tuned on: do not study them when working on it. */
+ * Those in held-out/ measure how the compiler does on code that it was not tuned on: do not study them when working
+ * on it. */
 #ifndef ANYCL_BENCH_SUITE_H
 #define ANYCL_BENCH_SUITE_H
 
@@ -17,13 +18,25 @@ struct benchmark {
 extern const struct benchmark tuned_grids[], tuned_algebra[], tuned_collectives[], tuned_arithmetic[], tuned_vectors[];
 extern const struct benchmark held_out_data[], held_out_arithmetic[];
 
+/* A large kernel has over 200 lines, and a C file of its own. */
+void describe_prime_test(struct workload *w);
+void describe_key_stretch(struct workload *w);
+void describe_lattice_boltzmann(struct workload *w);
+void describe_molecular_forces(struct workload *w);
+void describe_raw_develop(struct workload *w);
+void describe_path_tracer(struct workload *w);
+void describe_euler_flux(struct workload *w);
+void describe_photon_transport(struct workload *w);
+void describe_block_encoder(struct workload *w);
+void describe_orbits(struct workload *w);
+
 struct benchmark_set {
-    const char *name; /* of its folder */
-    bool is_held_out;
+    const char *name, *folder;
+    bool is_held_out, is_large;
     const struct benchmark *groups[6];
 };
 
-enum { BENCHMARK_SETS = 2 };
+enum { BENCHMARK_SETS = 4 };
 extern const struct benchmark_set benchmark_sets[BENCHMARK_SETS];
 
 const struct benchmark *find_benchmark(const char *name);

@@ -50,7 +50,8 @@ def project(session: Session) -> Measurement:
     image, angles = grey(SLICE_SIZE, SLICE_SIZE), np.linspace(0, np.pi, ANGLES, endpoint=False, dtype=np.float32)
     stopwatch = Stopwatch(session)
     projector = projection.Projection(image.shape, angles, **DEVICE)
-    return stopwatch.measure(lambda: projector.projection(image), tolerance=1e-2)
+    # At 45 and 135 degrees, the last bit of the device's cosine decides whether a whole row comes out right.
+    return stopwatch.measure(lambda: projector.projection(image), tolerance=1e-2, share_excused=2 / ANGLES)
 
 
 def back_project(session: Session) -> Measurement:
