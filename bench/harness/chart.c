@@ -141,8 +141,8 @@ static void draw_frame(const struct row *row, const struct layout *layout)
     }
     for (int power = (int)layout->lowest_power; power <= (int)layout->highest_power; power++) {
         double y = height_of(layout, exp2(power));
-        printf("<path d='M%d %.1fH%d' stroke='%s'/><text x='%d' y='%.1f' text-anchor='end'>%g&#215;</text>\n", LEFT, y,
-               WIDTH - RIGHT, power ? "#ddd" : "#333", LEFT - 5, y + 4, exp2(power));
+        printf("<path d='M%d %.1fH%d' stroke='%s'/><text x='%d' y='%.1f' text-anchor='end'>%s%g&#215;</text>\n", LEFT,
+               y, WIDTH - RIGHT, power ? "#ddd" : "#333", LEFT - 5, y + 4, power < 0 ? "1/" : "", exp2(abs(power)));
     }
 }
 
