@@ -103,7 +103,9 @@ enum abi_kernel_flag {
     /* The kernel has loops that the compiler could not bound, so item_cost is only a lower limit. */
     ABI_KERNEL_OPEN_COST = 1 << 3,
     /* No work-item can wait for one of another group. Without this flag, groups must start in ascending order. */
-    ABI_KERNEL_ANY_ORDER = 1 << 4
+    ABI_KERNEL_ANY_ORDER = 1 << 4,
+    /* The compiler would add alternatives if asked to. No bundle has this flag. */
+    ABI_KERNEL_OMITS_BUILDS = 1 << 5
 };
 
 enum abi_atomic_operation {
@@ -151,6 +153,13 @@ struct abi_module {
     const struct abi_kernel *constructor, *destructor;
     uint64_t global_variable_size;
 };
+
+/* Each argument starts at the next multiple of this. It follows from the size alone, so the runtime can take arguments
+ * for a kernel whose code is yet to be generated. Only images that come from an outline must keep to it. */
+static inline uint64_t abi_argument_alignment(uint64_t size)
+{
+    return size % ABI_ALIGNMENT ? size & (~size + 1) : ABI_ALIGNMENT;
+}
 
 static inline uint64_t abi_private_memory_size(const struct abi_kernel *kernel, const uint64_t local_size[3])
 {

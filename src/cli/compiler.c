@@ -1,12 +1,12 @@
 /* `anycl compiler`: serves one request from a runtime. bundle/format/protocol.h describes the exchange. */
 #define _GNU_SOURCE
+#include "bundle/kernel_abi.h"
 #include "bundle/limits.h"
 #include "cli/command.h"
 #include "compiler/build.h"
 #include "compiler/support/abi.h"
 #include "compiler/support/memory.h"
 #include "compiler/support/tool.h"
-#include "os/environment.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -65,12 +65,22 @@ static void serve(const struct compiler_request *request, struct build_result *r
     struct build_input input = {.options = request->options, .text = request->source};
     struct build_settings settings = {
         .targets = *request->targets ? request->targets : NULL,
-        .plan = *request->plan ? request->plan : anycl__variable("ANYCL_PLAN"),
+        .plan = *request->plan ? request->plan : NULL,
         .absent_features = request->absent_features,
         .runtime_abi = request->runtime_abi,
+        .request_flags = request->flags,
+        .kernel = *request->kernel ? request->kernel : NULL,
     };
+    /* A feature that the runtime lacks must fail the build, and only the back end finds it. */
+    if (request->action != REQUEST_BUILD || request->runtime_abi < KERNEL_ABI_VERSION)
+        settings.request_flags &= ~(uint32_t)REQUEST_TAKES_OUTLINE;
+    size_t file_count = request->flags & REQUEST_HEADERS_ARE_FILES ? request->header_count : 0;
     if (request->runtime_abi < OLDEST_ABI || request->bundle_version < BUNDLE_FORMAT_VERSION)
         refuse(result, "the program's runtime", "is older than any that this compiler serves");
+    else if (settings.request_flags & REQUEST_TAKES_OUTLINE)
+        build_outline(&input, request->headers, file_count, &settings, result);
+    else if (request->action == REQUEST_GENERATE && request->input_count == 1 && request->inputs[0].size)
+        generate_code(request->inputs[0], request->options, &settings, result);
     else if (request->action == REQUEST_BUILD)
         build_programs(&input, 1, &settings, result);
     else if (request->action == REQUEST_COMPILE)
@@ -114,6 +124,9 @@ static void write_reply(struct build_result *result, const struct reply_tool *cl
         .files = result->files,
         .tool_count = 1,
         .tools = clang,
+        .is_outline = result->module.size > 0,
+        .module_hash = anycl__hash(result->module.data, result->module.size),
+        .module = result->module,
     };
     anycl__reply_write(&reply, &bytes);
     fwrite(buffer_contents(&bytes), 1, bytes.size, stdout);

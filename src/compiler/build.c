@@ -63,6 +63,54 @@ bool build_programs(const struct build_input *inputs, size_t count, const struct
     return gather_programs(programs, count, result);
 }
 
+/* The job has sent the module as the image's data. */
+static void separate_module(struct bundle_image *image, struct build_result *result)
+{
+    result->module = (struct bytes){image->data, image->size};
+    image->kind = IMAGE_CPU;
+    image->size = 0;
+    image->checksum = anycl__hash(image->data, 0);
+}
+
+static bool find_one_cpu(const struct build_settings *settings, struct target_list *targets,
+                         struct build_result *result)
+{
+    if (find_targets(settings, targets, result) && (targets->count != 1 || !targets->targets[0].is_cpu)) {
+        anycl__buffer_append_text(&result->log, "error: an outline is for one CPU target\n");
+        result->status = REPLY_UNSUPPORTED;
+    }
+    return result->status == REPLY_OK;
+}
+
+bool build_outline(const struct build_input *input, const struct request_header *files, size_t file_count,
+                   const struct build_settings *settings, struct build_result *result)
+{
+    struct target_list targets;
+    if (!find_one_cpu(settings, &targets, result))
+        return false;
+    struct program program = {.settings = settings};
+    open_program(&program, input, NULL, 0, &result->pool);
+    source_replace_files(&program.source, files, file_count);
+    build_images(&program, 1, &targets, result);
+    if (program.image_count && program.images->kind == IMAGE_OBJECT)
+        separate_module(program.images, result);
+    return gather_programs(&program, 1, result);
+}
+
+bool generate_code(struct bytes module, const char *options, const struct build_settings *settings,
+                   struct build_result *result)
+{
+    struct target_list targets;
+    if (!find_one_cpu(settings, &targets, result))
+        return false;
+    struct program program = {.settings = settings, .label = "the program", .module = module, .description.name = ""};
+    if (anycl__options_parse(options, OPTIONS_FOR_COMPILING, &result->pool, &program.source.options, &program.log) !=
+        OPTIONS_OK)
+        program.status = REPLY_INVALID_OPTIONS;
+    build_images(&program, 1, &targets, result);
+    return gather_programs(&program, 1, result);
+}
+
 static void add_bitcode_image(struct program *program, enum image_kind kind, struct pool *pool)
 {
     struct bundle_image image = {.kind = kind, .target = "cpu", .abi = OLDEST_ABI};

@@ -10,6 +10,8 @@ struct build_settings {
     const char *plan;         /* see cpu_options.plan */
     uint32_t absent_features; /* enum device_feature: make no image that needs one of these */
     uint32_t runtime_abi;     /* of the runtime that asks, or 0 for any: see abi.h */
+    uint32_t request_flags;   /* enum request_flag */
+    const char *kernel;       /* for generate_code: the only one, or NULL */
     bool with_source, native_only, report;
 };
 
@@ -17,6 +19,7 @@ struct build_settings {
 struct build_result {
     enum reply_status status; /* of the first input that failed */
     struct bundle bundle;     /* a program for each input that got an image, in order */
+    struct bytes module;      /* if the one image is an outline: see struct compiler_reply */
     struct buffer log, report;
     struct reply_file *files; /* the headers that were used or looked for */
     size_t file_count;
@@ -27,6 +30,12 @@ struct build_result {
 /* Returns whether every input was built. */
 bool build_programs(const struct build_input *inputs, size_t count, const struct build_settings *settings,
                     struct build_result *result);
+
+/* The two halves of a build that takes an outline, for one CPU target. The first may also give the whole code. */
+bool build_outline(const struct build_input *input, const struct request_header *files, size_t file_count,
+                   const struct build_settings *settings, struct build_result *result);
+bool generate_code(struct bytes module, const char *options, const struct build_settings *settings,
+                   struct build_result *result);
 
 /* The two halves of a separate build, as in enum request_action. Each gives a bundle of one program. */
 bool compile_object(const struct build_input *input, const struct request_header *headers, size_t header_count,

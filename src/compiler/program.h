@@ -12,6 +12,7 @@ struct program {
     enum input_devices devices;
     struct source source;  /* that of a linked program has only options */
     struct buffer bitcode; /* for the CPUs, if the front end has run already */
+    struct bytes module;   /* or what an outline has kept of that */
     enum reply_status status;
     struct buffer log;
     struct bundle_program description; /* all but the images */

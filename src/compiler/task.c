@@ -2,6 +2,7 @@
 #include "compiler/program.h"
 
 #include "compiler/cpu/cpu.h"
+#include "compiler/cpu/outline.h"
 #include "compiler/front/front.h"
 #include "compiler/gpu/gpu.h"
 #include "compiler/support/abi.h"
@@ -49,15 +50,20 @@ static bool compile_cpu_module(const struct task *task, LLVMModuleRef module, st
         .target = task->target->name,
         .plan = program->settings->plan,
         .flush_denormals = program->source.options.flags & OPTION_DENORMS_ARE_ZERO,
+        .may_omit_builds = program->settings->request_flags & REQUEST_MAY_OMIT_BUILDS,
         .report = program->settings->report ? &result->report : NULL,
     };
     struct pool pool = {0};
     struct buffer code = {0};
     struct bundle_image image = {.kind = IMAGE_CPU, .target = options.target};
     read_signatures(module, program->description.flags & PROGRAM_HAS_ARGUMENT_INFO, &pool, &image);
-    if (task->shows_warnings) /* the first level speaks for all */
+    if (task->shows_warnings && !program->module.size) /* the first level speaks for all */
         find_assumptions(&program->source, &front_cpu_target, &pool, &image);
-    bool compiled = cpu_compile(module, &options, &code, &result->log);
+    if (program->settings->request_flags & REQUEST_TAKES_OUTLINE && suits_outline(module, &result->log)) {
+        image.kind = IMAGE_OBJECT;
+        write_bitcode(module, &code);
+    }
+    bool compiled = code.size || cpu_compile(module, &options, &code, &result->log);
     image.data = buffer_contents(&code);
     image.size = code.size;
     image.checksum = anycl__hash(code.data, code.size);
@@ -67,13 +73,22 @@ static bool compile_cpu_module(const struct task *task, LLVMModuleRef module, st
     return compiled;
 }
 
+static LLVMModuleRef read_cpu_module(struct program *program, LLVMContextRef context, struct buffer *log)
+{
+    if (program->module.size) {
+        LLVMModuleRef module = read_bitcode(context, program->module.data, program->module.size);
+        const char *kernel = program->settings->kernel;
+        return module && (!kernel || keep_one_kernel(module, kernel, log)) ? module : NULL;
+    }
+    if (!program->bitcode.size && !compile_for_cpus(program, &program->bitcode, log))
+        return NULL;
+    return front_read_module(&program->bitcode, context, log);
+}
+
 static bool build_for_cpu(const struct task *task, struct job_result *result)
 {
-    struct buffer *bitcode = &task->program->bitcode;
-    if (!bitcode->size && !compile_for_cpus(task->program, bitcode, &result->log))
-        return false;
     LLVMContextRef context = create_context(&result->log);
-    LLVMModuleRef module = front_read_module(bitcode, context, &result->log);
+    LLVMModuleRef module = read_cpu_module(task->program, context, &result->log);
     bool built = module && compile_cpu_module(task, module, result);
     dispose_context(context);
     return built;

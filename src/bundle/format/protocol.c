@@ -25,6 +25,8 @@ void anycl__request_write(const struct compiler_request *request, struct buffer 
     anycl__put_number(output, request->input_count);
     for (uint32_t i = 0; i < request->input_count; i++)
         anycl__put_bytes(output, request->inputs[i]);
+    anycl__put_number(output, request->flags);
+    anycl__put_text(output, request->kernel);
     anycl__end_envelope(output, start, 0);
 }
 
@@ -50,6 +52,9 @@ enum bundle_status anycl__request_read(const void *data, size_t size, struct poo
     struct bytes *inputs = anycl__take_list(&body, sizeof *inputs, &request->input_count);
     for (uint32_t i = 0; i < request->input_count; i++)
         inputs[i] = anycl__take_bytes(&body);
+    bool has_more = body.at != body.end;
+    request->flags = has_more ? anycl__take_number(&body) : 0;
+    request->kernel = has_more ? anycl__take_text(&body) : "";
     request->headers = headers;
     request->inputs = inputs;
     return status;
@@ -73,6 +78,9 @@ void anycl__reply_write(const struct compiler_reply *reply, struct buffer *outpu
         anycl__put_text(output, reply->tools[i].path);
         anycl__put_hash(output, reply->tools[i].stamp);
     }
+    anycl__put_number(output, reply->is_outline);
+    anycl__put_hash(output, reply->module_hash);
+    anycl__put_bytes(output, reply->module);
     anycl__end_envelope(output, start, 0);
 }
 
@@ -96,6 +104,10 @@ enum bundle_status anycl__reply_read(const void *data, size_t size, struct pool 
         tools[i].path = anycl__take_text(&body);
         tools[i].stamp = anycl__take_hash(&body);
     }
+    bool has_more = body.at != body.end;
+    reply->is_outline = has_more && anycl__take_number(&body);
+    reply->module_hash = has_more ? anycl__take_hash(&body) : (struct hash){{0}};
+    reply->module = has_more ? anycl__take_bytes(&body) : (struct bytes){0};
     reply->files = files;
     reply->tools = tools;
     return status;

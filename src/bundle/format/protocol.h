@@ -17,7 +17,14 @@ enum { PROTOCOL_VERSION = 1 };
 enum request_action {
     REQUEST_BUILD = 1, /* source to an image for each target */
     REQUEST_COMPILE,   /* source and headers to an IMAGE_OBJECT */
-    REQUEST_LINK       /* inputs to an image for each target, or under -create-library to an IMAGE_LIBRARY */
+    REQUEST_LINK,      /* inputs to an image for each target, or under -create-library to an IMAGE_LIBRARY */
+    REQUEST_GENERATE   /* an outline's module, as the one input, to an image of one kernel or of all */
+};
+
+enum request_flag {
+    REQUEST_TAKES_OUTLINE = 1 << 0,     /* a build for one CPU target may leave the code to REQUEST_GENERATE */
+    REQUEST_HEADERS_ARE_FILES = 1 << 1, /* their names are paths, and they take the place of what is stored there */
+    REQUEST_MAY_OMIT_BUILDS = 1 << 2    /* see ABI_KERNEL_OMITS_BUILDS */
 };
 
 struct request_header {
@@ -37,6 +44,8 @@ struct compiler_request {
     uint32_t header_count, input_count;
     const struct request_header *headers;
     const struct bytes *inputs; /* bundles that earlier replies held */
+    uint32_t flags;             /* enum request_flag */
+    const char *kernel;         /* the one to generate; NULL for all */
 };
 
 enum reply_status {
@@ -69,11 +78,15 @@ struct compiler_reply {
     uint32_t status; /* enum reply_status */
     const char *log;
     struct bytes bundle; /* of one program, if the status is REPLY_OK */
-    bool cacheable;      /* it holds no bitcode, and depends only on the lists below, the request and the compiler */
+    bool cacheable; /* its bundle is no bitcode, and depends only on the lists below, the request and the compiler */
     uint32_t file_count;
     const struct reply_file *files;
     uint32_t tool_count;
     const struct reply_tool *tools;
+    /* An outline's image lists the kernels and has no code. The module is bitcode, which the cache leaves out. */
+    bool is_outline;
+    struct hash module_hash;
+    struct bytes module;
 };
 
 /* The writers append, and fail only as `output` does. */

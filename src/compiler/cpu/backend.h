@@ -25,7 +25,7 @@ struct backend {
     unsigned kernel_count;
     struct map subroutines; /* see vector/calls.h */
     uint64_t global_variable_size;
-    bool flushes_denormals;
+    bool flushes_denormals, may_omit_builds;
     uint64_t skipped_rules; /* a bit for each enum rule */
     bool failed;            /* the log says why */
 };

@@ -13,6 +13,7 @@ struct cpu_options {
      * run any plan on any CPU. "scalar" gives the reference build, in which nothing is vectorised. */
     const char *plan;
     bool flush_denormals;  /* -cl-denorms-are-zero */
+    bool may_omit_builds;  /* see ABI_KERNEL_OMITS_BUILDS */
     struct buffer *report; /* NULL, or where to describe the vector code; source lines come from line tables */
 };
 

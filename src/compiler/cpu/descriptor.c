@@ -37,15 +37,17 @@ static LLVMValueRef describe_privatized_atomics(struct backend *backend, const s
 }
 
 /* A constant struct abi_kernel for the first build, with the others as its alternatives. */
-static LLVMValueRef describe_kernel(struct backend *backend, const struct kernel_build *builds, unsigned count)
+static LLVMValueRef describe_kernel(struct backend *backend, const struct kernel *source)
 {
+    const struct kernel_build *builds = source->builds;
+    unsigned count = source->build_count;
     const struct item *item = builds->item;
     LLVMValueRef name =
         add_constant(backend, LLVMConstStringInContext2(backend->context, item->name, strlen(item->name), false));
     LLVMValueRef offsets = argument_offsets(backend, item), kernel = NULL;
     LLVMValueRef privatized = address_or_null(backend, describe_privatized_atomics(backend, item));
     unsigned flags = (item->is_group_independent ? ABI_KERNEL_GROUP_INDEPENDENT : 0) |
-                     (item->prints ? ABI_KERNEL_PRINTS : 0) |
+                     (source->omits_builds ? ABI_KERNEL_OMITS_BUILDS : 0) | (item->prints ? ABI_KERNEL_PRINTS : 0) |
                      (backend->flushes_denormals ? ABI_KERNEL_MAY_FLUSH_DENORMALS : 0) |
                      (item->has_loops ? ABI_KERNEL_OPEN_COST : 0) |
                      (may_wait_for_groups(backend, item->function) ? 0 : ABI_KERNEL_ANY_ORDER);
@@ -78,7 +80,7 @@ void describe_module(struct backend *backend)
     LLVMValueRef *ordinary = NULL, by_role[DESTRUCTOR + 1] = {0};
     unsigned count = 0;
     for (struct kernel *kernel = backend->kernels; kernel < backend->kernels + backend->kernel_count; kernel++) {
-        by_role[kernel->role] = describe_kernel(backend, kernel->builds, kernel->build_count);
+        by_role[kernel->role] = describe_kernel(backend, kernel);
         if (kernel->role == ORDINARY_KERNEL)
             POOL_APPEND(backend->pool, ordinary, count, by_role[ORDINARY_KERNEL]);
         LLVMSetLinkage(kernel->item->function, LLVMInternalLinkage);

@@ -23,6 +23,7 @@ struct kernel {
 
     struct kernel_build builds[MOST_BUILDS]; /* the likeliest first */
     unsigned build_count;
+    bool omits_builds;
     struct kernel_build *fallback; /* made from `plain` */
 };
 

@@ -169,6 +169,24 @@ enum reply_status source_open(struct source *source, const struct build_input *i
     return REPLY_OK;
 }
 
+void source_replace_files(struct source *source, const struct request_header *files, size_t count)
+{
+    struct virtual_file *others = source->virtual_files;
+    size_t other_count = source->virtual_file_count;
+    source->virtual_files = NULL;
+    source->virtual_file_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct buffer text = {0};
+        read_source_text(files[i].text, &text);
+        struct bytes kept = {pool_copy(&source->pool, buffer_contents(&text), text.size), text.size};
+        APPEND(source->virtual_files, source->virtual_file_count, (struct virtual_file){files[i].name, kept});
+        anycl__buffer_free(&text);
+    }
+    for (size_t i = 0; i < other_count; i++) /* the first at a path wins */
+        APPEND(source->virtual_files, source->virtual_file_count, others[i]);
+    free(others);
+}
+
 static bool is_listed_header(const struct source *source, const char *path)
 {
     struct hash place = anycl__hash_of_place(path);

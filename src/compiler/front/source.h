@@ -39,6 +39,9 @@ struct source {
 enum reply_status source_open(struct source *source, const struct build_input *input,
                               const struct request_header *headers, size_t header_count, struct buffer *log);
 
+/* Has clang see these texts at the paths that name them, whatever is stored there by now. */
+void source_replace_files(struct source *source, const struct request_header *files, size_t count);
+
 /* Adds to `files` those in `opened` that only a preprocessor could find. */
 void source_add_opened_files(struct source *source);
 

@@ -9,6 +9,8 @@
 
 enum builtin_target { BUILTINS_CPU, BUILTINS_PTX, BUILTINS_AMDGPU };
 
+bool is_builtin(const char *name, enum builtin_target target);
+
 /* Defines, with internal linkage, each built-in that `module` declares, and all that those need. A declaration that
  * the library does not know is left alone. The module keeps its triple and data layout.
  * Calls that -cl-fast-relaxed-math has marked get the cheaper forms that it allows.

@@ -50,7 +50,7 @@ static struct piece find_piece(const char *name, enum builtin_target target)
     return piece;
 }
 
-static bool is_builtin(const char *name, enum builtin_target target)
+bool is_builtin(const char *name, enum builtin_target target)
 {
     return find_piece(name, target).data != NULL;
 }

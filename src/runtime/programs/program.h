@@ -13,6 +13,7 @@
 struct device_profile;
 struct translation;
 struct module;
+struct deferred_program;
 
 /* What building, compiling or linking made for one device. It is {0} if there is nothing. */
 struct product {
@@ -22,8 +23,9 @@ struct product {
     /* What was loaded, unless a driver compiled it. These point into the pool or the program. */
     const struct bundle_program *variant;
     const struct bundle_image *image;
-    struct module *module;     /* on the built-in device */
-    cl_program driver_program; /* on a vendor's, with the options that the driver was given */
+    struct module *module;             /* on the built-in device */
+    struct deferred_program *deferred; /* in place of that, if the image is an outline */
+    cl_program driver_program;         /* on a vendor's, with the options that the driver was given */
     const char *driver_options;
 };
 

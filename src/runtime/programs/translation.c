@@ -84,14 +84,14 @@ static void advise_on_missing_compiler(struct translation *translation)
 cl_int anycl__translation_compile(struct translation *translation, struct compiler_request request,
                                   const struct bundle_program **variant)
 {
-    struct compiler_reply reply;
+    struct compiler_reply *reply = &translation->reply;
     struct buffer problem = {0};
-    cl_int status = anycl__compiler_serve(request, &translation->product.pool, &reply, &problem);
+    cl_int status = anycl__compiler_serve(request, &translation->product.pool, reply, &problem);
     if (problem.size > 0)
         anycl__translation_note(translation, "%s", problem.data);
     anycl__buffer_free(&problem);
     if (status != CL_COMPILER_NOT_AVAILABLE)
-        return status == CL_SUCCESS ? read_reply(translation, &reply, variant) : status;
+        return status == CL_SUCCESS ? read_reply(translation, reply, variant) : status;
     /* That code is for a device that reports no compiler, and programs show the log only after this one. */
     advise_on_missing_compiler(translation);
     return CL_BUILD_PROGRAM_FAILURE;

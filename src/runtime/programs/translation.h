@@ -30,9 +30,10 @@ struct translation {
 
     cl_int result;
     struct product product;
-    struct buffer options; /* the device's copy of the task's */
-    struct buffer log;     /* a compiler's messages */
-    struct buffer notes;   /* what was passed over and why, which joins the log if nothing works */
+    struct compiler_reply reply; /* the latest that anycl__translation_compile got */
+    struct buffer options;       /* the device's copy of the task's */
+    struct buffer log;           /* a compiler's messages */
+    struct buffer notes;         /* what was passed over and why, which joins the log if nothing works */
 };
 
 /* Sets the task's options. Returns false if memory ran out. */

@@ -52,9 +52,9 @@ static void place_argument(struct backend *backend, LLVMValueRef kernel, struct 
     LLVMAttributeRef stated = by_value ? find_attribute(kernel, index + 1, "align") : NULL;
     LLVMTypeRef type = by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(LLVMGetParam(kernel, index));
     uint64_t alignment = stated ? LLVMGetEnumAttributeValue(stated) : LLVMABIAlignmentOfType(backend->layout, type);
-    alignment = alignment < ABI_ALIGNMENT ? alignment : ABI_ALIGNMENT;
-    item->arguments[index] =
-        (struct item_argument){round_up(item->argument_block_size, alignment), alignment, by_value};
+    uint64_t placed = abi_argument_alignment(size_of(backend, type));
+    alignment = alignment < placed ? alignment : placed;
+    item->arguments[index] = (struct item_argument){round_up(item->argument_block_size, placed), alignment, by_value};
     item->argument_block_size = item->arguments[index].offset + size_of(backend, type);
     if (by_value) {
         add_attribute(item->function, ITEM_ARGUMENTS + index + 1, "noalias", 0);

@@ -54,6 +54,7 @@ static void reserve_array(struct placement *placement, LLVMValueRef array)
     struct kernel_build *build = placement->build;
     if (!LLVMIsAConstantInt(LLVMGetOperand(array, 0))) {
         backend_error(backend, "kernel '%s' has a private array whose size is not constant", build->item->name);
+        replace_instruction(array, LLVMGetUndef(LLVMTypeOf(array)));
         return;
     }
     uint64_t offset = reserve(build->item->has_barriers ? &build->context_size : &build->scratch_size,

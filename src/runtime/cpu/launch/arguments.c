@@ -19,7 +19,7 @@ static cl_int check_index(cl_kernel kernel, cl_uint index)
 
 static cl_int store(cl_kernel kernel, cl_uint index, const void *bytes, cl_mem memory)
 {
-    memcpy(kernel->block + kernel->code->builds[0].argument_offsets[index], bytes,
+    memcpy(kernel->block + kernel->interface->argument_offsets[index], bytes,
            argument_size(&kernel->signature->arguments[index]));
     kernel->arguments[index] = (struct argument_state){.is_set = true, .memory = memory};
     return CL_SUCCESS;

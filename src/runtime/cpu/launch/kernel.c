@@ -1,6 +1,7 @@
 /* Making, releasing and querying kernel objects. */
 #include "runtime/cpu/launch/kernel.h"
 
+#include "runtime/cpu/launch/code/deferred.h"
 #include "runtime/cpu/launch/code/program.h"
 #include "runtime/cpu/objects/arithmetic.h"
 #include "runtime/cpu/objects/device.h"
@@ -35,7 +36,9 @@ static cl_int make_object(cl_program program, const struct program_kernel *found
     object_start(&kernel->object, OBJECT_KERNEL, APPLICATION_REFERENCE);
     kernel->context = context;
     kernel->program = program;
-    kernel->code = loaded_kernel_of(found->code);
+    kernel->interface = found->code;
+    kernel->deferred = found->deferred;
+    atomic_init(&kernel->code, found->deferred ? NULL : loaded_kernel_of(found->code));
     kernel->signature = found->signature;
     kernel->block = (char *)kernel->arguments + states_size(found->signature);
     *created = kernel;
@@ -92,7 +95,7 @@ static cl_int clone_kernel(cl_kernel source, cl_kernel *created)
     REQUIRE_OBJECT(source, OBJECT_KERNEL, CL_INVALID_KERNEL);
     TRY(create_kernel(source->program, source->signature->name, 0, created));
     memcpy((*created)->arguments, source->arguments, states_size(source->signature));
-    memcpy((*created)->block, source->block, source->code->builds[0].argument_block_size);
+    memcpy((*created)->block, source->block, source->interface->argument_block_size);
     return CL_SUCCESS;
 }
 
@@ -147,9 +150,15 @@ cl_int CL_API_CALL anycl__cpu_clGetKernelInfo(cl_kernel kernel, cl_kernel_info n
     return anycl__refuse_query(name);
 }
 
-uint64_t anycl__kernel_largest_group(cl_kernel kernel)
+cl_int anycl__kernel_generate(cl_kernel kernel)
 {
-    const struct loaded_kernel *code = kernel->code;
+    TRY(anycl__deferred_prepare(kernel->deferred, kernel->context));
+    kernel->code = kernel->deferred->first;
+    return CL_SUCCESS;
+}
+
+uint64_t anycl__largest_group(const struct loaded_kernel *code)
+{
     if (code->private_memory_per_item == 0 || kernel_has_flag(code, ABI_KERNEL_GROUP_INDEPENDENT))
         return ABI_MAX_GROUP_SIZE;
     uint64_t room = DEVICE_PRIVATE_MEMORY_SIZE - smaller(code->private_memory_fixed, DEVICE_PRIVATE_MEMORY_SIZE);
@@ -164,15 +173,16 @@ cl_int CL_API_CALL anycl__cpu_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_devi
     if (device)
         REQUIRE_DEVICE(kernel->context, device);
     struct info_reply reply = {capacity, value, size};
-    const struct loaded_kernel *code = kernel->code;
     const uint32_t *required = kernel->signature->required_size;
+    if (name == CL_KERNEL_COMPILE_WORK_GROUP_SIZE)
+        return reply_bytes(reply, (size_t[]){required[0], required[1], required[2]}, 3 * sizeof(size_t));
+    TRY(require_code(kernel));
+    const struct loaded_kernel *code = kernel->code;
     switch (name) {
     case CL_KERNEL_WORK_GROUP_SIZE:
-        return REPLY_VALUE(reply, size_t, anycl__kernel_largest_group(kernel));
-    case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
-        return reply_bytes(reply, (size_t[]){required[0], required[1], required[2]}, 3 * sizeof(size_t));
+        return REPLY_VALUE(reply, size_t, anycl__largest_group(kernel->code));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return REPLY_VALUE(reply, size_t, smaller(code->lane_count, anycl__kernel_largest_group(kernel)));
+        return REPLY_VALUE(reply, size_t, smaller(code->lane_count, anycl__largest_group(kernel->code)));
     case CL_KERNEL_LOCAL_MEM_SIZE:
         return REPLY_VALUE(reply, cl_ulong, anycl__kernel_local_memory_size(kernel));
     case CL_KERNEL_PRIVATE_MEM_SIZE:

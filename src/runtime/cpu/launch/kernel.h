@@ -17,8 +17,10 @@ struct argument_state {
 struct _cl_kernel {
     struct object object;
     cl_context context;
-    cl_program program; /* attached */
-    struct loaded_kernel *code;
+    cl_program program;                 /* attached */
+    const struct abi_kernel *interface; /* the layout of the arguments */
+    struct loaded_kernel *_Atomic code; /* NULL until a deferred kernel is prepared */
+    struct deferred_kernel *deferred;   /* or NULL */
     const struct bundle_kernel *signature;
     char *block; /* the arguments as a launch passes them, but for the offsets of local pointers */
     struct argument_state arguments[];
@@ -26,8 +28,16 @@ struct _cl_kernel {
 
 void anycl__kernel_release(cl_kernel kernel, uint64_t reference);
 
+/* Sets the kernel's code, which may take a compiler. */
+cl_int anycl__kernel_generate(cl_kernel kernel);
+
+static inline cl_int require_code(cl_kernel kernel)
+{
+    return kernel->code ? CL_SUCCESS : anycl__kernel_generate(kernel);
+}
+
 /* The most work-items whose private memory fits, and at least 1. */
-uint64_t anycl__kernel_largest_group(cl_kernel kernel);
+uint64_t anycl__largest_group(const struct loaded_kernel *code);
 
 /* The bytes that an argument takes in the block. */
 static inline size_t argument_size(const struct bundle_argument *argument)

@@ -1,6 +1,7 @@
 /* The commands that run kernels: checking a launch, and capturing its arguments. */
 #include "os/thread.h"
 #include "runtime/cpu/commands/queue.h"
+#include "runtime/cpu/launch/code/deferred.h"
 #include "runtime/cpu/launch/code/groups.h"
 #include "runtime/cpu/launch/code/print.h"
 #include "runtime/cpu/launch/kernel.h"
@@ -39,6 +40,7 @@ static cl_int check_arguments(cl_kernel kernel)
         REQUIRE(context, !argument->memory || is_object(argument->memory, OBJECT_MEMORY), CL_INVALID_KERNEL_ARGS,
                 "argument %u of kernel %s is a memory object that has been released", i, name);
     }
+    TRY(require_code(kernel));
     uint64_t local_size = anycl__kernel_local_memory_size(kernel);
     REQUIRE(context, local_size <= DEVICE_LOCAL_MEMORY_SIZE, CL_OUT_OF_RESOURCES,
             "kernel %s needs %llu bytes of local memory, and the device has %d", name, (unsigned long long)local_size,
@@ -88,7 +90,7 @@ static cl_int check_local_size(cl_kernel kernel, const struct abi_launch *launch
     unsigned long long items = volume(launch->local_size);
     REQUIRE(context, items <= ABI_MAX_GROUP_SIZE, CL_INVALID_WORK_GROUP_SIZE,
             "a group has at most %d work-items, not %llu", ABI_MAX_GROUP_SIZE, items);
-    REQUIRE(context, items <= anycl__kernel_largest_group(kernel), CL_OUT_OF_RESOURCES,
+    REQUIRE(context, items <= anycl__largest_group(kernel->code), CL_OUT_OF_RESOURCES,
             "the private memory of %llu work-items is over the limit of %d bytes for a group", items,
             DEVICE_PRIVATE_MEMORY_SIZE);
     return CL_SUCCESS;
@@ -105,7 +107,7 @@ static cl_int read_local_size(cl_kernel kernel, const struct range_request *rang
     if (kernel_has_flag(kernel->code, ABI_KERNEL_GROUP_INDEPENDENT))
         launch->local_size[0] = 0;
     else if (!is_empty(launch))
-        anycl__choose_local_size(kernel->code, anycl__kernel_largest_group(kernel), launch);
+        anycl__choose_local_size(kernel->code, anycl__largest_group(kernel->code), launch);
     return CL_SUCCESS;
 }
 
@@ -142,11 +144,19 @@ static void replan(struct command *command)
     command->plan = anycl__schedule_plan(&self->schedule, &self->launch);
 }
 
+static uint64_t time_taken(const struct schedule *schedule)
+{
+    uint64_t item_time = schedule->tuning ? schedule->tuning->item_time : 0;
+    return saturating_multiply(schedule->item_count, item_time) / PICOSECONDS_PER_NANOSECOND;
+}
+
 static void release(struct command *command)
 {
     struct launch_command *self = (struct launch_command *)command;
     if (kernel_has_flag(self->schedule.kernel, ABI_KERNEL_PRINTS))
         anycl__print_flush();
+    if (kernel_has_flag(self->schedule.kernel, ABI_KERNEL_OMITS_BUILDS) && self->kernel->deferred)
+        anycl__deferred_count(self->kernel->deferred, time_taken(&self->schedule));
     for (uint32_t i = 0; i < self->memory_count; i++)
         anycl__memory_let_go(self->memory[i], &command->event.queue->callback_owner);
     anycl__kernel_release(self->kernel, DEVICE_REFERENCE);
@@ -222,13 +232,14 @@ static void choose_ways_to_memory(struct launch_command *self)
 static cl_int submit(const struct enqueue *enqueue, cl_kernel kernel, const struct abi_launch *launch)
 {
     const struct abi_kernel *code = &kernel->code->builds[0];
+    struct loaded_kernel *chosen = kernel->deferred ? anycl__deferred_choose(kernel->deferred) : kernel->code;
     size_t tail = code->argument_count * sizeof(cl_mem) + ABI_ALIGNMENT + code->argument_block_size;
     struct launch_command *self = anycl__command_create(enqueue, sizeof *self + tail);
     REQUIRE_MEMORY(kernel->context, self);
     self->launch = *launch;
     capture_arguments(self, kernel);
     choose_ways_to_memory(self);
-    anycl__schedule_start(&self->schedule, kernel->code, launch);
+    anycl__schedule_start(&self->schedule, chosen, launch);
     anycl__schedule_choose_direction(&self->schedule, &enqueue->queue->ended_at_back);
 
     struct command *command = &self->command;

@@ -233,6 +233,7 @@ static bool write_entry(struct hash key, struct compiler_reply entry, struct buf
     struct hash checksum = {{0}};
     copy_without_source(entry.log, &log);
     entry.log = anycl__buffer_text(&log);
+    entry.module = (struct bytes){0};
     anycl__buffer_append(bytes, checksum.bytes, HASH_SIZE);
     anycl__reply_write(&entry, bytes);
     bool is_whole = !log.failed && !bytes->failed;

@@ -14,7 +14,7 @@ bool anycl__cache_is_on(void);
 /* Finds a sound entry whose headers and tools have not changed. It points into `pool`. */
 bool anycl__cache_find(struct hash key, struct pool *pool, struct compiler_reply *entry);
 
-/* Stores the entry, without the lines of source that its log quotes. */
+/* Stores the entry, without its module and the lines of source that its log quotes. */
 void anycl__cache_store(struct hash key, const struct compiler_reply *entry);
 
 /* Checks and reads the bytes of an entry's file. It points into them and into `pool`. */

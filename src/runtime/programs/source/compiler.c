@@ -95,10 +95,25 @@ bool anycl__compiler_is_present(void)
 
 /* Asking the compiler for its version would cost more than the rest of a cached start, so its file stands for that.
  * The path counts because some package managers give every file the same time. */
-static struct hash cache_key(const struct compiler *compiler, const struct buffer *request)
+static cl_int pin_compiler(struct pinned_compiler *pinned, struct pool *pool, struct buffer *problem)
 {
-    struct hash key = anycl__hash_extend(tool_stamp(&compiler->status), request->data, request->size);
-    return anycl__hash_extend_text(key, compiler->path);
+    struct compiler compiler;
+    if (!find_compiler(&compiler, problem))
+        return CL_COMPILER_NOT_AVAILABLE;
+    const char *plan = anycl__variable("ANYCL_PLAN");
+    *pinned = (struct pinned_compiler){anycl__pool_copy_text(pool, compiler.path),
+                                       anycl__pool_copy_text(pool, plan ? plan : ""),
+                                       anycl__hash_extend_text(tool_stamp(&compiler.status), compiler.path)};
+    free(compiler.path);
+    return pinned->path && pinned->plan ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+}
+
+cl_int anycl__compiler_pin(struct pinned_compiler *pinned, struct pool *pool)
+{
+    struct buffer problem = {0};
+    cl_int status = pin_compiler(pinned, pool, &problem);
+    anycl__buffer_free(&problem);
+    return status == CL_COMPILER_NOT_AVAILABLE ? CL_BUILD_PROGRAM_FAILURE : status;
 }
 
 static void explain_silence(const char *path, const struct os_process_result *result, struct buffer *problem)
@@ -133,10 +148,31 @@ static cl_int run_compiler(const char *path, const struct buffer *request, struc
     return status == BUNDLE_OK ? CL_SUCCESS : lacks_memory ? CL_OUT_OF_HOST_MEMORY : CL_BUILD_PROGRAM_FAILURE;
 }
 
-static cl_int serve(const struct compiler *compiler, const struct buffer *request, struct pool *pool,
+static cl_int write_request(const struct pinned_compiler *compiler, struct compiler_request request,
+                            struct buffer *bytes)
+{
+    request.runtime_abi = KERNEL_ABI_VERSION;
+    request.bundle_version = BUNDLE_FORMAT_VERSION;
+    request.plan = compiler->plan;
+    anycl__request_write(&request, bytes);
+    return bytes->failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
+}
+
+cl_int anycl__compiler_run(const struct pinned_compiler *compiler, struct compiler_request request, struct pool *pool,
+                           struct compiler_reply *reply, struct buffer *problem)
+{
+    struct buffer bytes = {0};
+    cl_int status = write_request(compiler, request, &bytes);
+    if (status == CL_SUCCESS)
+        status = run_compiler(compiler->path, &bytes, pool, reply, problem);
+    anycl__buffer_free(&bytes);
+    return status;
+}
+
+static cl_int serve(const struct pinned_compiler *compiler, const struct buffer *request, struct pool *pool,
                     struct compiler_reply *reply, struct buffer *problem)
 {
-    struct hash key = cache_key(compiler, request);
+    struct hash key = anycl__hash_extend(compiler->key, request->data, request->size);
     if (anycl__cache_find(key, pool, reply))
         return CL_SUCCESS;
     cl_int status = run_compiler(compiler->path, request, pool, reply, problem);
@@ -148,17 +184,13 @@ static cl_int serve(const struct compiler *compiler, const struct buffer *reques
 cl_int anycl__compiler_serve(struct compiler_request request, struct pool *pool, struct compiler_reply *reply,
                              struct buffer *problem)
 {
-    struct compiler compiler;
-    if (!find_compiler(&compiler, problem))
-        return CL_COMPILER_NOT_AVAILABLE;
-
-    request.runtime_abi = KERNEL_ABI_VERSION;
-    request.bundle_version = BUNDLE_FORMAT_VERSION;
-    request.plan = anycl__variable("ANYCL_PLAN");
+    struct pinned_compiler compiler;
     struct buffer bytes = {0};
-    anycl__request_write(&request, &bytes);
-    cl_int status = bytes.failed ? CL_OUT_OF_HOST_MEMORY : serve(&compiler, &bytes, pool, reply, problem);
+    cl_int status = pin_compiler(&compiler, pool, problem);
+    if (status == CL_SUCCESS)
+        status = write_request(&compiler, request, &bytes);
+    if (status == CL_SUCCESS)
+        status = serve(&compiler, &bytes, pool, reply, problem);
     anycl__buffer_free(&bytes);
-    free(compiler.path);
     return status;
 }

@@ -14,4 +14,17 @@ bool anycl__compiler_is_present(void);
 cl_int anycl__compiler_serve(struct compiler_request request, struct pool *pool, struct compiler_reply *reply,
                              struct buffer *problem);
 
+/* The compiler of a build, for requests that come later, when the environment may have changed. */
+struct pinned_compiler {
+    const char *path, *plan;
+    struct hash key; /* stands for it in the cache */
+};
+
+/* The result points into `pool`. */
+cl_int anycl__compiler_pin(struct pinned_compiler *pinned, struct pool *pool);
+
+/* As anycl__compiler_serve, but without the cache. */
+cl_int anycl__compiler_run(const struct pinned_compiler *compiler, struct compiler_request request, struct pool *pool,
+                           struct compiler_reply *reply, struct buffer *problem);
+
 #endif

@@ -142,7 +142,7 @@ static void check_that_a_killed_host_leaves_nothing(const char *first, const cha
     cl_program program = program_from_source(built_in_context(), text);
     pid_t family[MOST_DESCENDANTS] = {fork()};
     if (family[0] == 0)
-        _exit(build_program(program, NULL) != CL_SUCCESS);
+        _exit(!anycl__variable_set("ANYCL_LAZY", "0") || build_program(program, NULL) != CL_SUCCESS);
     size_t count = 0, left = 0;
     bool is_busy = false;
     while (is_running(family[0]) && !(is_busy = has_busy_descendant(family, &count)))

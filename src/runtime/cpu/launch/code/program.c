@@ -1,7 +1,8 @@
 /* The built-in device's backend for programs: it loads CPU images, and has `anycl` make them from source. */
 #include "runtime/cpu/launch/code/program.h"
 
-#include "runtime/cpu/launch/code/module.h"
+#include "os/environment.h"
+#include "runtime/cpu/launch/code/deferred.h"
 #include "runtime/cpu/objects/device.h"
 #include "runtime/programs/parts.h"
 
@@ -22,6 +23,8 @@ static void unload(struct product *product)
 {
     if (product->module)
         anycl__module_unload(product->module);
+    if (product->deferred)
+        anycl__deferred_unload(product->deferred);
 }
 
 static cl_int load_module(struct translation *translation, const struct bundle_image *image)
@@ -45,12 +48,35 @@ static cl_int load_module(struct translation *translation, const struct bundle_i
 static cl_int adopt(struct translation *translation, const struct bundle_program *variant,
                     const struct bundle_image *image)
 {
-    if (image->kind == IMAGE_CPU)
+    if (image->kind == IMAGE_CPU && !translation->product.deferred)
         TRY(load_module(translation, image));
     translation->product.type = anycl__binary_type_of(image);
     translation->product.variant = variant;
     translation->product.image = image;
     return CL_SUCCESS;
+}
+
+static cl_int defer(struct translation *translation, struct compiler_request request, const struct bundle_image *image)
+{
+    struct pool *pool = &translation->product.pool;
+    struct deferred_program *deferred = anycl__pool_allocate(pool, 1, sizeof *deferred);
+    REQUIRE_MEMORY(NULL, deferred);
+    TRY(anycl__outline_open(&deferred->outline, request, &translation->reply, pool));
+    REQUIRE_MEMORY(NULL, anycl__deferred_start(deferred, image, pool));
+    translation->product.deferred = deferred;
+    return CL_SUCCESS;
+}
+
+static cl_int build(struct translation *translation, struct compiler_request request,
+                    const struct bundle_program **variant)
+{
+    request.flags = anycl__means_none(anycl__variable("ANYCL_LAZY")) ? 0 : REQUEST_TAKES_OUTLINE;
+    TRY(anycl__translation_compile(translation, request, variant));
+    cl_int status = translation->reply.is_outline ? defer(translation, request, (*variant)->images) : CL_SUCCESS;
+    if (status != CL_BUILD_PROGRAM_FAILURE)
+        return status;
+    request.flags = 0;
+    return anycl__translation_compile(translation, request, variant);
 }
 
 static cl_int translate(struct translation *translation, struct compiler_request request)
@@ -59,7 +85,7 @@ static cl_int translate(struct translation *translation, struct compiler_request
     const struct bundle_image *image = NULL;
     request.targets = translation->profile.target;
     if (request.action == REQUEST_BUILD)
-        TRY(anycl__translation_compile(translation, request, &variant));
+        TRY(build(translation, request, &variant));
     else
         TRY(anycl__translate_part(translation, request, &variant, &image));
     return adopt(translation, variant, image ? image : &variant->images[0]);
@@ -67,7 +93,16 @@ static cl_int translate(struct translation *translation, struct compiler_request
 
 static cl_int write_binary(const struct program_device *device, struct buffer *binary)
 {
-    return anycl__write_one_image(device->product.variant, device->product.image, binary);
+    struct bundle_image image = *device->product.image;
+    if (device->product.deferred) {
+        const struct bundle_image *whole;
+        TRY(anycl__deferred_whole(device->product.deferred, NULL, &whole));
+        image.abi = whole->abi;
+        image.data = whole->data;
+        image.size = whole->size;
+        image.checksum = whole->checksum;
+    }
+    return anycl__write_one_image(device->product.variant, &image, binary);
 }
 
 /* Building an object or a library means linking it alone. */
@@ -143,9 +178,16 @@ static cl_int reply_kernel_names(const struct bundle_image *image, struct info_r
     return status;
 }
 
+/* A program with variables or constructors is never deferred. */
+static const struct abi_module *contents_of(const struct product *product)
+{
+    static const struct abi_module nothing;
+    return product->module ? product->module->contents : &nothing;
+}
+
 static cl_int get_info(const struct program_device *device, cl_program_info name, struct info_reply reply)
 {
-    const struct abi_module *contents = device->product.module->contents;
+    const struct abi_module *contents = contents_of(&device->product);
     switch (name) {
     case CL_PROGRAM_NUM_KERNELS:
         return REPLY_VALUE(reply, size_t, device->product.image->kernel_count);
@@ -164,7 +206,7 @@ static cl_int get_build_info(const struct program_device *device, cl_program_bui
 {
     if (name != CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE)
         return CL_INVALID_VALUE;
-    return REPLY_VALUE(reply, size_t, device->product.module->contents->global_variable_size);
+    return REPLY_VALUE(reply, size_t, contents_of(&device->product)->global_variable_size);
 }
 
 static void describe_device(struct device_profile *profile)

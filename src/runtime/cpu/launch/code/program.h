@@ -6,11 +6,13 @@
 #include "runtime/programs/calls.h"
 
 struct bundle_kernel;
+struct deferred_kernel;
 
-/* One kernel of a built program. Both pointers are valid until the kernel is detached. */
+/* One kernel of a built program. The pointers are valid until the kernel is detached. */
 struct program_kernel {
-    const struct abi_kernel *code;
+    const struct abi_kernel *code; /* only its interface, if it is deferred */
     const struct bundle_kernel *signature;
+    struct deferred_kernel *deferred; /* or NULL */
 };
 
 /* Fails with CL_INVALID_PROGRAM, also for NULL or a handle of another kind, or CL_INVALID_PROGRAM_EXECUTABLE. */

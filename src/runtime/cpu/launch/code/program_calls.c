@@ -1,7 +1,7 @@
 /* What the built-in device's kernels ask of their program, and the kinds of program that the device does not have. */
 #include "runtime/cpu/launch/code/program.h"
 
-#include "runtime/cpu/launch/code/module.h"
+#include "runtime/cpu/launch/code/deferred.h"
 #include "runtime/cpu/objects/device.h"
 #include "runtime/programs/program.h"
 
@@ -36,7 +36,13 @@ cl_int anycl__program_attach_kernel(cl_program handle, const char *name, size_t 
     if (!signature)
         anycl__program_detach(program);
     REQUIRE(program->context, signature, CL_INVALID_KERNEL_NAME, "the program has no kernel '%s'", name ? name : "");
-    *kernel = (struct program_kernel){anycl__module_find_kernel(built->product.module, signature->name), signature};
+    *kernel = (struct program_kernel){.signature = signature};
+    if (built->product.deferred) {
+        kernel->deferred = &built->product.deferred->kernels[signature - image->kernels];
+        kernel->code = &kernel->deferred->interface;
+    } else {
+        kernel->code = anycl__module_find_kernel(built->product.module, signature->name);
+    }
     return CL_SUCCESS;
 }
 

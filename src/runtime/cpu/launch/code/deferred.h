@@ -1,0 +1,52 @@
+/* A program that was built from source as an outline. Each kernel's code comes from the cache or the compiler when it
+ * is first needed, and its costly alternatives once it has run long enough to repay them. The thread that needs the
+ * code waits for it, so nothing is left running in the background. */
+#ifndef ANYCL_RUNTIME_CPU_LAUNCH_CODE_DEFERRED_H
+#define ANYCL_RUNTIME_CPU_LAUNCH_CODE_DEFERRED_H
+
+#include "runtime/cpu/launch/code/module.h"
+#include "runtime/programs/source/outline.h"
+
+/* One image of the program, with one kernel or all. */
+struct generated_code {
+    struct pool pool;
+    const struct bundle_image *image;
+    struct module module;
+};
+
+/* The lock is held while the code is made, which is whole before it is published, and then stays. */
+struct code_slot {
+    struct os_mutex lock;
+    struct generated_code *_Atomic code;
+};
+
+struct deferred_kernel {
+    struct deferred_program *program;
+    struct abi_kernel interface; /* only its name and the layout of its arguments */
+    struct code_slot first_slot, full_slot;
+    /* Each is set once. Queries and limits are always those of the first, so they do not depend on timing. */
+    struct loaded_kernel *_Atomic first, *_Atomic best;
+    /* Hints, until there is a best. Times are in nanoseconds, summed over the threads. */
+    _Atomic uint64_t total_time, latest_time, pending_count;
+};
+
+struct deferred_program {
+    struct outline outline;
+    struct code_slot whole; /* made for CL_PROGRAM_BINARIES */
+    uint32_t kernel_count;
+    struct deferred_kernel *kernels; /* in the order of the image's */
+};
+
+/* For a program whose outline is set. Returns false if memory has run out. */
+bool anycl__deferred_start(struct deferred_program *program, const struct bundle_image *image, struct pool *pool);
+void anycl__deferred_unload(struct deferred_program *program);
+
+/* These two fail with CL_OUT_OF_HOST_MEMORY or CL_OUT_OF_RESOURCES, and tell the context why. */
+cl_int anycl__deferred_whole(struct deferred_program *program, cl_context context, const struct bundle_image **image);
+cl_int anycl__deferred_prepare(struct deferred_kernel *kernel, cl_context context);
+
+/* The code for one launch of a prepared kernel. Unless that is the best, the launch's time must be counted. */
+struct loaded_kernel *anycl__deferred_choose(struct deferred_kernel *kernel);
+void anycl__deferred_count(struct deferred_kernel *kernel, uint64_t nanoseconds);
+
+#endif
