@@ -167,7 +167,7 @@ static void mark_sources(const struct shapes *shapes, LLVMValueRef root, struct 
     free(pending);
 }
 
-/* Marks what linear addresses and uniform conditions derive from. Returns whether any other value has a guard. */
+/* Marks what addresses, conditions and subroutines' arguments derive from. Returns whether any other has a guard. */
 static bool find_useful_guards(const struct shapes *shapes, struct map *useful)
 {
     FOR_EACH_IN_FUNCTION (access, shapes->cfg->function)
@@ -176,6 +176,10 @@ static bool find_useful_guards(const struct shapes *shapes, struct map *useful)
     FOR_EACH_IN_FUNCTION (branch, shapes->cfg->function)
         if (LLVMIsABranchInst(branch) && LLVMIsConditional(branch))
             mark_sources(shapes, LLVMGetCondition(branch), useful);
+    FOR_EACH_IN_FUNCTION (call, shapes->cfg->function)
+        if (LLVMIsACallInst(call) && !LLVMIsDeclaration(LLVMGetCalledValue(call)))
+            for (unsigned i = 0; i < data_operand_count(call); i++)
+                mark_sources(shapes, LLVMGetOperand(call, i), useful);
     FOR_EACH_IN_FUNCTION (instruction, shapes->cfg->function)
         if (shape_of(shapes, instruction).guard != GUARD_NONE && !map_get(useful, instruction))
             return true;

@@ -192,7 +192,7 @@ LLVMValueRef *lane_operands(struct widener *widener, LLVMValueRef instruction, u
 }
 
 /* With AVX2, taking a lane out of a vector costs the same for 64 bits as for 32, and more than a scalar shift. */
-static LLVMValueRef take_lane(struct widener *widener, LLVMValueRef vector, unsigned lane)
+LLVMValueRef take_lane(struct widener *widener, LLVMValueRef vector, unsigned lane)
 {
     struct backend *backend = widener->backend;
     if (LLVMGetElementType(LLVMTypeOf(vector)) != backend->i32 || widener->width < 4 || !backend->plan->has_gathers ||

@@ -54,6 +54,7 @@ LLVMValueRef vector_of(struct widener *widener, LLVMValueRef value, unsigned com
 LLVMValueRef mask_of(struct widener *widener, LLVMValueRef condition, unsigned component, unsigned part);
 void set_vector(struct widener *widener, LLVMValueRef value, unsigned component, unsigned part, LLVMValueRef vector);
 LLVMValueRef lane_of(struct widener *widener, LLVMValueRef value, unsigned lane);
+LLVMValueRef take_lane(struct widener *widener, LLVMValueRef vector, unsigned lane);
 LLVMValueRef *lane_operands(struct widener *widener, LLVMValueRef instruction, unsigned lane);
 bool has_scalar_lanes(const struct widener *widener, LLVMValueRef value); /* lane_of takes nothing from a new vector */
 bool is_invariant(const struct widener *widener, LLVMValueRef value);     /* it is from outside the current loop */

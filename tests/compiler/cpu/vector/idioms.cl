@@ -234,6 +234,32 @@ KERNEL(scaled)
         out[count + i] = LAST(ushort, count * a + 1)[i * a + 1] + LAST(uint, 2 * count + b)[i / b * 2 * b + i % b];
 }
 
+/* Pictures as OpenCV addresses them: in bytes, with a loop that reflects a column at the border. */
+KERNEL(byte_offsets)
+{
+    IDS;
+    int column = x - b, last = (int)((count - 1) * (a * 0.4f)), at = (int)(i * (a * 0.4f));
+    while (width > 1 && (column < 0 || column >= width))
+        column = column < 0 ? -column : 2 * width - 2 - column;
+    global const uchar *bytes = (global const uchar *)in;
+    uint word = *(global const uint *)(bytes + mad24((int)y, 8 * a, mad24(width > 1 ? column : 0, 4, 4 * b)));
+    word += *(global const uint *)(bytes + mad24(at, 4, 4 * (WORDS - last - 1))) ^ *(global const uint *)(bytes + i / 2 * 4);
+    uchar3 colour = vload3(0, bytes + mad24(at, 3, 4 * WORDS - 3 * last - 3));
+    OUT(uchar4)[i] = (uchar4)(colour, bytes[4 * WORDS - 1 - last + at]) + as_uchar4(word);
+}
+
+KERNEL(strided_steps) { if (get_work_dim() == 1) for (ID i = get_global_id(0); i < 300; i += get_global_size(0)) out[i * a + b] += in[i * b + a]; }
+
+KERNEL(local_matrix)
+{
+    LOCAL_IDS;
+    local uint3 tile[16][17];
+    tile[l % 16][l / 16] = (uint3)(in[i], l, a);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    ID other = in[i] % size;
+    out[i] = in[i + 1] % 4 ? tile[other % 16][other / 16].x : tile[other % 16][other / 16].y * 3;
+}
+
 KERNEL(shared_pairs) { IDS; global const uchar *bytes = LAST(uchar, (count + 1) & ~1); out[i] = bytes[i & ~1] - bytes[(i & ~1) + 1]; }
 
 /* Buffers that are only counted in, or only written. */

@@ -78,11 +78,12 @@ static LLVMValueRef test_pattern(struct move *move)
         LLVMValueRef indices = LLVMBuildFreeze(builder, vector_of(widener, address->index, 0, part), ""),
                      steps[MOST_LANES];
         for (unsigned i = 0; i < widener->width; i++)
-            steps[i] = constant_of(type, pattern->steps[i]);
+            steps[i] = constant_of(type, (int64_t)(pattern->steps[i] * pattern->spacing));
         indices = LLVMBuildSub(builder, indices, LLVMConstVector(steps, widener->width), "");
         LLVMValueRef lowest = build_component(widener, indices, 0);
         faults = LLVMBuildOr(builder, faults, LLVMBuildXor(builder, indices, build_splat(widener, lowest), ""), "");
-        LLVMValueRef highest = LLVMBuildAdd(builder, lowest, constant_of(type, pattern->length - 1), "");
+        LLVMValueRef highest =
+            LLVMBuildAdd(builder, lowest, constant_of(type, (int64_t)((pattern->length - 1) * pattern->spacing)), "");
         has_room =
             LLVMBuildAnd(builder, has_room,
                          LLVMBuildICmp(builder, address->is_signed ? LLVMIntSLE : LLVMIntULE, lowest, highest, ""), "");

@@ -5,6 +5,82 @@
 
 enum { ROW_BYTES = 16, WORD_BYTES = 4 };
 
+/* The lanes' addresses as a scalar base and a vector of 32-bit indices, which the instructions take as signed. */
+struct narrow_addresses {
+    LLVMValueRef base, indices;
+    int64_t scale;
+};
+
+/* How many varying indices lead to the pointer from a uniform one, or 0 unless that stays within a small object. */
+static unsigned count_small_indices(const struct widener *widener, LLVMValueRef pointer)
+{
+    unsigned count = 0;
+    if (address_space_of(pointer) != SPACE_LOCAL &&
+        !(LLVMIsAGlobalVariable(underlying_object(pointer)) &&
+          size_of(widener->backend, LLVMGlobalGetValueType(underlying_object(pointer))) <= INT32_MAX))
+        return 0;
+    for (; !is_uniform(shape_of(widener->shapes, pointer)); pointer = LLVMGetOperand(pointer, 0)) {
+        if (!LLVMIsAGetElementPtrInst(pointer) || !LLVMIsInBounds(pointer))
+            return 0;
+        for (unsigned i = 1; i < data_operand_count(pointer); i++)
+            count += !is_uniform(shape_of(widener->shapes, LLVMGetOperand(pointer, i)));
+    }
+    return count;
+}
+
+/* Within a small object, any number of indices add up to a distance that fits in 32 bits. */
+static struct narrow_addresses build_small_addresses(const struct move *move)
+{
+    struct widener *widener = move->widener;
+    LLVMBuilderRef builder = widener->builder;
+    LLVMTypeRef type = wide_type(widener, widener->backend->i32);
+    LLVMValueRef pointer = access_pointer(move->access), sum = LLVMConstNull(type);
+    for (; !is_uniform(shape_of(widener->shapes, pointer)); pointer = LLVMGetOperand(pointer, 0)) {
+        for (unsigned i = 1; i < data_operand_count(pointer); i++) {
+            struct gep_step step = gep_step(pointer, i);
+            LLVMValueRef term = constant_of(type, step.offset);
+            if (step.index) {
+                term = LLVMBuildIntCast2(builder, vector_of(widener, step.index, 0, move->part), type, true, "");
+                term = LLVMBuildMul(builder, term, constant_of(type, step.scale), "");
+            }
+            sum = LLVMBuildAdd(builder, sum, term, "");
+        }
+    }
+    return (struct narrow_addresses){first_of(widener, pointer), sum, 1};
+}
+
+/* The base is NULL if the addresses have no such form. */
+static struct narrow_addresses build_narrow_addresses(const struct move *move)
+{
+    struct widener *widener = move->widener;
+    struct backend *backend = widener->backend;
+    LLVMValueRef pointer = access_pointer(move->access);
+    struct indexed_address address;
+    if (!split_address(pointer, &address) || bit_width(LLVMTypeOf(address.index)) > 32 || address.scale <= 0 ||
+        address.scale > 8 || address.scale & (address.scale - 1) ||
+        !is_uniform(shape_of(widener->shapes, address.base)))
+        return count_small_indices(widener, pointer) ? build_small_addresses(move) : (struct narrow_addresses){0};
+    LLVMValueRef indices = vector_of(widener, address.index, 0, move->part);
+    if (LLVMTypeOf(address.index) != backend->i32) {
+        indices = LLVMBuildIntCast2(widener->builder, indices, wide_type(widener, backend->i32), address.is_signed, "");
+    } else if (!address.is_signed) {
+        indices = LLVMBuildXor(widener->builder, indices, constant_of(LLVMTypeOf(indices), INT32_MIN), "");
+        address.offset += address.scale << 31;
+    }
+    return (struct narrow_addresses){build_constant_offset(backend, first_of(widener, address.base), address.offset),
+                                     indices, address.scale};
+}
+
+static LLVMValueRef build_lane_pointer(const struct move *move, const struct narrow_addresses *small, unsigned i)
+{
+    struct widener *widener = move->widener;
+    if (has_stride(move))
+        return build_constant_offset(widener->backend, move->firsts[move->part], move->plan->stride * i);
+    if (small->base)
+        return build_offset(widener->backend, small->base, take_lane(widener, small->indices, i));
+    return lane_of(widener, access_pointer(move->access), move->part * widener->width + i);
+}
+
 static void find_lane_pointers(const struct move *move, LLVMValueRef *pointers)
 {
     struct widener *widener = move->widener;
@@ -13,13 +89,14 @@ static void find_lane_pointers(const struct move *move, LLVMValueRef *pointers)
     if (move->mask && !widener->sink)
         widener->sink = build_variable(backend, LLVMArrayType2(backend->i8, MOST_RECORD_BYTES));
     LLVMValueRef bits = move->mask ? build_mask_bits(widener, widener->mask) : NULL;
+    /* Taking one sum out of a vector is cheaper than taking each of its terms. */
+    struct narrow_addresses small = {0};
+    if (!has_stride(move) && count_small_indices(widener, access_pointer(move->access)) > 1 &&
+        !has_scalar_lanes(widener, access_pointer(move->access)))
+        small = build_small_addresses(move);
     for (unsigned i = 0; i < widener->width; i++) {
         unsigned lane = move->part * widener->width + i;
-        LLVMValueRef pointer = access_pointer(move->access);
-        pointer =
-            has_stride(move)
-                ? build_constant_offset(backend, move->firsts[move->part], move->record->begin + move->plan->stride * i)
-                : build_constant_offset(backend, lane_of(widener, pointer, lane), move->record->begin);
+        LLVMValueRef pointer = build_constant_offset(backend, build_lane_pointer(move, &small, i), move->record->begin);
         if (bits) {
             LLVMValueRef active = LLVMBuildIsNotNull(
                 builder, LLVMBuildAnd(builder, bits, constant_of(backend->i64, (int64_t)(UINT64_C(1) << lane)), ""),
@@ -33,28 +110,15 @@ static void find_lane_pointers(const struct move *move, LLVMValueRef *pointers)
     }
 }
 
-/* A scalar base with 32-bit indices where the address has that form, since only then is it one instruction. */
-static LLVMValueRef build_pointer_vector(const struct move *move, int64_t offset)
+/* With a scalar base where there is one, since only then is a gather one instruction. */
+static LLVMValueRef build_pointer_vector(const struct move *move, struct narrow_addresses narrow, int64_t offset)
 {
     struct widener *widener = move->widener;
     struct backend *backend = widener->backend;
-    LLVMValueRef pointer = access_pointer(move->access);
-    struct indexed_address address;
-    if (!split_address(pointer, &address) || bit_width(LLVMTypeOf(address.index)) > 32 || address.scale <= 0 ||
-        address.scale > 8 || address.scale & (address.scale - 1) ||
-        !is_uniform(shape_of(widener->shapes, address.base)))
-        return build_constant_offset(backend, vector_of(widener, pointer, 0, move->part), offset);
-    LLVMValueRef indices = vector_of(widener, address.index, 0, move->part);
-    if (LLVMTypeOf(address.index) != backend->i32) {
-        indices = LLVMBuildIntCast2(widener->builder, indices, wide_type(widener, backend->i32), address.is_signed, "");
-    } else if (!address.is_signed) {
-        /* The instruction takes its indices as signed. */
-        indices = LLVMBuildXor(widener->builder, indices, constant_of(LLVMTypeOf(indices), INT32_MIN), "");
-        offset += address.scale << 31;
-    }
-    LLVMValueRef base = build_constant_offset(backend, first_of(widener, address.base), address.offset + offset);
-    return LLVMBuildGEP2(widener->builder, LLVMIntTypeInContext(backend->context, 8 * address.scale), base, &indices, 1,
-                         "");
+    if (!narrow.base)
+        return build_constant_offset(backend, vector_of(widener, access_pointer(move->access), 0, move->part), offset);
+    return LLVMBuildGEP2(widener->builder, LLVMIntTypeInContext(backend->context, 8 * narrow.scale),
+                         build_constant_offset(backend, narrow.base, offset), &narrow.indices, 1, "");
 }
 
 /* On AMD's processors the instructions are no faster than separate moves, and on many of Intel's they are far slower.
@@ -68,55 +132,81 @@ static bool has_instruction(const struct move *move)
                           !has_scalar_lanes(move->widener, access_pointer(move->access)));
 }
 
-/* Scatters `values`, or gathers if that is NULL. */
-static LLVMValueRef build_instruction(const struct move *move, LLVMTypeRef scalar, LLVMValueRef values,
-                                      LLVMValueRef pointers)
+static LLVMValueRef build_active(const struct move *move)
 {
     struct widener *widener = move->widener;
+    return move->mask ? mask_to_condition(widener, move->mask)
+                      : constant_of(wide_type(widener, widener->backend->i1), 1);
+}
+
+/* Lanes that are left out get 0. */
+static LLVMValueRef build_gather(struct widener *widener, LLVMTypeRef scalar, LLVMValueRef pointers, LLVMValueRef lanes)
+{
     LLVMTypeRef type = wide_type(widener, scalar);
-    LLVMValueRef mask =
-        move->mask ? mask_to_condition(widener, move->mask) : constant_of(wide_type(widener, widener->backend->i1), 1);
-    LLVMTypeRef overloads[] = {type, LLVMTypeOf(pointers), NULL};
-    if (values)
-        return build_intrinsic(widener->backend, "llvm.masked.scatter", overloads,
-                               (LLVMValueRef[]){values, pointers, mask});
-    return build_intrinsic(widener->backend, "llvm.masked.gather", overloads,
-                           (LLVMValueRef[]){pointers, mask, LLVMConstNull(type)});
+    return build_intrinsic(widener->backend, "llvm.masked.gather", (LLVMTypeRef[]){type, LLVMTypeOf(pointers), NULL},
+                           (LLVMValueRef[]){pointers, lanes, LLVMConstNull(type)});
 }
 
 /* For one field, or two that make 8 bytes. */
 static void use_instruction(const struct move *move, unsigned field, unsigned count)
 {
     struct widener *widener = move->widener;
-    LLVMValueRef pointers = build_pointer_vector(move, move->record->begin + field * move->record->unit);
+    LLVMValueRef pointers =
+        build_pointer_vector(move, build_narrow_addresses(move), move->record->begin + field * move->record->unit);
     LLVMValueRef *fields = &move->vectors[field];
     LLVMTypeRef type = count == 1 ? move->type : widener->backend->i64;
     if (move->is_store) {
-        build_instruction(move, type, build_bit_field(widener, fields, count, 0, type), pointers);
+        LLVMValueRef values = build_bit_field(widener, fields, count, 0, type);
+        build_intrinsic(widener->backend, "llvm.masked.scatter",
+                        (LLVMTypeRef[]){LLVMTypeOf(values), LLVMTypeOf(pointers), NULL},
+                        (LLVMValueRef[]){values, pointers, build_active(move)});
         return;
     }
-    LLVMValueRef values = build_instruction(move, type, NULL, pointers);
+    LLVMValueRef values = build_gather(widener, type, pointers, build_active(move));
     for (unsigned i = 0; i < count; i++)
         fields[i] = build_bit_field(widener, &values, 1, 8 * move->record->unit * i, move->type);
 }
 
-/* No instruction gathers less than a word. For fewer bytes, a lane takes the word that starts with them, or in the
- * upper half of 8 aligned bytes the one that ends with them. So it touches no other page than they lie in. */
+/* Which lanes' words would reach into the next page. */
+static LLVMValueRef build_at_page_end(const struct move *move, struct narrow_addresses narrow, int64_t offset)
+{
+    LLVMBuilderRef builder = move->widener->builder;
+    LLVMTypeRef i32 = move->widener->backend->i32, words = wide_type(move->widener, i32);
+    LLVMValueRef addresses;
+    if (narrow.base) {
+        LLVMValueRef base = build_constant_offset(move->widener->backend, narrow.base, offset);
+        addresses = LLVMBuildAdd(builder, build_splat(move->widener, LLVMBuildPtrToInt(builder, base, i32, "")),
+                                 LLVMBuildMul(builder, narrow.indices, constant_of(words, narrow.scale), ""), "");
+    } else {
+        addresses = LLVMBuildPtrToInt(builder, build_pointer_vector(move, narrow, offset), words, "");
+    }
+    addresses =
+        LLVMBuildAnd(builder, LLVMBuildFreeze(builder, addresses, ""), constant_of(words, SMALLEST_PAGE - 1), "");
+    return LLVMBuildICmp(builder, LLVMIntSGT, addresses, constant_of(words, SMALLEST_PAGE - WORD_BYTES), "");
+}
+
+/* No instruction gathers less than a word. For fewer bytes, a lane takes the word that starts with them, or at the end
+ * of a page the one that ends with them. So it touches no other page than they lie in. */
 static LLVMValueRef gather_bytes(const struct move *move, unsigned start, unsigned size)
 {
     struct widener *widener = move->widener;
-    struct backend *backend = widener->backend;
+    LLVMTypeRef i32 = widener->backend->i32;
     LLVMBuilderRef builder = widener->builder;
-    LLVMValueRef pointers = build_pointer_vector(move, move->record->begin + start);
+    struct narrow_addresses narrow = build_narrow_addresses(move);
+    int64_t offset = move->record->begin + start;
+    LLVMValueRef pointers = build_pointer_vector(move, narrow, offset), active = build_active(move);
     if (size == WORD_BYTES || is_thread_memory(access_pointer(move->access)))
-        return build_instruction(move, backend->i32, NULL, pointers);
-    LLVMTypeRef words = wide_type(widener, backend->i32);
-    LLVMValueRef addresses = LLVMBuildFreeze(builder, LLVMBuildPtrToInt(builder, pointers, words, ""), "");
-    LLVMValueRef before = LLVMBuildSelect(builder, build_has_flag(backend, addresses, WORD_BYTES),
-                                          constant_of(words, WORD_BYTES - size), LLVMConstNull(words), "");
-    pointers = build_offset(backend, pointers, LLVMBuildNeg(builder, before, ""));
-    return LLVMBuildLShr(builder, build_instruction(move, backend->i32, NULL, pointers),
-                         LLVMBuildShl(builder, before, constant_of(words, 3), ""), "");
+        return build_gather(widener, i32, pointers, active);
+    LLVMValueRef at_end = LLVMBuildAnd(builder, build_at_page_end(move, narrow, offset), active, "");
+    LLVMValueRef words = build_gather(widener, i32, pointers, LLVMBuildXor(builder, active, at_end, ""));
+    struct fork fork = begin_usual(widener, build_none(widener, at_end), &words, 1);
+    begin_rare(widener, &fork);
+    LLVMValueRef earlier =
+        build_gather(widener, i32, build_pointer_vector(move, narrow, offset + size - WORD_BYTES), at_end);
+    earlier = LLVMBuildLShr(builder, earlier, constant_of(LLVMTypeOf(earlier), 8 * (WORD_BYTES - size)), "");
+    words = LLVMBuildOr(builder, words, earlier, "");
+    end_fork(widener, &fork);
+    return words;
 }
 
 static void gather_narrow_fields(const struct move *move)

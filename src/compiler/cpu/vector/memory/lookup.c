@@ -1,8 +1,6 @@
 /* Loads through a window: whole vectors, and permutations that pick each lane's element from them. */
 #include "compiler/cpu/vector/memory/move.h"
 
-enum { SMALLEST_PAGE = 4096 };
-
 struct lookup {
     const struct move *move;
     const struct window *window;
@@ -32,43 +30,69 @@ static LLVMValueRef pick_words(const struct lookup *lookup, LLVMValueRef indices
     return picked[0];
 }
 
-/* `elements` has a vector's width, which may be more or less than that of the words. */
-static LLVMValueRef pick_elements(const struct lookup *lookup, LLVMValueRef elements)
+/* `indices` has a vector's width, which may be more or less than that of the words. */
+static LLVMValueRef pick_for_lanes(const struct lookup *lookup, LLVMValueRef indices)
 {
     struct widener *widener = lookup->move->widener;
-    LLVMBuilderRef builder = widener->builder;
-    LLVMTypeRef word = LLVMGetElementType(lookup->words), type = wide_type(widener, word);
-    unsigned bits = 8 * lookup->move->record->unit, per_word = bit_width(word) / bits;
     unsigned length = LLVMGetVectorSize(lookup->words), count = (widener->width + length - 1) / length;
-    elements = LLVMBuildIntCast2(builder, elements, type, false, "");
-    LLVMValueRef words = LLVMBuildLShr(builder, elements, constant_of(type, __builtin_ctz(per_word)), "");
     LLVMValueRef pieces[MOST_LANES];
     for (unsigned piece = 0; piece < count; piece++) {
         int lanes[MOST_LANES];
         for (unsigned i = 0; i < length; i++)
             lanes[i] = (int)((piece * length + i) % widener->width);
-        pieces[piece] = pick_words(lookup, build_shuffle(widener, words, NULL, lanes, length));
+        pieces[piece] = pick_words(lookup, build_shuffle(widener, indices, NULL, lanes, length));
     }
-    LLVMValueRef picked = build_slice(widener, build_concatenation(widener, pieces, count), 0, widener->width);
-    LLVMValueRef place = LLVMBuildAnd(builder, elements, constant_of(type, per_word - 1), "");
-    picked = LLVMBuildLShr(builder, picked, LLVMBuildMul(builder, place, constant_of(type, bits), ""), "");
-    picked =
-        LLVMBuildTrunc(builder, picked, wide_type(widener, LLVMIntTypeInContext(widener->backend->context, bits)), "");
-    return build_reinterpretation(widener, picked, lookup->move->type);
+    return build_slice(widener, build_concatenation(widener, pieces, count), 0, widener->width);
 }
 
-/* `records` counts from the window's start, in 32 bits. */
-static void pick_fields(const struct lookup *lookup, LLVMValueRef records, unsigned part)
+/* Sets `count` words: those that start with each lane's element. The last of them is cut off where the word of the
+ * window that it starts in ends. */
+static void pick_from_element(const struct lookup *lookup, LLVMValueRef elements, LLVMValueRef *words, unsigned count)
+{
+    struct widener *widener = lookup->move->widener;
+    LLVMBuilderRef builder = widener->builder;
+    LLVMTypeRef word = LLVMGetElementType(lookup->words), type = wide_type(widener, word);
+    unsigned bits = 8 * lookup->move->record->unit, per_word = bit_width(word) / bits;
+    elements = LLVMBuildIntCast2(builder, elements, type, false, "");
+    LLVMValueRef first = LLVMBuildLShr(builder, elements, constant_of(type, __builtin_ctz(per_word)), "");
+    LLVMValueRef shift = LLVMBuildMul(builder, LLVMBuildAnd(builder, elements, constant_of(type, per_word - 1), ""),
+                                      constant_of(type, bits), "");
+    for (unsigned i = 0; i < count; i++)
+        words[i] = pick_for_lanes(lookup, LLVMBuildAdd(builder, first, constant_of(type, i), ""));
+    for (unsigned i = 0; i + 1 < count; i++)
+        words[i] = build_intrinsic(widener->backend, "llvm.fshr", (LLVMTypeRef[]){type, NULL},
+                                   (LLVMValueRef[]){words[i + 1], words[i], shift});
+    words[count - 1] = LLVMBuildLShr(builder, words[count - 1], shift, "");
+}
+
+/* `starts` counts elements from the window's start, in 32 bits. */
+static void pick_fields(const struct lookup *lookup, LLVMValueRef starts, unsigned part)
 {
     const struct move *move = lookup->move;
-    LLVMBuilderRef builder = move->widener->builder;
-    LLVMTypeRef type = LLVMTypeOf(records);
-    LLVMValueRef starts =
-        LLVMBuildMul(builder, records, constant_of(type, lookup->window->address.scale / move->record->unit), "");
-    for (unsigned field = 0; field < move->record->length; field++)
-        if (move->record->used[field])
-            move->vectors[part * move->record->length + field] =
-                pick_elements(lookup, LLVMBuildAdd(builder, starts, constant_of(type, field), ""));
+    const struct record *record = move->record;
+    LLVMValueRef words[MOST_WINDOW_VECTORS] = {0}, *fields = &move->vectors[part * record->length];
+    unsigned count = count_picks(record);
+    if (count < record->used_count)
+        pick_from_element(lookup, starts, words, count);
+    for (unsigned field = 0; field < record->length; field++) {
+        if (record->used[field] && count < record->used_count) {
+            fields[field] = build_bit_field(move->widener, words, count, 8 * record->unit * field, move->type);
+        } else if (record->used[field]) {
+            LLVMValueRef number = constant_of(LLVMTypeOf(starts), field);
+            pick_from_element(lookup, LLVMBuildAdd(move->widener->builder, starts, number, ""), words, 1);
+            fields[field] = build_bit_field(move->widener, words, 1, 0, move->type);
+        }
+    }
+}
+
+/* From a difference of indices to one of elements. */
+static LLVMValueRef build_element_count(const struct lookup *lookup, LLVMValueRef distances)
+{
+    struct widener *widener = lookup->move->widener;
+    LLVMTypeRef type = LLVMTypeOf(distances);
+    int64_t scale = lookup->window->address.scale, unit = lookup->move->record->unit;
+    return scale >= unit ? LLVMBuildMul(widener->builder, distances, constant_of(type, scale / unit), "")
+                         : LLVMBuildUDiv(widener->builder, distances, constant_of(type, unit / scale), "");
 }
 
 static LLVMValueRef build_window_start(const struct lookup *lookup, LLVMValueRef index)
@@ -84,21 +108,25 @@ static LLVMValueRef frozen_indices(const struct lookup *lookup, unsigned part)
     return LLVMBuildFreeze(widener->builder, vector_of(widener, lookup->window->address.index, 0, part), "");
 }
 
+static void load_contents(struct lookup *lookup, LLVMValueRef start)
+{
+    struct widener *widener = lookup->move->widener;
+    for (unsigned i = 0; i < lookup->window->vector_count; i++) {
+        LLVMValueRef pointer = build_constant_offset(widener->backend, start, i * vector_size(widener));
+        lookup->vectors[i] =
+            LLVMBuildFreeze(widener->builder, build_move(lookup->move, lookup->words, NULL, pointer), "");
+    }
+}
+
 static void load_from_table(struct lookup *lookup, LLVMValueRef start)
 {
     struct widener *widener = lookup->move->widener;
-    struct backend *backend = widener->backend;
-    for (unsigned i = 0; i < lookup->window->vector_count; i++)
-        lookup->vectors[i] =
-            LLVMBuildFreeze(widener->builder,
-                            build_move(lookup->move, lookup->words, NULL,
-                                       build_constant_offset(backend, start, i * vector_size(widener))),
-                            "");
-    LLVMTypeRef type = wide_type(widener, backend->i32);
+    LLVMTypeRef type = wide_type(widener, widener->backend->i32);
+    load_contents(lookup, start);
     FOR_EACH_PART (part, widener) {
         LLVMValueRef records = LLVMBuildIntCast2(widener->builder, frozen_indices(lookup, part), type, false, "");
-        pick_fields(lookup, LLVMBuildSub(widener->builder, records, constant_of(type, lookup->window->first_index), ""),
-                    part);
+        records = LLVMBuildSub(widener->builder, records, constant_of(type, lookup->window->first_index), "");
+        pick_fields(lookup, build_element_count(lookup, records), part);
     }
 }
 
@@ -126,57 +154,52 @@ static void load_from_table_in_page(struct lookup *lookup, LLVMValueRef start)
     end_fork(widener, &fork);
 }
 
-/* Loads the elements from the first lane's record to the last lane's, which is `span` records on. */
-static void load_span(struct lookup *lookup, LLVMValueRef start, LLVMValueRef span)
+/* Whether the window ends in the page in which the last lane's record starts, given that it holds that record. */
+static LLVMValueRef build_is_readable(const struct lookup *lookup, LLVMValueRef start, LLVMValueRef distances)
 {
-    const struct move *move = lookup->move;
-    struct widener *widener = move->widener;
-    struct backend *backend = widener->backend;
+    struct widener *widener = lookup->move->widener;
     LLVMBuilderRef builder = widener->builder;
-    unsigned length = vector_size(widener) / move->record->unit;
-    LLVMTypeRef element = LLVMIntTypeInContext(backend->context, 8 * move->record->unit),
-                type = LLVMVectorType(element, length);
-    LLVMValueRef last = LLVMBuildIntCast2(builder, span, element, false, "");
-    last = LLVMBuildMul(builder, last, constant_of(element, lookup->window->address.scale / move->record->unit), "");
-    last = LLVMBuildAdd(builder, last, constant_of(element, move->record->length - 1), "");
-    last = build_shuffle(widener, build_with_component(widener, LLVMGetPoison(type), 0, last), NULL,
-                         (const int[MOST_LANES]){0}, length);
-    for (unsigned i = 0; i < lookup->window->vector_count; i++) {
-        LLVMValueRef numbers[MOST_LANES];
-        for (unsigned n = 0; n < length; n++)
-            numbers[n] = constant_of(element, i * length + n);
-        LLVMValueRef mask = LLVMBuildICmp(builder, LLVMIntULE, LLVMConstVector(numbers, length), last, "");
-        LLVMValueRef pointer = build_constant_offset(backend, start, i * vector_size(widener));
-        LLVMValueRef loaded = is_thread_memory(start) ? build_move(move, type, NULL, pointer)
-                                                      : build_masked_move(move, type, NULL, pointer, mask);
-        lookup->vectors[i] = LLVMBuildBitCast(builder, LLVMBuildFreeze(builder, loaded, ""), lookup->words, "");
-    }
+    LLVMTypeRef i32 = widener->backend->i32;
+    LLVMValueRef last = LLVMBuildTrunc(builder, build_component(widener, distances, widener->width - 1), i32, "");
+    last = LLVMBuildMul(builder, last, constant_of(i32, lookup->window->address.scale), "");
+    start = LLVMBuildPtrToInt(builder, start, i32, "");
+    LLVMValueRef end =
+        LLVMBuildAdd(builder, start, constant_of(i32, lookup->window->vector_count * vector_size(widener) - 1), "");
+    return LLVMBuildICmp(builder, LLVMIntULT, LLVMBuildXor(builder, LLVMBuildAdd(builder, start, last, ""), end, ""),
+                         constant_of(i32, SMALLEST_PAGE), "");
 }
 
-/* Whether every lane is active, and has an index from the first lane's to the last's, which are near each other. */
-static LLVMValueRef build_within_windows(const struct lookup *lookup, LLVMValueRef *firsts, LLVMValueRef *distances)
+/* Whether every lane is active, and its record lies in the window that starts with its part's first. */
+static LLVMValueRef build_within_windows(const struct lookup *lookup, LLVMValueRef *starts, LLVMValueRef *distances)
 {
     struct widener *widener = lookup->move->widener;
     LLVMBuilderRef builder = widener->builder;
     const struct indexed_address *address = &lookup->window->address;
+    const struct record *record = lookup->move->record;
     int64_t room =
-        lookup->window->vector_count * vector_size(widener) - lookup->move->record->length * lookup->move->record->unit;
-    int64_t capacity = room / address->scale + 1;
+        (lookup->window->vector_count * vector_size(widener) - record->length * record->unit) / address->scale;
+    LLVMTypeRef index = LLVMTypeOf(address->index), type = wide_type(widener, index);
     LLVMValueRef holds =
         widener->mask.parts[0] ? build_all(widener, widener->mask) : constant_of(widener->backend->i1, 1);
-    LLVMValueRef strays = LLVMConstNull(wide_type(widener, widener->backend->i1));
+    LLVMValueRef furthest = NULL, bits = LLVMConstNull(type);
     FOR_EACH_PART (part, widener) {
-        LLVMValueRef indices = frozen_indices(lookup, part);
-        firsts[part] = build_component(widener, indices, 0);
-        distances[part] = LLVMBuildSub(builder, indices, build_splat(widener, firsts[part]), "");
-        LLVMValueRef span = build_splat(widener, build_component(widener, distances[part], widener->width - 1));
-        span = build_minimum(widener->backend, span, constant_of(LLVMTypeOf(span), capacity - 1));
-        strays = LLVMBuildOr(builder, strays, LLVMBuildICmp(builder, LLVMIntUGT, distances[part], span, ""), "");
-        LLVMValueRef end = LLVMBuildAdd(builder, firsts[part], constant_of(LLVMTypeOf(firsts[part]), capacity), "");
-        holds = LLVMBuildAnd(
-            builder, holds, LLVMBuildICmp(builder, address->is_signed ? LLVMIntSLT : LLVMIntULT, firsts[part], end, ""),
-            "");
+        LLVMValueRef indices = frozen_indices(lookup, part), first = build_component(widener, indices, 0);
+        starts[part] = build_window_start(lookup, first);
+        distances[part] = LLVMBuildSub(builder, indices, build_splat(widener, first), "");
+        furthest = part ? build_intrinsic(widener->backend, "llvm.umax", (LLVMTypeRef[]){type, NULL},
+                                          (LLVMValueRef[]){furthest, distances[part]})
+                        : distances[part];
+        bits = LLVMBuildOr(builder, bits, distances[part], "");
+        LLVMValueRef end = LLVMBuildAdd(builder, first, constant_of(index, room), "");
+        holds = LLVMBuildAnd(builder, holds,
+                             LLVMBuildICmp(builder, address->is_signed ? LLVMIntSLE : LLVMIntULE, first, end, ""), "");
+        if (!is_thread_memory(starts[part]))
+            holds = LLVMBuildAnd(builder, holds, build_is_readable(lookup, starts[part], distances[part]), "");
     }
+    LLVMValueRef strays = LLVMBuildICmp(builder, LLVMIntUGT, furthest, constant_of(type, room), "");
+    if (address->scale < record->unit)
+        strays =
+            LLVMBuildOr(builder, strays, build_has_flag(widener->backend, bits, record->unit / address->scale - 1), "");
     return LLVMBuildAnd(builder, holds, build_none(widener, strays), "");
 }
 
@@ -184,15 +207,14 @@ static void load_from_sliding_windows(struct lookup *lookup)
 {
     const struct move *move = lookup->move;
     struct widener *widener = move->widener;
-    LLVMValueRef firsts[MOST_PARTS] = {0}, distances[MOST_PARTS] = {0};
+    LLVMValueRef starts[MOST_PARTS] = {0}, distances[MOST_PARTS] = {0};
     struct fork fork =
-        begin_usual(widener, build_within_windows(lookup, firsts, distances), move->vectors, result_count(move));
+        begin_usual(widener, build_within_windows(lookup, starts, distances), move->vectors, result_count(move));
     FOR_EACH_PART (part, widener) {
+        load_contents(lookup, starts[part]);
         LLVMValueRef records =
             LLVMBuildTrunc(widener->builder, distances[part], wide_type(widener, widener->backend->i32), "");
-        load_span(lookup, build_window_start(lookup, firsts[part]),
-                  build_component(widener, records, widener->width - 1));
-        pick_fields(lookup, records, part);
+        pick_fields(lookup, build_element_count(lookup, records), part);
     }
     begin_rare(widener, &fork);
     gather_instead(*move);

@@ -4,6 +4,8 @@
 
 #include "compiler/cpu/vector/widener.h"
 
+enum { SMALLEST_PAGE = 4096 };
+
 struct move {
     struct widener *widener;
     const struct access_plan *plan;

@@ -1,5 +1,11 @@
-/* A guess evaluates the index for a vector that starts at a round number, far from any edge. */
+/* A pattern is read from the samples of the index's slope. */
 #include "compiler/cpu/vector/memory/pattern.h"
+
+#include "compiler/cpu/vector/memory/groups.h"
+
+#include <math.h>
+
+_Static_assert((int)MOST_LANES <= (int)MOST_SAMPLES, "a slope has a sample for each lane");
 
 bool find_butterfly(const struct shapes *shapes, LLVMValueRef pointer, unsigned unit, struct indexed_address *address)
 {
@@ -10,20 +16,6 @@ bool find_butterfly(const struct shapes *shapes, LLVMValueRef pointer, unsigned 
     struct shape counting = shape_of(shapes, LLVMGetOperand(address->index, operand));
     return is_linear(counting) && counting.stride == 1 &&
            is_uniform(shape_of(shapes, LLVMGetOperand(address->index, !operand)));
-}
-
-bool is_edge_step(const struct shapes *shapes, LLVMValueRef value)
-{
-    LLVMOpcode opcode = LLVMIsAInstruction(value) ? opcode_of(value) : LLVMPHI;
-    if ((opcode != LLVMZExt && opcode != LLVMSExt && opcode != LLVMSelect) ||
-        !LLVMIsAICmpInst(LLVMGetOperand(value, 0)))
-        return false;
-    for (unsigned i = 1; i < data_operand_count(value); i++)
-        if (!is_uniform(shape_of(shapes, LLVMGetOperand(value, i))))
-            return false;
-    LLVMValueRef test = LLVMGetOperand(value, 0);
-    struct shape left = shape_of(shapes, LLVMGetOperand(test, 0)), right = shape_of(shapes, LLVMGetOperand(test, 1));
-    return left.kind == SHAPE_LINEAR && right.kind == SHAPE_LINEAR && left.stride != right.stride;
 }
 
 /* The index of a getelementptr that has just one, of 64 bits, or NULL for any other value. */
@@ -62,104 +54,6 @@ bool join_edge_steps(struct backend *backend, const struct shapes *shapes)
     return count > 0;
 }
 
-struct guess {
-    const struct shapes *shapes;
-    unsigned width;
-    unsigned budget; /* of instructions still to look at */
-    bool has_rows;   /* a loop or a second dimension may be what a product with the id makes room for */
-};
-
-/* Every small number divides it. */
-static const int64_t round_number = INT64_C(720720) << 8;
-
-static bool evaluate(struct guess *guess, LLVMValueRef value, int64_t *lanes);
-
-static bool rises(const struct guess *guess, const int64_t *lanes)
-{
-    return lanes[guess->width - 1] > lanes[0];
-}
-
-/* Of two choices, the usual one moves with the id. The other handles an edge. */
-static bool evaluate_choice(struct guess *guess, LLVMValueRef choice, unsigned first, int64_t *lanes)
-{
-    for (unsigned i = first; i < first + 2; i++)
-        if (evaluate(guess, LLVMGetOperand(choice, i), lanes) && rises(guess, lanes))
-            return true;
-    return false;
-}
-
-static bool apply(LLVMOpcode opcode, int64_t *left, int64_t right)
-{
-    enum { LONGEST_SHIFT = 16 };
-    switch (opcode) {
-    case LLVMAdd:
-        return !__builtin_add_overflow(*left, right, left);
-    case LLVMSub:
-        return !__builtin_sub_overflow(*left, right, left);
-    case LLVMMul:
-        return !__builtin_mul_overflow(*left, right, left);
-    case LLVMShl:
-        return right >= 0 && right < LONGEST_SHIFT && apply(LLVMMul, left, INT64_C(1) << right);
-    case LLVMLShr:
-    case LLVMAShr:
-        return right >= 0 && right < LONGEST_SHIFT && apply(LLVMSDiv, left, INT64_C(1) << right);
-    case LLVMUDiv:
-    case LLVMSDiv:
-    case LLVMURem:
-    case LLVMSRem:
-        if (right > 0)
-            *left = opcode == LLVMUDiv || opcode == LLVMSDiv ? *left / right : *left % right;
-        return right > 0;
-    case LLVMAnd:
-    case LLVMOr:
-    case LLVMXor:
-        *left = opcode == LLVMAnd ? *left & right : opcode == LLVMOr ? *left | right : *left ^ right;
-        return true;
-    default:
-        return false;
-    }
-}
-
-static bool evaluate_operation(struct guess *guess, LLVMValueRef value, int64_t *lanes)
-{
-    LLVMOpcode opcode = is_exact_sum(value, true) ? LLVMAdd : opcode_of(value);
-    LLVMValueRef left = LLVMGetOperand(value, 0), right = LLVMGetOperand(value, 1);
-    if (opcode != LLVMAdd && opcode != LLVMSub && !LLVMIsConstant(right)) {
-        /* An argument that scales the id is a step, and steps are mostly 1. */
-        bool is_left = LLVMIsAArgument(left) && is_uniform(shape_of(guess->shapes, left));
-        return opcode == LLVMMul && !guess->has_rows &&
-               (is_left || (LLVMIsAArgument(right) && is_uniform(shape_of(guess->shapes, right)))) &&
-               evaluate(guess, is_left ? right : left, lanes);
-    }
-    int64_t others[MOST_LANES];
-    bool is_known = evaluate(guess, left, lanes) && evaluate(guess, right, others);
-    for (unsigned i = 0; is_known && i < guess->width; i++)
-        is_known = apply(opcode, &lanes[i], others[i]);
-    return is_known;
-}
-
-static bool evaluate(struct guess *guess, LLVMValueRef value, int64_t *lanes)
-{
-    struct shape shape = shape_of(guess->shapes, value);
-    if (shape.kind == SHAPE_LINEAR || is_edge_step(guess->shapes, value)) {
-        int64_t first = round_number, stride = shape.kind == SHAPE_LINEAR ? shape.stride : 0;
-        constant_integer(value, &first);
-        for (unsigned i = 0; i < guess->width; i++)
-            lanes[i] = (int64_t)(first + (uint64_t)stride * i);
-        return true;
-    }
-    if (!guess->budget)
-        return false;
-    guess->budget--;
-    LLVMOpcode opcode = opcode_of(value);
-    if (opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc || opcode == LLVMFreeze ||
-        primitive_of(value) == PRIMITIVE_ABS)
-        return bit_width(LLVMTypeOf(LLVMGetOperand(value, 0))) > 1 && evaluate(guess, LLVMGetOperand(value, 0), lanes);
-    if (opcode == LLVMSelect || is_minimum_or_maximum(value))
-        return evaluate_choice(guess, value, opcode == LLVMSelect, lanes);
-    return LLVMIsABinaryOperator(value) && evaluate_operation(guess, value, lanes);
-}
-
 static bool is_kernel_argument(LLVMValueRef value)
 {
     for (unsigned i = 0; LLVMIsAArgument(value) && i < ITEM_ARGUMENTS; i++)
@@ -168,47 +62,72 @@ static bool is_kernel_argument(LLVMValueRef value)
     return LLVMIsAArgument(value);
 }
 
-/* How many terms of the sum are products of two variables, or a negative number if any other is an id or a counter. */
-static int count_scaled_terms(LLVMValueRef sum, unsigned depth)
+/* Whether a term of the address is an id or a counter that no variable scales. */
+static bool has_unscaled_term(LLVMValueRef sum, unsigned depth)
 {
-    enum { DEEPEST = 4, UNSCALED = -(1 << DEEPEST) };
-    LLVMOpcode opcode = LLVMIsAInstruction(sum) ? opcode_of(sum) : LLVMPHI;
-    if (opcode == LLVMAdd && depth < DEEPEST)
-        return count_scaled_terms(LLVMGetOperand(sum, 0), depth + 1) +
-               count_scaled_terms(LLVMGetOperand(sum, 1), depth + 1);
-    if (opcode == LLVMMul)
-        return !LLVMIsConstant(LLVMGetOperand(sum, 1));
-    return LLVMIsConstant(sum) || is_kernel_argument(sum) ? 0 : UNSCALED;
+    enum { DEEPEST = 8 };
+    LLVMOpcode opcode = depth < DEEPEST ? opcode_of(sum) : 0;
+    if (opcode == LLVMMul && !LLVMIsConstant(LLVMGetOperand(sum, 1)))
+        return false;
+    if (opcode != LLVMAdd && opcode != LLVMMul && opcode != LLVMShl && opcode != LLVMGetElementPtr &&
+        opcode != LLVMSExt && opcode != LLVMZExt)
+        return !LLVMIsConstant(sum) && !is_kernel_argument(sum) &&
+               !(LLVMIsAArgument(sum) && has_kind(LLVMTypeOf(sum), LLVMPointerTypeKind));
+    for (unsigned i = 0; i < data_operand_count(sum); i++)
+        if (has_unscaled_term(LLVMGetOperand(sum, i), depth + 1))
+            return true;
+    return false;
 }
 
-/* In `x * n + y`, n is the length of a row. In `x * a + y * b`, both are steps. */
-static bool may_have_rows(const struct shapes *shapes, LLVMValueRef access, LLVMValueRef index)
+/* In `x * n + y`, n is the length of a row. In `x * a + y * b` and `x * a + offset`, the factors are steps. */
+static bool has_rows(const struct shapes *shapes, LLVMValueRef access)
 {
     return (cfg_block_of(shapes->cfg, access)->loop || uses_dimension(shapes->cfg->function, 1)) &&
-           count_scaled_terms(index, 0) < 2;
+           has_unscaled_term(access_pointer(access), 0);
 }
 
-bool guess_pattern(const struct shapes *shapes, LLVMValueRef access, unsigned width, struct lane_pattern *pattern)
+bool find_indexing(const struct shapes *shapes, LLVMValueRef access, unsigned width, struct indexing *indexing)
 {
-    enum { MOST_INSTRUCTIONS = 24 };
-    int64_t lanes[MOST_LANES] = {0}, lowest = INT64_MAX;
-    if (!split_address(access_pointer(access), &pattern->address) ||
-        !is_uniform(shape_of(shapes, pattern->address.base)) || bit_width(LLVMTypeOf(pattern->address.index)) < 8)
+    struct indexed_address *address = &indexing->address;
+    if (!split_address(access_pointer(access), address) || !is_uniform(shape_of(shapes, address->base)) ||
+        bit_width(LLVMTypeOf(address->index)) > 64 || address->scale <= 0)
         return false;
-    struct guess guess = {shapes, width, MOST_INSTRUCTIONS, may_have_rows(shapes, access, pattern->address.index)};
-    if (!evaluate(&guess, pattern->address.index, lanes))
+    indexing->slope = slope_across_lanes(shapes, address->index, width);
+    if (indexing->slope.has_factor && has_rows(shapes, access))
+        indexing->slope = (struct slope){.rise = INFINITY, .granule = 1};
+    return true;
+}
+
+static bool is_evenly_spaced(const int64_t *samples, unsigned width, uint64_t *spacing)
+{
+    *spacing = (uint64_t)samples[1] - (uint64_t)samples[0];
+    for (unsigned i = 2; i < width; i++)
+        if ((uint64_t)samples[i] - (uint64_t)samples[i - 1] != *spacing)
+            return false;
+    return *spacing > 0 && *spacing <= MOST_RECORD_BYTES;
+}
+
+bool guess_pattern(const struct indexing *indexing, unsigned unit, unsigned width, struct lane_pattern *pattern)
+{
+    const int64_t *samples = indexing->slope.samples;
+    int64_t lowest = INT64_MAX, scale = indexing->address.scale;
+    if (!indexing->slope.has_samples)
+        return false;
+    *pattern = (struct lane_pattern){indexing->address, .length = 1};
+    pattern->is_counting = is_evenly_spaced(samples, width, &pattern->spacing);
+    if (!pattern->is_counting)
+        pattern->spacing = unit / scale;
+    if ((!pattern->is_counting && unit % scale) ||
+        bit_width(LLVMTypeOf(indexing->address.index)) < (pattern->spacing == 1 ? 8 : 32))
         return false;
     for (unsigned i = 0; i < width; i++)
-        lowest = lanes[i] < lowest ? lanes[i] : lowest;
-    pattern->length = 1;
-    pattern->is_counting = true;
+        lowest = samples[i] < lowest ? samples[i] : lowest;
     for (unsigned i = 0; i < width; i++) {
-        uint64_t step = (uint64_t)lanes[i] - (uint64_t)lowest;
-        if (step >= 2 * width)
+        uint64_t distance = (uint64_t)samples[i] - (uint64_t)lowest, step = distance / pattern->spacing;
+        if (distance % pattern->spacing || step >= 2 * width)
             return false;
         pattern->steps[i] = step;
         pattern->length = step < pattern->length ? pattern->length : step + 1;
-        pattern->is_counting &= step == i;
     }
-    return pattern->is_counting || LLVMIsALoadInst(access);
+    return true;
 }

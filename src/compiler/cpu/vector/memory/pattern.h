@@ -3,27 +3,34 @@
 #define ANYCL_COMPILER_CPU_VECTOR_MEMORY_PATTERN_H
 
 #include "compiler/analysis/address.h"
+#include "compiler/analysis/slope.h"
 #include "compiler/cpu/regions/build.h"
 
 /* Whether the address is that of a[i ^ d], with elements of `unit` bytes, a counting i, and a uniform a and d. */
 bool find_butterfly(const struct shapes *shapes, LLVMValueRef pointer, unsigned unit, struct indexed_address *address);
 
-/* Whether the value is one of two uniform ones, chosen by a test of the id, as is `x == last ? 0 : 1`. */
-bool is_edge_step(const struct shapes *shapes, LLVMValueRef value);
-
 /* Makes (base + i) + step into base + (i + step) where i varies and the step is an edge's, since patterns and windows
  * need a uniform base. Returns whether it changed any address, which outdates the shapes. */
 bool join_edge_steps(struct backend *backend, const struct shapes *shapes);
 
-struct lane_pattern {
+/* An address as a uniform base and one index, and how that is likely to differ between the lanes. */
+struct indexing {
     struct indexed_address address;
-    unsigned steps[MOST_LANES]; /* each lane's index less the lowest */
-    unsigned length;            /* the greatest step, plus one */
-    bool is_counting;           /* the steps are the lanes' numbers */
+    struct slope slope;
 };
 
-/* Guesses at indices such as x / 2, x == 0 ? n - 1 : x - 1, or x * step. The caller must test the guess. A store gets
- * only a counting pattern. */
-bool guess_pattern(const struct shapes *shapes, LLVMValueRef access, unsigned width, struct lane_pattern *pattern);
+bool find_indexing(const struct shapes *shapes, LLVMValueRef access, unsigned width, struct indexing *indexing);
+
+struct lane_pattern {
+    struct indexed_address address;
+    uint64_t spacing;           /* what a step adds to the index, which may count bytes */
+    unsigned steps[MOST_LANES]; /* from the lowest index to each lane's */
+    unsigned length;            /* the greatest step, plus one */
+    bool is_counting;           /* the steps are the lanes' numbers; otherwise a step is one element */
+};
+
+/* Guesses at indices such as x / 2, x == 0 ? n - 1 : x - 1, or x * step, for elements of `unit` bytes. The caller must
+ * test the guess. */
+bool guess_pattern(const struct indexing *indexing, unsigned unit, unsigned width, struct lane_pattern *pattern);
 
 #endif

@@ -10,6 +10,8 @@ struct planner {
     const struct backend *backend;
     const struct shapes *shapes;
     unsigned width;
+    bool is_indexed; /* the current group's address is not linear, and has that form */
+    struct indexing indexing;
 };
 
 static bool is_store(const struct access_plan *plan)
@@ -44,7 +46,8 @@ static enum access_method linear_method(const struct backend *backend, const str
 
 static bool has_window(const struct planner *planner, struct access_plan *plan)
 {
-    return find_window(planner->backend, planner->shapes, plan->group->leader, &plan->record, planner->width,
+    return planner->is_indexed && !is_store(plan) &&
+           find_window(planner->backend, planner->shapes, &planner->indexing, &plan->record, planner->width,
                        &plan->window);
 }
 
@@ -74,12 +77,12 @@ static bool try_butterfly(const struct planner *planner, struct access_plan *pla
 static bool try_pattern(const struct planner *planner, struct access_plan *plan)
 {
     const struct lane_pattern *pattern = &plan->pattern;
-    if (!is_on(planner->backend, USE_PATTERNS) ||
-        !guess_pattern(planner->shapes, plan->group->leader, planner->width, &plan->pattern))
+    if (!is_on(planner->backend, USE_PATTERNS) || !planner->is_indexed ||
+        !guess_pattern(&planner->indexing, plan->record.unit, planner->width, &plan->pattern))
         return false;
     if (pattern->is_counting)
-        return pattern->address.scale != 0 && try_linear(planner, plan, TEST_PATTERN, pattern->address.scale);
-    if (plan->record.length > 1 || pattern->address.scale != plan->record.unit)
+        return try_linear(planner, plan, TEST_PATTERN, pattern->address.scale * (int64_t)pattern->spacing);
+    if (plan->record.length > 1 || is_store(plan))
         return false;
     plan->test = TEST_PATTERN;
     plan->usual = ACCESS_PATTERN;
@@ -111,7 +114,7 @@ static void try_packing(const struct planner *planner, struct access_plan *plan)
     if (!is_on(planner->backend, USE_PACKED_RECORDS) || record->unit >= word || size % word ||
         (is_store(plan) && record->used_count < record->length) ||
         (address.kind == SHAPE_LINEAR && address.stride % word) ||
-        (has_window(planner, plan) && plan->window.address.scale % word))
+        (has_window(planner, plan) && record_spacing(&planner->indexing, plan->window.slides) % word))
         return;
     plan->is_packed = true;
     record->unit = word;
@@ -121,7 +124,7 @@ static void try_packing(const struct planner *planner, struct access_plan *plan)
 
 struct map plan_accesses(const struct backend *backend, const struct shapes *shapes, unsigned width, struct pool *pool)
 {
-    struct planner planner = {backend, shapes, width};
+    struct planner planner = {backend, shapes, .width = width};
     struct map groups = find_access_groups(shapes, is_on(backend, USE_ACCESS_GROUPS), pool), plans = {.pool = pool};
     FOR_EACH_IN_FUNCTION (access, shapes->cfg->function) {
         const struct access_group *group = map_get(&groups, access);
@@ -130,6 +133,8 @@ struct map plan_accesses(const struct backend *backend, const struct shapes *sha
         struct access_plan *plan = pool_allocate(pool, 1, sizeof *plan);
         plan->group = group;
         plan->record = record_of(group);
+        planner.is_indexed = !is_linear(shape_of(shapes, access_pointer(access))) &&
+                             find_indexing(shapes, access, width, &planner.indexing);
         try_packing(&planner, plan);
         choose_methods(&planner, plan);
         for (unsigned i = 0; i < group->member_count; i++)

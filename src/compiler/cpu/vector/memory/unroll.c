@@ -1,5 +1,6 @@
 /* In `for (k...) sum += a[row * n + k]`, the lanes' addresses are far apart, but one work-item's are contiguous. A few
  * turns at once read a whole piece of each row, and a transposition then replaces that many gathers. */
+#include "compiler/analysis/slope.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/vector/memory/plan.h"
 #include "compiler/cpu/vector/vector.h"
@@ -7,65 +8,10 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-enum { PIECE_BYTES = 16, MOST_TURNS = 4, LARGEST_LOOP = 80, MOST_DEPTH = 8 };
-
-struct walk {
-    const struct cfg *cfg;
-    const struct loop *loop;
-};
-
-static bool find_step(const struct walk *walk, LLVMValueRef value, unsigned depth, int64_t *step);
-
-static bool find_phi_step(const struct walk *walk, LLVMValueRef phi, int64_t *step)
-{
-    if (cfg_block_of(walk->cfg, phi) != walk->loop->header)
-        return false;
-    LLVMValueRef next = incoming_from(phi, walk->loop->last->llvm);
-    if (has_kind(LLVMTypeOf(phi), LLVMPointerTypeKind))
-        return constant_distance(phi, next, step);
-    return opcode_of(next) == LLVMAdd && LLVMGetOperand(next, 0) == phi &&
-           constant_integer(LLVMGetOperand(next, 1), step);
-}
-
-static bool find_gep_step(const struct walk *walk, LLVMValueRef gep, unsigned depth, int64_t *step)
-{
-    bool is_known = find_step(walk, LLVMGetOperand(gep, 0), depth, step);
-    for (unsigned i = 1; is_known && i < data_operand_count(gep); i++) {
-        struct gep_step term = gep_step(gep, i);
-        int64_t own = 0;
-        is_known = !term.index || find_step(walk, term.index, depth, &own);
-        *step = (int64_t)(*step + (uint64_t)own * term.scale);
-    }
-    return is_known;
-}
-
-/* What one turn of the loop adds to the value. Wrapping is ignored, since only speed depends on the answer. */
-static bool find_step(const struct walk *walk, LLVMValueRef value, unsigned depth, int64_t *step)
-{
-    *step = 0;
-    if (!loop_contains(walk->loop, cfg_block_of(walk->cfg, value)))
-        return true;
-    LLVMOpcode opcode = depth++ < MOST_DEPTH ? opcode_of(value) : 0;
-    if (opcode == LLVMPHI)
-        return find_phi_step(walk, value, step);
-    if (opcode == LLVMGetElementPtr)
-        return find_gep_step(walk, value, depth, step);
-    if (opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc)
-        return find_step(walk, LLVMGetOperand(value, 0), depth, step);
-    int64_t other = 0;
-    if (opcode == LLVMAdd
-            ? !find_step(walk, LLVMGetOperand(value, 1), depth, &other)
-            : (opcode != LLVMMul && opcode != LLVMShl) || !constant_integer(LLVMGetOperand(value, 1), &other))
-        return false;
-    bool is_known = find_step(walk, LLVMGetOperand(value, 0), depth, step);
-    uint64_t own = *step;
-    *step = (int64_t)(opcode == LLVMAdd ? own + other : opcode == LLVMMul ? own * other : own << (other & 63));
-    return is_known;
-}
+enum { PIECE_BYTES = 16, MOST_TURNS = 4, LARGEST_LOOP = 80 };
 
 static unsigned choose_turns(const struct shapes *shapes, const struct map *plans, const struct loop *loop)
 {
-    struct walk walk = {shapes->cfg, loop};
     unsigned turns = 1, size = 0;
     if (loop->header != loop->last || loop_diverges(shapes->schedule, loop))
         return 1;
@@ -73,7 +19,7 @@ static unsigned choose_turns(const struct shapes *shapes, const struct map *plan
         const struct access_plan *plan = map_get(plans, access);
         int64_t step = 0;
         size++;
-        if (plan && is_scattered(plan) && find_step(&walk, access_pointer(access), 0, &step) &&
+        if (plan && is_scattered(plan) && find_turn_step(shapes, loop, access_pointer(access), &step) &&
             step == plan->group->end - plan->group->begin && step * turns < PIECE_BYTES)
             turns = step * MOST_TURNS > PIECE_BYTES && PIECE_BYTES % step == 0 ? PIECE_BYTES / step : MOST_TURNS;
     }

@@ -1,23 +1,37 @@
-/* A table is known by the range of its index or by its variable. A sliding window is a guess from the index's form. */
+/* A table is known by the range of its index or by its variable. A sliding window is a guess from the index's slope. */
 #include "compiler/cpu/vector/memory/window.h"
 
 #include "bundle/kernel_abi.h"
 #include "compiler/analysis/range.h"
 #include "compiler/cpu/passes.h"
-#include "compiler/cpu/vector/memory/pattern.h"
+
+#include <math.h>
 
 enum {
     LARGEST_REGION = 1500, /* in instructions: a window is much more code than a gather */
-    MOST_OVERLAPPING = 4,  /* records that share an element */
-    MOST_SLICE = 40
+    MOST_OVERLAPPING = 4   /* records that share an element */
 };
 
-/* Picking from this many vectors takes about half as long as gathering. */
+int64_t record_spacing(const struct indexing *indexing, bool slides)
+{
+    uint64_t granule = indexing->slope.granule;
+    return indexing->address.scale * (int64_t)(slides && granule && granule <= MOST_RECORD_BYTES ? granule : 1);
+}
+
+unsigned count_picks(const struct record *record)
+{
+    unsigned words = round_up(record->length * record->unit, sizeof(uint32_t)) / sizeof(uint32_t) + 1;
+    return record->unit < sizeof(uint32_t) && words < record->used_count ? words : record->used_count;
+}
+
+/* Picking from this many vectors takes about half as long as gathering, where each field needs its own insertions. */
 static unsigned affordable_vectors(const struct cpu_target *plan, const struct record *record)
 {
     if (plan->has_mask_registers)
-        return MOST_WINDOW_VECTORS / record->used_count;
-    return plan->has_gathers && record->unit <= sizeof(uint32_t) ? 2 / record->used_count : 0;
+        return MOST_WINDOW_VECTORS / count_picks(record);
+    if (!plan->has_gathers || record->unit > sizeof(uint32_t))
+        return 0;
+    return (record->unit < sizeof(uint32_t) && record->used_count > 1 ? 4 : 2) / count_picks(record);
 }
 
 static unsigned count_vectors(const struct cpu_target *plan, uint64_t size)
@@ -47,7 +61,7 @@ static bool find_indices(const struct backend *backend, const struct indexed_add
     return *count > 0 && *count <= ABI_MEMORY_SLACK;
 }
 
-/* A table is read beyond its end, and LLVM concludes that a load which is wider than a variable does not touch it. It
+/* A window is read beyond its end, and LLVM concludes that a load which is wider than a variable does not touch it. It
  * would then move the load past the variable's stores. The sizes of buffers it never learns. */
 static bool may_be_program_variable(const struct backend *backend, LLVMValueRef pointer)
 {
@@ -60,80 +74,52 @@ static bool may_be_program_variable(const struct backend *backend, LLVMValueRef 
     return false;
 }
 
-struct slice {
-    const struct shapes *shapes;
-    unsigned budget;
-    bool has_steps; /* it is not linear even far from any edge */
-};
-
-static bool is_smooth_operation(LLVMValueRef value)
+static bool is_spaced_for_window(const struct record *record, int64_t spacing)
 {
-    enum shape_rule rule = called_primitive(value)->shape_rule;
-    return rule == RULE_SMOOTH || rule == RULE_CLAMP || LLVMIsACastInst(value) || opcode_of(value) == LLVMFreeze ||
-           opcode_of(value) == LLVMSelect || (LLVMIsABinaryOperator(value) && opcode_of(value) != LLVMXor);
+    return spacing % record->unit == 0 && record->length * record->unit <= MOST_OVERLAPPING * spacing &&
+           spacing <= MOST_RECORD_BYTES;
 }
 
-/* Whether the value follows from the ids by plain arithmetic. A coordinate that was a float and is scaled to a row
- * is that of a rotation or a warp, whose lanes cross rows. */
-static bool is_smooth(struct slice *slice, LLVMValueRef value, bool is_scaled)
+static bool find_table(const struct backend *backend, const struct record *record, struct window *window)
 {
-    enum { LARGEST_FACTOR = 4 };
-    struct shape shape = shape_of(slice->shapes, value);
-    if (!is_linear(shape) && is_edge_step(slice->shapes, value)) {
-        slice->has_steps = true;
-        return !is_scaled;
-    }
-    if (is_linear(shape) || (shape.kind == SHAPE_LINEAR && !is_smooth_operation(value)))
-        return shape.stride >= 0 && shape.stride <= LARGEST_FACTOR;
-    LLVMOpcode opcode = opcode_of(value);
-    if (slice->budget == 0 || !is_smooth_operation(value) ||
-        (is_scaled && !has_kind(LLVMTypeOf(value), LLVMIntegerTypeKind)))
+    const struct indexed_address *address = &window->address;
+    uint64_t count = 0;
+    if (!is_spaced_for_window(record, address->scale) ||
+        !find_indices(backend, address, record->begin, &window->first_index, &count))
         return false;
-    slice->budget--;
-    int64_t factor = 0;
-    if ((opcode == LLVMMul || opcode == LLVMShl) && constant_integer(LLVMGetOperand(value, 1), &factor) &&
-        (factor < 0 || factor > LARGEST_FACTOR))
-        return false;
-    slice->has_steps |= shape.kind == SHAPE_VARYING || shape.guard == GUARD_BITS_SET || shape.guard == GUARD_BITS_CLEAR;
-    for (unsigned i = opcode == LLVMSelect; i < data_operand_count(value); i++)
-        if (!is_smooth(slice, LLVMGetOperand(value, i), is_scaled || (opcode == LLVMMul && !factor)))
-            return false;
-    return true;
+    window->vector_count = count_vectors(backend->plan, (count - 1) * address->scale + record->length * record->unit);
+    return window->vector_count <= affordable_vectors(backend->plan, record);
 }
 
-static bool may_slide(const struct backend *backend, const struct shapes *shapes, const struct record *record,
-                      LLVMValueRef index)
+/* The rise is only an estimate, so half of the room that it asks for is still worth a test. */
+static bool find_sliding_window(const struct backend *backend, const struct indexing *indexing,
+                                const struct record *record, unsigned width, struct window *window)
 {
-    struct slice slice = {shapes, MOST_SLICE, false};
-    bool can_mask = backend->plan->has_mask_registers || record->unit >= sizeof(uint32_t);
-    return is_on(backend, USE_SLIDING_WINDOWS) && can_mask && bit_width(LLVMTypeOf(index)) >= 32 &&
-           is_smooth(&slice, index, false) && slice.has_steps;
+    enum { STEEPEST = 4 * MOST_RECORD_BYTES };
+    const struct slope *slope = &indexing->slope;
+    int64_t scale = indexing->address.scale, spacing = record_spacing(indexing, true);
+    if (!slope->has_stairs || slope->rise > STEEPEST || bit_width(LLVMTypeOf(indexing->address.index)) < 32 ||
+        !is_spaced_for_window(record, spacing) || (scale % record->unit && record->unit % scale))
+        return false;
+    unsigned affordable = affordable_vectors(backend->plan, record);
+    double size = fmax(slope->rise, 2) * (double)scale * width;
+    window->vector_count = count_vectors(backend->plan, (uint64_t)size);
+    affordable = affordable > 2 ? affordable / 2 : affordable;
+    if (window->vector_count > affordable && slope->rise > 2)
+        window->vector_count /= 2;
+    return window->vector_count > 0 && window->vector_count <= affordable &&
+           record->length * record->unit < window->vector_count * backend->plan->vector_bits / 8;
 }
 
-bool find_window(const struct backend *backend, const struct shapes *shapes, LLVMValueRef leader,
+bool find_window(const struct backend *backend, const struct shapes *shapes, const struct indexing *indexing,
                  const struct record *record, unsigned width, struct window *window)
 {
-    struct indexed_address *address = &window->address;
-    LLVMValueRef pointer = access_pointer(leader);
-    unsigned affordable = affordable_vectors(backend->plan, record), size = record->length * record->unit;
-    if (!affordable || !LLVMIsALoadInst(leader) || is_linear(shape_of(shapes, pointer)) ||
-        !split_address(pointer, address) || !is_uniform(shape_of(shapes, address->base)) ||
-        bit_width(LLVMTypeOf(address->index)) > 64 || address->scale <= 0 || address->scale % record->unit ||
-        size > MOST_OVERLAPPING * address->scale || address->scale > MOST_RECORD_BYTES ||
-        shapes->cfg->instruction_count > LARGEST_REGION)
+    *window = (struct window){.address = indexing->address};
+    if (shapes->cfg->instruction_count > LARGEST_REGION || may_be_program_variable(backend, window->address.base))
         return false;
-    uint64_t count = 0;
-    window->slides = false;
-    if (is_on(backend, USE_TABLES) && shape_of(shapes, pointer).kind == SHAPE_VARYING &&
-        !may_be_program_variable(backend, address->base) &&
-        find_indices(backend, address, record->begin, &window->first_index, &count)) {
-        window->vector_count = count_vectors(backend->plan, (count - 1) * address->scale + size);
-        if (window->vector_count <= affordable)
-            return true;
-    }
+    if (is_on(backend, USE_TABLES) && shape_of(shapes, window->address.index).kind == SHAPE_VARYING &&
+        find_table(backend, record, window))
+        return true;
     window->slides = true;
-    window->vector_count = count_vectors(backend->plan, 2 * width * address->scale);
-    bool has_byte_numbers = window->vector_count * backend->plan->vector_bits / 8 / record->unit <= UINT8_MAX + 1;
-    return window->vector_count <= (affordable > 2 ? affordable / 2 : affordable) && has_byte_numbers &&
-           may_slide(backend, shapes, record, address->index);
+    return is_on(backend, USE_SLIDING_WINDOWS) && find_sliding_window(backend, indexing, record, width, window);
 }

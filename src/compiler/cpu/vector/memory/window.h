@@ -5,6 +5,7 @@
 
 #include "compiler/cpu/regions/build.h"
 #include "compiler/cpu/vector/memory/groups.h"
+#include "compiler/cpu/vector/memory/pattern.h"
 
 enum { MOST_WINDOW_VECTORS = 16 };
 
@@ -15,8 +16,14 @@ struct window {
     int64_t first_index;   /* otherwise, that of the record at which it starts */
 };
 
-/* Returns false if there is no window, or none that would beat a gather. */
-bool find_window(const struct backend *backend, const struct shapes *shapes, LLVMValueRef leader,
+/* The bytes that the records are known to be a multiple of apart, or in a sliding window likely to be. */
+int64_t record_spacing(const struct indexing *indexing, bool slides);
+
+/* How many times a lane picks from the window. Narrow fields may be cut from the words that the record touches. */
+unsigned count_picks(const struct record *record);
+
+/* For a load. Returns false if there is no window, or none that would beat a gather. */
+bool find_window(const struct backend *backend, const struct shapes *shapes, const struct indexing *indexing,
                  const struct record *record, unsigned width, struct window *window);
 
 #endif

@@ -88,3 +88,43 @@ kernel void streamed(global double2 *out, double x)
 {
     out[get_global_id(0)] = (double2)(x * get_global_id(0), x);
 }
+
+/* The index counts bytes, and comes out of a loop that mirrors it at the border. */
+// after widen for x86-64-v3 without choose-parts,streaming, in mirrored.unmasked:
+//   1 = load <8 x float>, ptr addrspace\(1\)
+kernel void mirrored(global const uchar *in, global float *out, int width, int offset)
+{
+    int x = (int)get_global_id(0) - 2;
+    while (x < 0 || x >= width)
+        x = x < 0 ? -x : 2 * width - 2 - x;
+    out[get_global_id(0)] = exp(*(global const float *)(in + mad24(x, 4, offset)));
+}
+
+// after widen for x86-64-v3 without choose-parts,streaming, in stepped.unmasked:
+//   1 llvm.masked.load.v8f32
+kernel void stepped(global const float *in, global float *out, int n, int step, int offset)
+{
+    for (int i = get_global_id(0); i < n; i += get_global_size(0))
+        out[i] = exp(in[i * step + offset]);
+}
+
+/* The window has room for pixels of three bytes, at twice the scale. */
+// after widen for x86-64-v4 without choose-parts,streaming, in window.unmasked:
+//   2 = load <16 x i32>, ptr addrspace\(1\)
+//   2 anycl.opaque.3
+// after widen for x86-64-v3 without choose-parts,streaming, in window.unmasked:
+//   2 = load <8 x i32>, ptr addrspace\(1\)
+kernel void window(global const uchar *in, global float *out, float scale, int offset)
+{
+    int x = get_global_id(0);
+    out[x] = exp(length(convert_float3(vload3(0, in + mad24((int)(x * scale), 3, offset)))));
+}
+
+/* The gather keeps its 32-bit indices. The second one is for lanes at the end of a page. */
+// after widen for x86-64-v4 without choose-parts,streaming, in bytes.unmasked:
+//   2 llvm.masked.gather.v16i32
+//   0 getelementptr.*<16 x i64>|ptrtoint <16
+kernel void bytes(global const uchar *in, global const int *places, global float *out)
+{
+    out[get_global_id(0)] = exp((float)in[places[get_global_id(0)] ^ 1]);
+}
