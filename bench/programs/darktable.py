@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .items import Array, Item, Measurement, Session, picture
+from .items import Array, Item, Measurement, ProcessTimer, Session, picture
 
 WIDTH, HEIGHT = 1200, 800
 
@@ -56,6 +56,7 @@ class Export:
     log: str
     pixels: Array
     seconds: float
+    factor: float
 
 
 def raw_file() -> bytes:
@@ -140,21 +141,22 @@ def export(session: Session) -> Export:
     folder = session.folder
     if not (folder / "config").exists():
         set_up(folder)
-    start = session.now()
+    timer = ProcessTimer(session)
     log = run_darktable(folder, "photo.dng", "edits.xmp")
-    seconds = session.now() - start
+    seconds, factor = timer.stop()
     _, size, _, data = (folder / "out.pfm").read_bytes().split(b"\n", 3)
     width, height = map(int, size.split())
-    return Export(log, np.frombuffer(data[-12 * width * height :], "<f4"), seconds)
+    return Export(log, np.frombuffer(data[-12 * width * height :], "<f4"), seconds, factor)
 
 
 def item(module: str) -> Item:
     def measure(session: Session) -> Measurement:
         done = export(session)
-        times = re.search(rf"took (\S+) secs \((\S+) CPU\).* processed `{module}' on GPU", done.log)
+        # The log's CPU times leave out the system's share, and can be 0.
+        times = re.search(rf"took (\S+) secs .* processed `{module}' on GPU", done.log)
         if not times:
             raise RuntimeError(f"darktable did not run {module} with OpenCL:\n{done.log}")
-        seconds = float(times[2 if session.uses_cpu_time else 1])
+        seconds = float(times[1]) * done.factor
         return Measurement(seconds, done.pixels[::7], 5e-3, 1e-3, whole=done.seconds / len(MODULES))
 
     return measure

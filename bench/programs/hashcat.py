@@ -4,12 +4,11 @@ import os
 import re
 import shutil
 import subprocess
-import time
 from pathlib import Path
 
 import numpy as np
 
-from .items import Item, Measurement, Session, cpu_seconds
+from .items import Item, Measurement, ProcessTimer, Session
 
 HASHES = 1e6
 
@@ -27,17 +26,14 @@ def private_copy(folder: Path) -> Path:
 def item(mode: int) -> Item:
     def measure(session: Session) -> Measurement:
         command = [str(private_copy(session.folder)), "-b", "-D1", "--force", "-O", "--machine-readable", f"-m{mode}"]
-        start, wall_start, cpu_start = session.now(), time.perf_counter(), cpu_seconds()
+        timer = ProcessTimer(session)
         process = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, check=False)
-        whole, output = session.now() - start, process.stdout + process.stderr
+        whole, factor = timer.stop()
+        output = process.stdout + process.stderr
         speed = re.search(rf"^1:{mode}:.*:([1-9]\d*)$", output, re.MULTILINE)
         if process.returncode != 0 or not speed or "self-test failed" in output:
             raise RuntimeError(output)
-        seconds = HASHES / int(speed[1])
-        if session.uses_cpu_time:
-            # hashcat goes by the clock, so allow for the share of the CPU that it had.
-            seconds *= (cpu_seconds() - cpu_start) / (time.perf_counter() - wall_start)
-        return Measurement(seconds, np.empty(0), whole=whole)
+        return Measurement(factor * HASHES / int(speed[1]), np.empty(0), whole=whole)
 
     return measure
 

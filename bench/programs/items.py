@@ -52,6 +52,19 @@ def cpu_seconds() -> float:
     return time.process_time() + times.children_user + times.children_system
 
 
+class ProcessTimer:
+    """Times a program that runs as a child and reports times of its own, which go by the clock."""
+
+    def __init__(self, session: Session) -> None:
+        self.uses_cpu_time = session.uses_cpu_time
+        self.wall_start, self.cpu_start = time.perf_counter(), cpu_seconds()
+
+    def stop(self) -> tuple[float, float]:
+        """The child's whole time, and the factor for those that it reports: in CPU time, its share of a CPU."""
+        wall, cpu = time.perf_counter() - self.wall_start, cpu_seconds() - self.cpu_start
+        return (cpu, cpu / wall) if self.uses_cpu_time else (wall, 1)
+
+
 class Stopwatch:
     """Start one when the host's data is ready, before the program first touches OpenCL for this item."""
 
