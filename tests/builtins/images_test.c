@@ -151,6 +151,28 @@ static void formats_convert_and_stay_inside(void **state)
     assert_true(count >= 3 * COUNT_OF(channel_types) + 1);
 }
 
+static void srgb_is_decoded(void **state)
+{
+    (void)state;
+    unsigned char bytes[HEIGHT][WIDTH][4];
+    for (size_t i = 0; i < sizeof bytes; i++)
+        ((unsigned char *)bytes)[i] = (unsigned char)(i * 7);
+    cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = WIDTH, .image_height = HEIGHT};
+    for (int is_reversed = 0; is_reversed <= 1; is_reversed++) {
+        cl_image_format format = {is_reversed ? CL_sBGRA : CL_sRGBA, CL_UNORM_INT8};
+        cl_mem image = clCreateImage(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, &format, &shape, bytes, NULL);
+        union channel read[2 * WIDTH][4] = {0};
+        run_copy("read", &channel_types[0], image, read);
+        for (size_t i = 0; i < 4 * WIDTH; i++) {
+            size_t x = i / 4, color = i % 4;
+            double stored = bytes[1][x][is_reversed && color < 3 ? 2 - color : color] / 255.0;
+            double linear = stored <= 0.04045 ? stored / 12.92 : pow((stored + 0.055) / 1.055, 2.4);
+            assert_true(fabs(read[x][color].as_float - (color < 3 ? linear : stored)) < 1e-5);
+        }
+        assert_success(clReleaseMemObject(image));
+    }
+}
+
 struct sampling {
     cl_addressing_mode addressing;
     bool normalized, linear;
@@ -267,6 +289,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(formats_convert_and_stay_inside),
+        cmocka_unit_test(srgb_is_decoded),
         cmocka_unit_test(samplers_address_and_filter),
     };
     return cmocka_run_group_tests(tests, build_kernels, close_device);

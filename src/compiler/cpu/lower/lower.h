@@ -11,6 +11,9 @@
 /* subroutines.c: whether the function's parameters and result are small enough to pass as values. */
 bool can_be_subroutine(LLVMValueRef function);
 
+/* subroutines.c: the callee if it is a built-in subroutine that all kernels share, or NULL. */
+LLVMValueRef called_shared(LLVMValueRef value);
+
 /* constructors.c: a function that runs the program's constructors, or destructors, or NULL if it has none. */
 LLVMValueRef gather_constructors(struct backend *backend);
 LLVMValueRef gather_destructors(struct backend *backend);

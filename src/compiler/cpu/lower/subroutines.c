@@ -16,6 +16,19 @@ struct passing {
     bool is_by_address; /* in clang's code, a pointer to a copy of a `type` stands for it */
 };
 
+/* A built-in function of such a name is adopted once for the whole module, and belongs to no kernel or build, so that
+ * code which many carry and few run is compiled once. It may use no id, no private array and no other subroutine. */
+static bool is_shared(LLVMValueRef function)
+{
+    static const char prefix[] = "__anycl_shared_";
+    return strncmp(value_name(function), prefix, strlen(prefix)) == 0 && !LLVMIsDeclaration(function);
+}
+
+static unsigned item_parameter_count(LLVMValueRef old)
+{
+    return is_shared(old) ? 0 : ITEM_ARGUMENTS;
+}
+
 static bool is_aggregate(LLVMTypeRef type)
 {
     return has_kind(type, LLVMStructTypeKind) || has_kind(type, LLVMArrayTypeKind);
@@ -88,7 +101,7 @@ static LLVMTypeRef subroutine_type(struct backend *backend, LLVMValueRef old, LL
 {
     LLVMTypeRef *types = NULL, words[MOST_WORDS];
     unsigned count = 0;
-    while (count < ITEM_ARGUMENTS) {
+    while (count < item_parameter_count(old)) {
         LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(item_function, count));
         POOL_APPEND(backend->pool, types, count, type);
     }
@@ -121,11 +134,11 @@ static void build_body(struct backend *backend, LLVMValueRef function, LLVMValue
     LLVMValueRef *parameters = pool_allocate(backend->pool, LLVMCountParams(function), sizeof *parameters);
     LLVMValueRef *arguments = pool_allocate(backend->pool, LLVMCountParams(old), sizeof *arguments);
     LLVMGetParams(function, parameters);
-    parameters += ITEM_ARGUMENTS;
+    parameters += item_parameter_count(old);
     build_in(backend, LLVMAppendBasicBlockInContext(backend->context, function, ""));
     for (unsigned i = 0; i < LLVMCountParams(old); i++) {
         struct passing passing = parameter_passing(old, i);
-        arguments[i] = common_constant(old, i);
+        arguments[i] = is_shared(old) ? NULL : common_constant(old, i);
         if (!arguments[i])
             arguments[i] = passing.word ? build_from_words(backend, passing, parameters) : *parameters;
         parameters += passing.count;
@@ -151,7 +164,7 @@ static void redirect_call(struct backend *backend, LLVMValueRef call, LLVMValueR
     LLVMValueRef *arguments = pool_allocate(backend->pool, LLVMCountParams(function), sizeof *arguments),
                  *next = arguments;
     build_before(backend, call);
-    for (unsigned i = 0; i < ITEM_ARGUMENTS; i++)
+    for (unsigned i = 0; i < item_parameter_count(old); i++)
         *next++ = LLVMConstNull(LLVMTypeOf(LLVMGetParam(function, i)));
     for (unsigned i = 0; i < LLVMCountParams(old); i++) {
         struct passing passing = parameter_passing(old, i);
@@ -177,8 +190,10 @@ static struct item *adopt(struct backend *backend, const struct item *owner, LLV
     item->function = add_function(backend, pool_format(backend->pool, "%.*s.subroutine", (int)strcspn(name, "."), name),
                                   subroutine_type(backend, old, owner->function));
     add_attribute(item->function, LLVMAttributeFunctionIndex, "noinline", 0);
-    add_mark(item->function, SUBROUTINE_MARK);
-    describe_ranges(backend, item);
+    if (!is_shared(old)) {
+        add_mark(item->function, SUBROUTINE_MARK);
+        describe_ranges(backend, item);
+    }
     LLVMValueRef *calls = NULL;
     size_t count = 0;
     FOR_EACH_USE (use, old)
@@ -191,29 +206,50 @@ static struct item *adopt(struct backend *backend, const struct item *owner, LLV
     return item;
 }
 
-static void adopt_callees(struct backend *backend, struct kernel *kernel, LLVMValueRef caller, struct map *adopted)
+struct adoptions {
+    struct map items;
+    struct item **shared;
+    unsigned shared_count;
+};
+
+static void adopt_callees(struct backend *backend, struct kernel *kernel, LLVMValueRef caller,
+                          struct adoptions *adopted)
 {
     for (LLVMValueRef call = first_in_function(caller); call;) {
         LLVMValueRef old = called_subroutine(call), before = LLVMGetPreviousInstruction(call);
-        if (!old || map_get(adopted, old)) {
+        if (!old || map_get(&adopted->items, old)) {
             call = next_in_function(call);
             continue;
         }
         LLVMBasicBlockRef block = LLVMGetInstructionParent(call);
         adopt_callees(backend, kernel, old, adopted);
         struct item *item = adopt(backend, kernel->item, old);
-        map_put(adopted, item->function, item);
-        POOL_APPEND(backend->pool, kernel->subroutines, kernel->subroutine_count, item);
+        map_put(&adopted->items, item->function, item);
+        if (is_shared(old))
+            POOL_APPEND(backend->pool, adopted->shared, adopted->shared_count, item);
+        else
+            POOL_APPEND(backend->pool, kernel->subroutines, kernel->subroutine_count, item);
         call = before ? before : LLVMGetFirstInstruction(block);
     }
 }
 
+/* No later pass visits it. */
+static void finish_shared(struct backend *backend, struct item *item)
+{
+    optimize_function(backend, item->function, "sroa,early-cse," TIDY);
+    lower_calls(backend, item);
+    settle_arithmetic(backend, item->function);
+}
+
 void adopt_subroutines(struct backend *backend)
 {
-    struct map adopted = {.pool = backend->pool};
+    struct adoptions adopted = {.items = {.pool = backend->pool}};
+    FOR_EACH_FUNCTION (function, backend->module)
+        if (is_shared(function))
+            add_mark(function, SUBROUTINE_MARK);
     for (unsigned i = 0; i < backend->kernel_count; i++)
         adopt_callees(backend, &backend->kernels[i], backend->kernels[i].item->function, &adopted);
-    if (!adopted.count)
+    if (!adopted.items.count)
         return;
     optimize_module(backend, "always-inline,globaldce");
     for (struct kernel *kernel = backend->kernels; kernel < backend->kernels + backend->kernel_count; kernel++) {
@@ -222,6 +258,8 @@ void adopt_subroutines(struct backend *backend)
             optimize_function(backend, function, "sroa,early-cse,simplifycfg");
         }
     }
+    for (unsigned i = 0; i < adopted.shared_count; i++)
+        finish_shared(backend, adopted.shared[i]);
     optimize_module(backend, "cgscc(function-attrs)");
 }
 
@@ -229,6 +267,12 @@ LLVMValueRef called_subroutine(LLVMValueRef value)
 {
     LLVMValueRef callee = LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
     return callee && has_mark(callee, SUBROUTINE_MARK) ? callee : NULL;
+}
+
+LLVMValueRef called_shared(LLVMValueRef value)
+{
+    LLVMValueRef callee = LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+    return callee && is_shared(callee) ? callee : NULL;
 }
 
 void pass_item_parameters(struct backend *backend, LLVMValueRef function)

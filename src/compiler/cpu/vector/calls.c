@@ -2,6 +2,7 @@
  * one, the vectors of a varying one, and for one that is likely linear both, and whether it is. */
 #include "compiler/cpu/vector/calls.h"
 
+#include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/vector/widener.h"
 
 /* Beyond this many forms, only addresses keep their shapes, which bounds the code. */
@@ -42,23 +43,40 @@ static struct call_form *find_form(const struct subroutine *subroutine, const st
     return NULL;
 }
 
+static bool is_real(LLVMValueRef value)
+{
+    return has_kind(component_type(LLVMTypeOf(value), 0), LLVMFloatTypeKind);
+}
+
+/* So that a program needs few forms of a shared subroutine, they ignore what is known of its data, and take a
+ * linear value for a likely one. */
+static struct shape shared_shape(LLVMValueRef argument, struct shape shape)
+{
+    shape.unwrapped = false;
+    shape.likely |= shape.stride != 0;
+    return is_real(argument) ? (struct shape){.kind = SHAPE_VARYING} : shape;
+}
+
 struct call_form *find_call_form(struct backend *backend, const struct shapes *shapes, LLVMValueRef instruction,
                                  unsigned width)
 {
-    if (!called_subroutine(instruction) || shape_of(shapes, instruction).kind != SHAPE_VARYING)
+    LLVMValueRef callee = called_shared(instruction) ? called_shared(instruction) : called_subroutine(instruction);
+    if (!callee || shape_of(shapes, instruction).kind != SHAPE_VARYING)
         return NULL;
-    struct subroutine *subroutine = find_subroutine(backend, called_subroutine(instruction));
+    struct subroutine *subroutine = find_subroutine(backend, callee);
     if (!subroutine->cfg)
         return NULL;
     unsigned count = data_operand_count(instruction), other_count = 0;
     struct shape *parameters = pool_allocate(backend->pool, count, sizeof *parameters);
+    bool shares = called_shared(instruction);
     for (unsigned i = 0; i < count; i++) {
         struct shape shape = shape_of(shapes, LLVMGetOperand(instruction, i));
+        shape = shares ? shared_shape(LLVMGetOperand(instruction, i), shape) : shape;
         parameters[i] = shape.kind == SHAPE_LINEAR ? shape : (struct shape){.kind = SHAPE_VARYING};
         parameters[i].guard = GUARD_NONE;
     }
     struct call_form *form = find_form(subroutine, parameters, width, &other_count);
-    for (unsigned i = ITEM_ARGUMENTS; !form && other_count >= MOST_SPECIAL_FORMS && i < count; i++)
+    for (unsigned i = ITEM_ARGUMENTS; !form && !shares && other_count >= MOST_SPECIAL_FORMS && i < count; i++)
         if (!has_kind(LLVMTypeOf(LLVMGetOperand(instruction, i)), LLVMPointerTypeKind))
             parameters[i] = (struct shape){.kind = SHAPE_VARYING};
     form = form ? form : find_form(subroutine, parameters, width, &other_count);
@@ -113,24 +131,66 @@ LLVMValueRef add_wide_subroutine(struct widener *widener)
     return function;
 }
 
-void widen_subroutine_call(struct widener *widener, LLVMValueRef call, const struct call_form *form)
+static LLVMValueRef first_of_part(struct widener *widener, LLVMValueRef value, int64_t stride, unsigned part)
+{
+    LLVMValueRef first = first_of(widener, value);
+    int64_t distance = stride * widener->width * part;
+    if (distance == 0)
+        return first;
+    return has_kind(LLVMTypeOf(first), LLVMPointerTypeKind)
+               ? build_constant_offset(widener->backend, first, distance)
+               : LLVMBuildAdd(widener->builder, first, constant_of(LLVMTypeOf(first), distance), "");
+}
+
+static LLVMValueRef *list_arguments(struct widener *widener, LLVMValueRef call, const struct call_form *form,
+                                    unsigned part)
 {
     struct backend *backend = widener->backend;
     LLVMValueRef *arguments = pool_allocate(backend->pool, LLVMCountParams(form->function), sizeof *arguments),
                  *next = arguments;
-    *next++ = widener->mask.parts[0] ? widener->mask.parts[0] : LLVMConstAllOnes(mask_type(widener));
+    *next++ = widener->mask.parts[part] ? widener->mask.parts[part] : LLVMConstAllOnes(mask_type(widener));
     for (unsigned i = 0; i < data_operand_count(call); i++) {
         LLVMValueRef argument = LLVMGetOperand(call, i);
         struct shape shape = form->shapes->request.parameters[i];
         if (shape.kind == SHAPE_LINEAR)
-            *next++ = first_of(widener, argument);
+            *next++ = first_of_part(widener, argument, shape.stride, part);
         if (shape.likely)
             *next++ = holds_of(widener, argument);
         for (unsigned c = 0; !is_linear(shape) && c < component_count(LLVMTypeOf(argument)); c++)
-            *next++ =
-                (component_type(LLVMTypeOf(argument), c) == backend->i1 ? mask_of : vector_of)(widener, argument, c, 0);
+            *next++ = (component_type(LLVMTypeOf(argument), c) == backend->i1 ? mask_of : vector_of)(widener, argument,
+                                                                                                     c, part);
     }
-    LLVMValueRef results = build_call(backend, form->function, arguments);
-    for (unsigned c = 0; c < component_count(LLVMTypeOf(call)); c++)
-        set_vector(widener, call, c, 0, LLVMBuildExtractValue(widener->builder, results, c, ""));
+    return arguments;
+}
+
+/* One of several parts may have no active lane. */
+static LLVMValueRef build_call_if_active(struct widener *widener, LLVMValueRef callee, LLVMValueRef *arguments)
+{
+    struct backend *backend = widener->backend;
+    LLVMBuilderRef builder = widener->builder;
+    LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(builder);
+    LLVMValueRef lanes = LLVMBuildBitCast(builder, mask_to_condition(widener, arguments[0]),
+                                          LLVMIntTypeInContext(backend->context, widener->width), "");
+    LLVMBasicBlockRef from[] = {add_block(backend, ""), LLVMGetInsertBlock(builder)}, after = add_block(backend, "");
+    LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, lanes, ""), from[0], after);
+    build_in(backend, from[0]);
+    LLVMSetCurrentDebugLocation2(builder, location);
+    LLVMValueRef results = build_call(backend, callee, arguments);
+    LLVMBuildBr(builder, after);
+    LLVMPositionBuilderAtEnd(builder, after);
+    LLVMValueRef phi = LLVMBuildPhi(builder, LLVMTypeOf(results), "");
+    LLVMAddIncoming(phi, (LLVMValueRef[]){results, LLVMConstNull(LLVMTypeOf(results))}, from, COUNT_OF(from));
+    return phi;
+}
+
+void widen_subroutine_call(struct widener *widener, LLVMValueRef call, const struct call_form *form)
+{
+    FOR_EACH_PART (part, widener) {
+        LLVMValueRef *arguments = list_arguments(widener, call, form, part);
+        LLVMValueRef results = widener->parts > 1 && widener->mask.parts[part]
+                                   ? build_call_if_active(widener, form->function, arguments)
+                                   : build_call(widener->backend, form->function, arguments);
+        for (unsigned c = 0; c < component_count(LLVMTypeOf(call)); c++)
+            set_vector(widener, call, c, part, LLVMBuildExtractValue(widener->builder, results, c, ""));
+    }
 }
