@@ -1,8 +1,10 @@
-# Boost.Compute's side is slow to compile and needs C++, so section.sh builds it.
+# The other libraries' sides, in peers/, are slow to compile or may be missing, so section.sh builds them.
 add_executable(bench_vec_algorithms algorithms.c with_anycl.c)
+add_executable(bench_vec_combining combining.c combining_anycl.c)
+add_executable(bench_vec_fft fft.c fft_anycl.c)
 add_executable(bench_vec_expressions expressions.c)
 add_executable(bench_vec_memory memory.c)
-foreach(part algorithms expressions memory)
+foreach(part algorithms combining fft expressions memory)
     set_target_properties(bench_vec_${part} PROPERTIES OUTPUT_NAME bench-vec-${part})
     target_compile_definitions(bench_vec_${part} PRIVATE _GNU_SOURCE)
     target_link_libraries(bench_vec_${part} PRIVATE AnyCL::vec m)

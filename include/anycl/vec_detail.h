@@ -34,16 +34,23 @@ struct anycl__vector;
 #define ANYCL__TYPE_u64 8
 #define ANYCL__TYPE_f32 9
 #define ANYCL__TYPE_f64 10
+#define ANYCL__TYPE_c32 11
+#define ANYCL__TYPE_c64 12
 #define ANYCL__ELEMENT 0x0f
 #define ANYCL__VECTOR 0x10
 #define ANYCL__CONSTANT 0x20
 #define ANYCL__MATRIX 0x40
 
+__extension__ typedef float _Complex anycl__complex_float;
+__extension__ typedef double _Complex anycl__complex_double;
+
 /* clang-format off */
-#define ANYCL__VECTOR_TYPES(X, extra) \
+#define ANYCL__REAL_TYPES(X, extra) \
     X(i8, int8_t, extra) X(u8, uint8_t, extra) X(i16, int16_t, extra) X(u16, uint16_t, extra) \
     X(i32, int32_t, extra) X(u32, uint32_t, extra) X(i64, int64_t, extra) X(u64, uint64_t, extra) \
     X(f32, float, extra) X(f64, double, extra)
+#define ANYCL__VECTOR_TYPES(X, extra) \
+    ANYCL__REAL_TYPES(X, extra) X(c32, anycl__complex_float, extra) X(c64, anycl__complex_double, extra)
 
 /* Every type that an operand may have: X(C type, code, the function that packs its value). */
 #define ANYCL__OPERAND_TYPES(X) \
@@ -61,6 +68,8 @@ struct anycl__vector;
     X(unsigned long long, ANYCL__TYPE_u64, anycl__pack_unsigned) \
     X(float, ANYCL__TYPE_f32, anycl__pack_float) \
     X(double, ANYCL__TYPE_f64, anycl__pack_double) \
+    X(anycl__complex_float, ANYCL__TYPE_c32, anycl__pack_complex_float) \
+    X(anycl__complex_double, ANYCL__TYPE_c64, anycl__pack_complex_double) \
     X(anycl_csr *, ANYCL__MATRIX, anycl__pack_handle) \
     X(const anycl_csr *, ANYCL__MATRIX, anycl__pack_handle) \
     ANYCL__VECTOR_TYPES(ANYCL__VECTOR_OPERANDS, X)
@@ -76,6 +85,8 @@ union anycl__value {
     unsigned long long integer; /* a signed one is sign-extended */
     float as_float;
     double as_double;
+    anycl__complex_float as_complex_float;
+    anycl__complex_double as_complex_double;
     const void *handle;
 };
 
@@ -90,6 +101,8 @@ ANYCL__DEFINE_PACK(anycl__pack_signed, long long value, integer, (unsigned long 
 ANYCL__DEFINE_PACK(anycl__pack_unsigned, unsigned long long value, integer, value)
 ANYCL__DEFINE_PACK(anycl__pack_float, float value, as_float, value)
 ANYCL__DEFINE_PACK(anycl__pack_double, double value, as_double, value)
+ANYCL__DEFINE_PACK(anycl__pack_complex_float, anycl__complex_float value, as_complex_float, value)
+ANYCL__DEFINE_PACK(anycl__pack_complex_double, anycl__complex_double value, as_complex_double, value)
 ANYCL__DEFINE_PACK(anycl__pack_handle, const void *value, handle, value)
 
 /* ---- Descriptors ---- */
@@ -115,20 +128,39 @@ enum anycl__kind {
     ANYCL__EXCLUSIVE_SCAN,
     ANYCL__SORT,
     ANYCL__SORT_BY_KEY,
-    ANYCL__SPMV
+    ANYCL__SPMV,
+    ANYCL__FFT,
+    /* These take ANYCL__SUM or one of its kin as an option. Before the operands of their text come an output, keys and
+     * an identity, so far as they have them. */
+    ANYCL__FOLD, /* of all elements into one */
+    ANYCL__ROWS,
+    ANYCL__COLUMNS,
+    ANYCL__BY_KEY,
+    ANYCL__HISTOGRAM,
+    ANYCL__PREFIXES, /* a scan */
+    ANYCL__SEGMENTS, /* a scan by key */
+    ANYCL__SELECT,
+    ANYCL__KIND_COUNT,
+    /* Options alone. */
+    ANYCL__OWN_OPERATOR = 0x1f,
+    ANYCL__COMBINER = 0x1f, /* the bits that say how values are combined */
+    ANYCL__EXCLUSIVE = 0x20,
+    ANYCL__INDEPENDENT = 0x40,
+    ANYCL__INVERSE = 0x80
 };
+#define ANYCL__WITH(kind, options) ((kind) | (options) << 8)
 
 /* All bytes, so that it reads the same in every object format. NUL-terminated strings follow it: the file, the
- * translation unit, and then an operation's expression and operands, or a function's name, result, parameters and
- * body. */
+ * translation unit, and then an operation's expression, operands and operator, or a function's name, result, parameters
+ * and body. */
 struct anycl__descriptor {
     unsigned char magic_start[8], magic_end[8];
-    unsigned char version, kind;
+    unsigned char version, kind, options;
     unsigned char line[4], text_size[4]; /* little-endian */
     unsigned char result_type;
     unsigned char types[ANYCL__MAX_OPERANDS]; /* the operands' codes, then zeros */
     /* Zeros until `anycl seal` puts here what it found in the text. */
-    unsigned char sealed, traits, uses[ANYCL__MAX_OPERANDS], hash[16];
+    unsigned char sealed, traits, uses[2 * ANYCL__MAX_OPERANDS], hash[16];
 };
 
 #ifdef __BASE_FILE__
@@ -140,8 +172,8 @@ struct anycl__descriptor {
 #define ANYCL__BYTES(number) {(number) & 255, (number) >> 8 & 255, (number) >> 16 & 255, (number) >> 24 & 255}
 /* clang-format off */
 #define ANYCL__HEAD(kind, line, text_size, result_type, ...) \
-    {{ANYCL__MAGIC_START}, {ANYCL__MAGIC_END}, ANYCL__VERSION, kind, ANYCL__BYTES(line), ANYCL__BYTES(text_size), \
-     result_type, {__VA_ARGS__}, 0, 0, {0}, {0}}
+    {{ANYCL__MAGIC_START}, {ANYCL__MAGIC_END}, ANYCL__VERSION, (kind) & 255, (kind) >> 8, ANYCL__BYTES(line), \
+     ANYCL__BYTES(text_size), result_type, {__VA_ARGS__}, 0, 0, {0}, {0}}
 /* clang-format on */
 #define ANYCL__DESCRIBE(kind, result_type, strings, ...) \
     ANYCL__DESCRIBE_TEXT(kind, result_type, __FILE__ "\0" ANYCL__UNIT "\0" strings, __VA_ARGS__)
@@ -187,6 +219,10 @@ void anycl__finish(anycl_ctx *ctx, const char *file, int line);
 void *anycl__new(anycl_ctx *ctx, int type, size_t count, const char *file, int line);
 void *anycl__wrap(anycl_ctx *ctx, int type, cl_mem buffer, size_t count, const char *file, int line);
 void *anycl__slice(const struct anycl__vector *vector, size_t first, size_t count, const char *file, int line);
+void *anycl__new_grid(anycl_ctx *ctx, int type, size_t layers, size_t rows, size_t columns, const char *file, int line);
+void anycl__reshape(const struct anycl__vector *vector, size_t layers, size_t rows, size_t columns, const char *file,
+                    int line);
+size_t anycl__side(const struct anycl__vector *vector, int axis);
 void anycl__free(const struct anycl__vector *vector);
 size_t anycl__count(const struct anycl__vector *vector);
 cl_mem anycl__mem(const struct anycl__vector *vector);
@@ -202,8 +238,11 @@ anycl_csr *anycl__new_csr(size_t rows, size_t columns, struct anycl__integers ro
                           struct anycl__integers column_indices, const struct anycl__vector *values, const char *file,
                           int line);
 
-void anycl__run(const struct anycl__descriptor *site, const struct anycl__function *functions,
-                const union anycl__value *operands, void *result);
+/* Transforms have an entry of their own, so that a program without them links none of their code. */
+void anycl__operate(const struct anycl__descriptor *site, const struct anycl__function *functions,
+                    const union anycl__value *operands, void *result);
+void anycl__transform(const struct anycl__descriptor *site, const struct anycl__function *functions,
+                      const union anycl__value *operands, void *result);
 
 static inline struct anycl__integers anycl__make_integers(const void *array, int type)
 {
@@ -234,6 +273,20 @@ static inline struct anycl__integers anycl__make_integers(const void *array, int
         return pack(value);                                  \
     }
 ANYCL__OPERAND_TYPES(ANYCL__OVERLOAD)
+
+/* These take a std::complex without its header, which is slow to compile. */
+template <typename type>
+auto anycl__code(const type &value) -> char (*)[sizeof(value.imag()) == 4   ? ANYCL__TYPE_c32
+                                                : sizeof(value.imag()) == 8 ? ANYCL__TYPE_c64
+                                                                            : -1];
+template <typename type>
+static inline auto anycl__pack(const type &value) -> decltype((void)value.imag(), anycl__value())
+{
+    union anycl__value packed = {0};
+    __builtin_memcpy(&packed, &value, sizeof value);
+    return packed;
+}
+
 #define ANYCL__CODE(value) sizeof(*anycl__code(value))
 #define ANYCL__PACK(value) anycl__pack(value)
 
@@ -264,43 +317,59 @@ char (*anycl__is_bool(const volatile void *))[1];
 
 #endif
 
-#define ANYCL__DEFINE_TYPED(type, element, unused)                                                                     \
-    static inline const struct anycl__vector *ANYCL__NAME(untyped, _##type)(const anycl_##type *vector)                \
-    {                                                                                                                  \
-        return (const struct anycl__vector *)vector;                                                                   \
-    }                                                                                                                  \
-    static inline anycl_##type *ANYCL__NAME(slice, _##type)(const anycl_##type *vector, size_t first, size_t count,    \
-                                                            const char *file, int line)                                \
-    {                                                                                                                  \
-        return (anycl_##type *)anycl__slice((const struct anycl__vector *)vector, first, count, file, line);           \
-    }                                                                                                                  \
-    static inline void ANYCL__NAME(read, _##type)(const anycl_##type *vector, element *array, const char *file,        \
-                                                  int line)                                                            \
-    {                                                                                                                  \
-        anycl__read((const struct anycl__vector *)vector, array, file, line);                                          \
-    }                                                                                                                  \
-    static inline void ANYCL__NAME(write, _##type)(anycl_##type * vector, const element *array, const char *file,      \
-                                                   int line)                                                           \
-    {                                                                                                                  \
-        anycl__write((const struct anycl__vector *)vector, array, file, line);                                         \
-    }                                                                                                                  \
-    static inline element ANYCL__NAME(get, _##type)(const anycl_##type *vector, size_t index, const char *file,        \
-                                                    int line)                                                          \
-    {                                                                                                                  \
-        element value = 0;                                                                                             \
-        anycl__get((const struct anycl__vector *)vector, index, &value, file, line);                                   \
-        return value;                                                                                                  \
-    }                                                                                                                  \
-    static inline void ANYCL__NAME(set, _##type)(anycl_##type * vector, size_t index, element value, const char *file, \
-                                                 int line)                                                             \
-    {                                                                                                                  \
-        anycl__set((const struct anycl__vector *)vector, index, &value, file, line);                                   \
-    }                                                                                                                  \
-    static inline element *ANYCL__NAME(map, _##type)(anycl_##type * vector, const char *file, int line)                \
-    {                                                                                                                  \
-        return (element *)anycl__map((const struct anycl__vector *)vector, file, line);                                \
+#define ANYCL__DEFINE_TYPED(vector_type, suffix, element, array_type, mapped_type)                                   \
+    static inline const struct anycl__vector *ANYCL__NAME(untyped, suffix)(const vector_type *vector)                \
+    {                                                                                                                \
+        return (const struct anycl__vector *)vector;                                                                 \
+    }                                                                                                                \
+    static inline vector_type *ANYCL__NAME(slice, suffix)(const vector_type *vector, size_t first, size_t count,     \
+                                                          const char *file, int line)                                \
+    {                                                                                                                \
+        return (vector_type *)anycl__slice((const struct anycl__vector *)vector, first, count, file, line);          \
+    }                                                                                                                \
+    static inline void ANYCL__NAME(read, suffix)(const vector_type *vector, array_type *array, const char *file,     \
+                                                 int line)                                                           \
+    {                                                                                                                \
+        anycl__read((const struct anycl__vector *)vector, array, file, line);                                        \
+    }                                                                                                                \
+    static inline void ANYCL__NAME(write, suffix)(vector_type * vector, const array_type *array, const char *file,   \
+                                                  int line)                                                          \
+    {                                                                                                                \
+        anycl__write((const struct anycl__vector *)vector, array, file, line);                                       \
+    }                                                                                                                \
+    static inline element ANYCL__NAME(get, suffix)(const vector_type *vector, size_t index, const char *file,        \
+                                                   int line)                                                         \
+    {                                                                                                                \
+        element value = 0;                                                                                           \
+        anycl__get((const struct anycl__vector *)vector, index, &value, file, line);                                 \
+        return value;                                                                                                \
+    }                                                                                                                \
+    static inline void ANYCL__NAME(set, suffix)(vector_type * vector, size_t index, element value, const char *file, \
+                                                int line)                                                            \
+    {                                                                                                                \
+        anycl__set((const struct anycl__vector *)vector, index, &value, file, line);                                 \
+    }                                                                                                                \
+    static inline mapped_type *ANYCL__NAME(map, suffix)(vector_type * vector, const char *file, int line)            \
+    {                                                                                                                \
+        return (mapped_type *)anycl__map((const struct anycl__vector *)vector, file, line);                          \
     }
-ANYCL__VECTOR_TYPES(ANYCL__DEFINE_TYPED, 0)
+#define ANYCL__DEFINE_REAL(type, element, unused) ANYCL__DEFINE_TYPED(anycl_##type, _##type, element, element, element)
+ANYCL__REAL_TYPES(ANYCL__DEFINE_REAL, 0)
+ANYCL__DEFINE_TYPED(anycl_c32, _c32, anycl__complex_float, void, float)
+ANYCL__DEFINE_TYPED(anycl_c64, _c64, anycl__complex_double, void, double)
+
+#ifdef __cplusplus
+#define ANYCL__DEFINE_SET(type, part)                                                                              \
+    template <typename number>                                                                                     \
+    static inline auto anycl__typed_set(anycl_##type *vector, size_t index, const number &value, const char *file, \
+                                        int line) -> decltype((void)value.imag())                                  \
+    {                                                                                                              \
+        const part parts[] = {(part)value.real(), (part)value.imag()};                                             \
+        anycl__set((const struct anycl__vector *)vector, index, parts, file, line);                                \
+    }
+ANYCL__DEFINE_SET(c32, float)
+ANYCL__DEFINE_SET(c64, double)
+#endif
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #define ANYCL__UNTYPED(vector) ANYCL__TYPED(untyped, vector)(vector)
@@ -311,49 +380,109 @@ ANYCL__VECTOR_TYPES(ANYCL__DEFINE_TYPED, 0)
 
 #define ANYCL__IS_WRITABLE(vector) ((ANYCL__CODE(vector) & (ANYCL__VECTOR | ANYCL__CONSTANT)) == ANYCL__VECTOR)
 #define ANYCL__ALIKE(first, second) ((ANYCL__CODE(first) | ANYCL__CONSTANT) == (ANYCL__CODE(second) | ANYCL__CONSTANT))
+#define ANYCL__ELEMENT_OF(value) (ANYCL__CODE(value) & ANYCL__ELEMENT)
+#define ANYCL__IS_REAL(value) (ANYCL__ELEMENT_OF(value) <= ANYCL__TYPE_f64)
+#define ANYCL__HAS_INTEGERS(vector) \
+    (ANYCL__CODE(vector) & ANYCL__VECTOR && ANYCL__ELEMENT_OF(vector) <= ANYCL__TYPE_u64)
 #define ANYCL__LIST_CODE(value) ANYCL__CODE(value),
 #define ANYCL__LIST_VALUE(value) ANYCL__PACK(value),
 #define ANYCL__OR_CODE(value) | ANYCL__CODE(value)
 
-#define ANYCL__CALL(kind, result_type, result, strings, ...)                                    \
+#define ANYCL__CALL(entry, kind, result_type, result, strings, ...)                             \
     ANYCL__DESCRIBE(kind, result_type, strings, ANYCL__EACH(ANYCL__LIST_CODE, __VA_ARGS__));    \
     const union anycl__value anycl__operands[] = {ANYCL__EACH(ANYCL__LIST_VALUE, __VA_ARGS__)}; \
-    anycl__run(&anycl__site.head, *anycl__functions(), anycl__operands, result)
+    entry(&anycl__site.head, *anycl__functions(), anycl__operands, result)
 
 #define ANYCL__CHECK_OPERANDS(...)                                                                                   \
     ANYCL__ASSERT(((0 ANYCL__EACH(ANYCL__OR_CODE, __VA_ARGS__)) & (ANYCL__VECTOR | ANYCL__MATRIX)) == ANYCL__VECTOR, \
                   "the operands of an expression are vectors and scalars, and at least one is a vector")
 
-#define ANYCL__RUN(kind, expression, names, ...)                        \
-    do {                                                                \
-        ANYCL__CHECK_OPERANDS(__VA_ARGS__);                             \
-        ANYCL__CALL(kind, 0, NULL, expression "\0" names, __VA_ARGS__); \
+#define ANYCL__CHECK_TYPES(types_suit) \
+    ANYCL__ASSERT(types_suit, "the arguments have the wrong types, or one that is written is const")
+
+#define ANYCL__CHECK_ORDER(combiner, value)                                                        \
+    ANYCL__ASSERT(((combiner) != ANYCL__MIN && (combiner) != ANYCL__MAX) || ANYCL__IS_REAL(value), \
+                  "complex numbers have no least or greatest")
+
+#define ANYCL__RUN(kind, expression, names, ...)                                        \
+    do {                                                                                \
+        ANYCL__CHECK_OPERANDS(__VA_ARGS__);                                             \
+        ANYCL__CALL(anycl__operate, kind, 0, NULL, expression "\0" names, __VA_ARGS__); \
     } while (0)
 
-#define ANYCL__REDUCE(kind, result, expression, names, ...)                                                   \
+#define ANYCL__REDUCE(kind, result, strings, ...)                                                             \
     do {                                                                                                      \
         ANYCL__CHECK_OPERANDS(__VA_ARGS__);                                                                   \
-        ANYCL__ASSERT(ANYCL__CODE(*(result)) <= ANYCL__TYPE_f64, "the result must be a pointer to a number"); \
+        ANYCL__ASSERT(ANYCL__CODE(*(result)) <= ANYCL__TYPE_c64, "the result must be a pointer to a number"); \
         ANYCL__ASSERT(!ANYCL__POINTS_TO_BOOL(result), "the result cannot be a bool: use an int");             \
-        ANYCL__CALL(kind, ANYCL__CODE(*(result)), result, expression "\0" names, __VA_ARGS__);                \
+        ANYCL__CHECK_ORDER(kind, *(result));                                                                  \
+        ANYCL__CALL(anycl__operate, kind, ANYCL__CODE(*(result)), result, strings, __VA_ARGS__);              \
     } while (0)
 
-#define ANYCL__FIND(kind, index, expression, names, ...)                                                          \
+#define ANYCL__FIND(kind, result_type, index, strings, ...)                                 \
+    do {                                                                                    \
+        ANYCL__CHECK_OPERANDS(__VA_ARGS__);                                                 \
+        size_t *anycl__index = index;                                                       \
+        ANYCL__ASSERT(ANYCL__CODE(*(index)) == ANYCL__CODE(sizeof 0),                       \
+                      "the index or count must be a pointer to a size_t");                  \
+        ANYCL__CALL(anycl__operate, kind, result_type, anycl__index, strings, __VA_ARGS__); \
+    } while (0)
+
+/* An operation with a vector for its results. */
+#define ANYCL__INTO(kind, options, result_type, types_suit, strings, output, ...)                                 \
     do {                                                                                                          \
         ANYCL__CHECK_OPERANDS(__VA_ARGS__);                                                                       \
-        size_t *anycl__index = index;                                                                             \
-        ANYCL__ASSERT(ANYCL__CODE(*(index)) == ANYCL__CODE(sizeof 0), "the index must be a pointer to a size_t"); \
-        ANYCL__CALL(kind, 0, anycl__index, expression "\0" names, __VA_ARGS__);                                   \
+        ANYCL__CHECK_TYPES(ANYCL__IS_WRITABLE(output) && (types_suit));                                           \
+        ANYCL__CHECK_ORDER(options, output);                                                                      \
+        ANYCL__CALL(anycl__operate, ANYCL__WITH(kind, options), result_type, NULL, strings, output, __VA_ARGS__); \
     } while (0)
 
-#define ANYCL__APPLY(kind, types_suit, ...)                                                               \
-    do {                                                                                                  \
-        ANYCL__ASSERT(types_suit, "the arguments have the wrong types, or one that is written is const"); \
-        ANYCL__CALL(kind, 0, NULL, "\0" #__VA_ARGS__, __VA_ARGS__);                                       \
+#define ANYCL__ALONG(kind, combiner, expression, names, output, ...) \
+    ANYCL__INTO(kind, combiner, ANYCL__ELEMENT_OF(output), 1, expression "\0" #output "," names, output, __VA_ARGS__)
+
+#define ANYCL__FIND_ALONG(kind, combiner, expression, names, output, ...) \
+    ANYCL__INTO(kind, combiner, 0, ANYCL__HAS_INTEGERS(output), expression "\0" #output "," names, output, __VA_ARGS__)
+
+#define ANYCL__KEYED(combiner, expression, names, output, keys, ...)                           \
+    ANYCL__INTO(ANYCL__BY_KEY, combiner, ANYCL__ELEMENT_OF(output), ANYCL__HAS_INTEGERS(keys), \
+                expression "\0" #output "," #keys "," names, output, keys, __VA_ARGS__)
+
+#define ANYCL__SCAN_WITH(options, combine, output, identity, input)                          \
+    ANYCL__INTO(ANYCL__PREFIXES, ANYCL__OWN_OPERATOR | (options), ANYCL__ELEMENT_OF(output), \
+                ANYCL__ALIKE(output, input), "\0" #output ",0," #input "\0" combine, output, identity, input)
+
+#define ANYCL__SCAN_BY_KEY(options, output, keys, input)                                                             \
+    ANYCL__INTO(ANYCL__SEGMENTS, ANYCL__SUM | (options), ANYCL__ELEMENT_OF(output),                                  \
+                ANYCL__ALIKE(output, input) && ANYCL__HAS_INTEGERS(keys), "\0" #output "," #keys "," #input, output, \
+                keys, input)
+
+#define ANYCL__SCAN_BY_KEY_WITH(options, combine, output, keys, identity, input)             \
+    ANYCL__INTO(ANYCL__SEGMENTS, ANYCL__OWN_OPERATOR | (options), ANYCL__ELEMENT_OF(output), \
+                ANYCL__ALIKE(output, input) && ANYCL__HAS_INTEGERS(keys),                    \
+                "\0" #output "," #keys ",0," #input "\0" combine, output, keys, identity, input)
+
+#define ANYCL__APPLY(entry, kind, result_type, types_suit, ...)                      \
+    do {                                                                             \
+        ANYCL__CHECK_TYPES(types_suit);                                              \
+        ANYCL__CALL(entry, kind, result_type, NULL, "\0" #__VA_ARGS__, __VA_ARGS__); \
     } while (0)
 
-#define ANYCL__SCAN(kind, output, input) \
-    ANYCL__APPLY(kind, ANYCL__IS_WRITABLE(output) && ANYCL__ALIKE(output, input), output, input)
+/* Real numbers have a faster scan than the general one. */
+#define ANYCL__SCAN(kind, options, output, input)                                                             \
+    ANYCL__APPLY(anycl__operate,                                                                              \
+                 ANYCL__IS_REAL(output) ? (int)(kind) : ANYCL__WITH(ANYCL__PREFIXES, ANYCL__SUM | (options)), \
+                 ANYCL__ELEMENT_OF(output), ANYCL__IS_WRITABLE(output) && ANYCL__ALIKE(output, input), output, input)
+
+/* `gap` is 0 between complex vectors, and else the distance from the code of a real type to that of its complex one. */
+#define ANYCL__TRANSFORM(options, gap, spectrum, signal, output, ...)                                                  \
+    ANYCL__APPLY(anycl__transform, ANYCL__WITH(ANYCL__FFT, options), ANYCL__ELEMENT_OF(spectrum),                      \
+                 ANYCL__IS_WRITABLE(output) && !ANYCL__IS_REAL(spectrum) && (ANYCL__CODE(spectrum) & ANYCL__VECTOR) && \
+                     (ANYCL__CODE(spectrum) | ANYCL__CONSTANT) == (ANYCL__CODE(signal) | ANYCL__CONSTANT) + (gap),     \
+                 output, __VA_ARGS__)
+#define ANYCL__FORWARD(gap, output, input, ...) ANYCL__TRANSFORM(0, gap, output, input, output, input, __VA_ARGS__)
+#define ANYCL__BACKWARD(gap, output, input, ...) \
+    ANYCL__TRANSFORM(ANYCL__INVERSE, gap, input, output, output, input, __VA_ARGS__)
+#define ANYCL__FROM_REAL (ANYCL__TYPE_c32 - ANYCL__TYPE_f32)
 
 /* ANYCL__EACH(X, a, b, ...) is X(a) X(b) ... */
 /* clang-format off */

@@ -1,10 +1,12 @@
 /* What all operations share: checks of their operands, and launches. */
 #include "vec/call.h"
 
-#include "vec/generator/scope.h"
+#include "vec/generator/language/scope.h"
 
 #include <stdio.h>
 #include <string.h>
+
+enum { WIDEST_GROUP = 64, GPU_MOST_BANDS = 65535 };
 
 struct operand_name anycl__vec_name(const struct call *call, size_t operand)
 {
@@ -66,6 +68,32 @@ void anycl__vec_pass_view(struct launch *launch, const struct view *view)
 {
     anycl__vec_pass_buffer(launch, view->storage->memory);
     anycl__vec_pass_long(launch, view->offset);
+}
+
+bool anycl__vec_launch_items(const struct launch *launch, size_t items)
+{
+    size_t group_size = launch->call->program->group_size;
+    return anycl__vec_launch(launch, divide_up(items, group_size), group_size);
+}
+
+bool anycl__vec_launch_plane(const struct launch *launch, size_t columns, size_t lines)
+{
+    const struct place *place = &launch->call->place;
+    size_t group_size = launch->call->program->group_size,
+           width = power_of_two(columns, at_most(group_size, WIDEST_GROUP));
+    size_t group[] = {width, power_of_two(lines, group_size / width)}, bands = divide_up(lines, group[1]);
+    size_t items[] = {divide_up(columns, width) * width,
+                      (place->ctx->family == FAMILY_GPU ? at_most(bands, GPU_MOST_BANDS) : bands) * group[1]};
+    cl_int status = launch->status;
+    if (status == CL_SUCCESS)
+        status = clEnqueueNDRangeKernel(place->ctx->queue, launch->kernel, 2, NULL, items, group, 0, NULL, NULL);
+    return anycl__vec_check(place, status, "run the kernel");
+}
+
+bool anycl__vec_fetch(const struct call *call, cl_mem memory, size_t size, void *bytes)
+{
+    cl_int status = clEnqueueReadBuffer(call->place.ctx->queue, memory, CL_TRUE, 0, size, bytes, 0, NULL, NULL);
+    return anycl__vec_check(&call->place, status, "read the result");
 }
 
 bool anycl__vec_launch(const struct launch *launch, size_t groups, size_t group_size)

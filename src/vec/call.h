@@ -10,11 +10,16 @@ struct call {
     struct place place;
     const struct anycl__descriptor *site;
     const struct vec_program *program;
-    const unsigned char *uses;
+    struct known_site *known;
+    const uint16_t *uses;
     int traits;
     const union anycl__value *operands;
     size_t operand_count;
     void *result;
+    /* For an expression, once it has been measured. */
+    size_t count;
+    struct shape grid; /* one row, unless it has a use for more */
+    bool has_grid;
 };
 
 static inline bool is_vector(const struct call *call, size_t operand)
@@ -55,10 +60,33 @@ void anycl__vec_pass_long(struct launch *launch, size_t value);
 void anycl__vec_pass_buffer(struct launch *launch, cl_mem memory);
 void anycl__vec_pass_view(struct launch *launch, const struct view *view); /* its buffer and its offset */
 bool anycl__vec_launch(const struct launch *launch, size_t groups, size_t group_size);
+bool anycl__vec_launch_items(const struct launch *launch, size_t items);
+bool anycl__vec_launch_plane(const struct launch *launch, size_t columns, size_t lines); /* for plane.cl */
+
+/* Waits, and reports a failure. */
+bool anycl__vec_fetch(const struct call *call, cl_mem memory, size_t size, void *bytes);
 
 static inline size_t divide_up(size_t count, size_t unit)
 {
     return count / unit + (count % unit != 0);
+}
+
+static inline size_t at_most(size_t number, size_t limit)
+{
+    return number < limit ? number : limit;
+}
+
+static inline size_t at_least(size_t number, size_t limit)
+{
+    return number > limit ? number : limit;
+}
+
+/* The least that is at least `number`, or `limit`, which is one too. */
+static inline size_t power_of_two(size_t number, size_t limit)
+{
+    while (limit / 2 >= number && limit > 1)
+        limit /= 2;
+    return limit;
 }
 
 /* A range in equal chunks, of which the last may be short. */
@@ -73,14 +101,29 @@ static inline struct partition partition(size_t count, size_t unit, size_t most)
     return (struct partition){chunk, divide_up(count, chunk)};
 }
 
+/* Checks the handles, clears the result and finds the program. Returns false if there is nothing more to do. */
+bool anycl__vec_enter(struct call *call, const struct anycl__descriptor *site, const struct anycl__function *functions,
+                      vec_generator *generate);
+
 void anycl__vec_evaluate(const struct call *call);
 void anycl__vec_reduce(const struct call *call);
 void anycl__vec_scan(const struct call *call);
 void anycl__vec_sort(const struct call *call);
 void anycl__vec_multiply(const struct call *call);
+void anycl__vec_reduce_along(const struct call *call);
+void anycl__vec_reduce_by_key(const struct call *call);
+void anycl__vec_scan_segments(const struct call *call);
+void anycl__vec_select(const struct call *call);
 
-/* For expressions. The first checks the operands' lengths and overlaps, and finds COUNT. */
-bool anycl__vec_measure(const struct call *call, size_t *count);
-void anycl__vec_pass_operands(struct launch *launch, size_t count);
+/* By the lowest `bits` of the keys, with the call's kernels. `values` may be NULL. */
+bool anycl__vec_sort_views(const struct call *call, const struct view *keys, const struct view *values, int bits);
+
+/* For expressions. The first checks the operands' lengths, shapes and overlaps, and finds COUNT and the grid. */
+bool anycl__vec_measure(struct call *call);
+bool anycl__vec_is_free_of_races(const struct call *call);
+void anycl__vec_pass_operands(struct launch *launch);
+
+/* The shape by which an operand is indexed: its own, or else that of the grid. */
+struct shape anycl__vec_shape_of(const struct call *call, size_t operand);
 
 #endif

@@ -7,7 +7,15 @@
 enum { SITE_BUCKETS = 256 };
 
 /* The algorithms' working memory, which is kept from call to call because fresh pages are slow. */
-enum scratch_slot { SCRATCH_TOTALS, SCRATCH_KEYS, SCRATCH_VALUES, SCRATCH_COUNT };
+enum scratch_slot {
+    SCRATCH_TOTALS,
+    SCRATCH_KEYS,
+    SCRATCH_VALUES,
+    SCRATCH_FIRST,
+    SCRATCH_SECOND,
+    SCRATCH_MISTAKE,
+    SCRATCH_COUNT
+};
 
 /* The first member of a vector or a matrix, by which its context can free it. */
 struct handle {
@@ -22,12 +30,13 @@ struct anycl_ctx {
     cl_command_queue queue; /* NULL if the context could not be opened */
     char device_name[256];
     enum device_family family;
-    bool has_doubles;
+    bool has_doubles, has_wide_vectors;
     cl_uint compute_units;
     cl_ulong largest_buffer, cache_size;
 
     struct handle *handles;
     struct anycl__vector *mapped;
+    struct fft_plan *plans; /* the last to be used comes first; they are among the handles too */
     struct vec_program *programs;
     struct known_site *sites[SITE_BUCKETS];
     struct scratch_buffer {

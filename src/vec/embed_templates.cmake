@@ -1,7 +1,6 @@
-# Writes OUTPUT, a C file with each kernel of FOLDER as a descriptor, so that `anycl seal` finds and removes the text.
+# Writes OUTPUT, a C file with each of KERNELS as a descriptor in LIST, so that `anycl seal` can remove the text.
 
-file(GLOB kernels ${FOLDER}/*.cl)
-foreach(kernel IN LISTS kernels)
+foreach(kernel IN LISTS KERNELS)
     cmake_path(GET kernel STEM name)
     file(READ ${kernel} text)
     # The opening comment is for those who read the library, not its output.
@@ -19,4 +18,4 @@ foreach(kernel IN LISTS kernels)
     string(APPEND list "&${name}_template.head, ")
 endforeach()
 file(WRITE ${OUTPUT} "#include \"vec/generator/descriptor.h\"\n\n${definitions}"
-     "const struct anycl__descriptor *const volatile anycl__vec_templates[] = {${list}NULL};\n")
+     "template_list ${LIST} = {${list}NULL};\n")

@@ -37,6 +37,10 @@ static bool describe_device(const struct place *place)
     ctx->compute_units += ctx->compute_units == 0;
     ctx->family = type & CL_DEVICE_TYPE_CPU ? FAMILY_CPU : FAMILY_GPU;
 
+    cl_uint floats = 0;
+    clGetDeviceInfo(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof floats, &floats, NULL);
+    ctx->has_wide_vectors = floats >= 16;
+
     /* A device without doubles may refuse the question. */
     cl_device_fp_config doubles = 0;
     clGetDeviceInfo(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);

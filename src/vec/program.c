@@ -22,6 +22,7 @@ void anycl__vec_release_programs(anycl_ctx *ctx)
         while (ctx->sites[bucket]) {
             struct known_site *site = ctx->sites[bucket];
             ctx->sites[bucket] = site->next;
+            free(site->dry_runs);
             free(site);
         }
     }
@@ -128,19 +129,20 @@ static bool has_precision(const struct place *place, int traits)
 static void resolve_sealed(const struct place *place, const struct anycl__descriptor *site, struct known_site *known)
 {
     char name[PROGRAM_NAME_SIZE];
-    bool does_without = (site->traits & TRAIT_PRECISION) == PREFERS_DOUBLES && !place->ctx->has_doubles;
-    anycl__vec_program_name(site, (int)place->ctx->family | (does_without ? VARIANT_WITHOUT_DOUBLES : 0), name);
+    if ((site->traits & TRAIT_PRECISION) != PREFERS_DOUBLES)
+        known->variant &= ~VARIANT_WITHOUT_DOUBLES;
+    anycl__vec_program_name(site, known->variant, name);
     memcpy(known->uses, site->uses, sizeof known->uses);
     known->traits = site->traits;
     if (has_precision(place, site->traits))
         known->program = program_for(place, site, name);
 }
 
-static void resolve_text(const struct place *place, const struct anycl__descriptor *site, struct known_site *known)
+static void resolve_text(const struct place *place, const struct anycl__descriptor *site, vec_generator *generate,
+                         struct known_site *known)
 {
     struct vec_source source;
-    int variant = (int)place->ctx->family | (place->ctx->has_doubles ? 0 : VARIANT_WITHOUT_DOUBLES);
-    if (!anycl__vec_generate(site, known->functions, variant, &source))
+    if (!generate(site, known->functions, known->variant, &source))
         anycl__vec_fail(place, "%s", source.problem);
     else if (has_precision(place, source.traits))
         known->program = program_for(place, site, source.text.data);
@@ -149,12 +151,30 @@ static void resolve_text(const struct place *place, const struct anycl__descript
     free(source.text.data);
 }
 
-const struct known_site *anycl__vec_prepare(const struct place *place, const struct anycl__descriptor *site,
-                                            const struct anycl__function *functions)
+/* A bundle has the wide variant only if it was built for such a CPU, and the other serves too. */
+static void resolve(const struct place *place, const struct anycl__descriptor *site, vec_generator *generate,
+                    struct known_site *known)
+{
+    anycl_ctx *ctx = place->ctx;
+    for (bool is_wide = site->kind == ANYCL__FFT && ctx->family == FAMILY_CPU && ctx->has_wide_vectors;;
+         is_wide = false) {
+        known->variant = is_wide ? VARIANT_WIDE : (int)ctx->family | (ctx->has_doubles ? 0 : VARIANT_WITHOUT_DOUBLES);
+        if (site->sealed)
+            resolve_sealed(place, site, known);
+        else
+            resolve_text(place, site, generate, known);
+        if (known->program || !is_wide)
+            return;
+        anycl_clear_error(ctx);
+    }
+}
+
+struct known_site *anycl__vec_prepare(const struct place *place, const struct anycl__descriptor *site,
+                                      const struct anycl__function *functions, vec_generator *generate)
 {
     size_t size = sizeof *site + anycl__vec_text_size(site);
     struct known_site **bucket = &place->ctx->sites[(uintptr_t)site / sizeof *site % SITE_BUCKETS];
-    for (const struct known_site *known = *bucket; known; known = known->next) {
+    for (struct known_site *known = *bucket; known; known = known->next) {
         if (known->address == site && known->functions == functions && known->size == size &&
             memcmp(known->copy, site, size) == 0)
             return known;
@@ -164,7 +184,7 @@ const struct known_site *anycl__vec_prepare(const struct place *place, const str
         return NULL;
     *known = (struct known_site){.next = *bucket, .address = site, .functions = functions, .size = size};
     memcpy(known->copy, site, size);
-    (site->sealed ? resolve_sealed : resolve_text)(place, site, known);
+    resolve(place, site, generate, known);
     if (!known->program) {
         free(known);
         return NULL;

@@ -4,7 +4,7 @@
 
 #include "vec/context.h"
 
-enum { MAX_KERNELS = 3 };
+enum { MAX_KERNELS = 12 };
 
 struct vec_program {
     struct vec_program *next;
@@ -22,15 +22,17 @@ struct known_site {
     const struct anycl__descriptor *address;
     const struct anycl__function *functions;
     const struct vec_program *program;
-    unsigned char uses[ANYCL__MAX_OPERANDS]; /* enum operand_use */
-    unsigned char traits;                    /* enum operation_trait */
+    uint16_t uses[ANYCL__MAX_OPERANDS]; /* enum operand_use */
+    unsigned char traits;               /* enum operation_trait */
+    int variant;                        /* enum program_variant */
+    struct dry_runs *dry_runs;          /* those that passed, for free(); or NULL */
     size_t size;
     unsigned char copy[]; /* of the descriptor, since a library may be unloaded and another take its address */
 };
 
 /* Reports a failure and returns NULL. */
-const struct known_site *anycl__vec_prepare(const struct place *place, const struct anycl__descriptor *site,
-                                            const struct anycl__function *functions);
+struct known_site *anycl__vec_prepare(const struct place *place, const struct anycl__descriptor *site,
+                                      const struct anycl__function *functions, vec_generator *generate);
 
 void anycl__vec_release_programs(anycl_ctx *ctx);
 

@@ -26,11 +26,11 @@ static double real_of(int type, union anycl__value value)
     return type == ANYCL__TYPE_f32 ? value.as_float : value.as_double;
 }
 
-static double combine_reals(int kind, int type, const char *totals, size_t count)
+static double combine_reals(int kind, int type, const char *totals, size_t count, size_t spacing)
 {
     double result = kind == ANYCL__SUM ? 0 : kind == ANYCL__MIN ? INFINITY : -INFINITY;
     for (size_t index = 0; index < count; index++) {
-        double total = real_of(type, anycl__vec_load(type, totals + index * anycl__vec_type(type)->size));
+        double total = real_of(type, anycl__vec_load(type, totals + index * spacing));
         if (kind == ANYCL__SUM)
             result += total;
         else if (kind == ANYCL__MIN ? total < result : total > result)
@@ -66,15 +66,26 @@ static size_t combine_found(const struct found *found, size_t count)
     return best ? (size_t)best->index : ANYCL_NO_INDEX;
 }
 
+/* A complex number is two of them. */
+static void set_reals(const struct call *call, const char *totals, size_t count)
+{
+    const struct element_type *type = anycl__vec_type(call->site->result_type);
+    int part_type = has_double_parts(call->site->result_type) ? ANYCL__TYPE_f64 : ANYCL__TYPE_f32;
+    for (size_t offset = 0; offset < type->size; offset += anycl__vec_type(part_type)->size) {
+        double total = combine_reals(call->site->kind, part_type, count ? totals + offset : NULL, count, type->size);
+        anycl__vec_store(part_type,
+                         part_type == ANYCL__TYPE_f64 ? anycl__pack_double(total) : anycl__pack_float((float)total),
+                         (char *)call->result + offset);
+    }
+}
+
 static void set_result(const struct call *call, const void *totals, size_t count)
 {
     int kind = call->site->kind, type = call->site->result_type;
     if (!type)
         *(size_t *)call->result = combine_found(totals, count);
-    else if (type == ANYCL__TYPE_f32)
-        *(float *)call->result = (float)combine_reals(kind, type, totals, count);
-    else if (type == ANYCL__TYPE_f64)
-        *(double *)call->result = combine_reals(kind, type, totals, count);
+    else if (anycl__vec_type(type)->is_floating)
+        set_reals(call, totals, count);
     else
         anycl__vec_store(type, anycl__pack_unsigned(combine_integers(kind, type, totals, count)), call->result);
 }
@@ -103,15 +114,13 @@ static size_t reduce_chunks(const struct call *call, size_t count, size_t total_
     anycl__vec_pass_buffer(&launch, totals);
     anycl__vec_pass_long(&launch, parts.chunk);
     anycl__vec_pass_long(&launch, on_cpu ? group_size * CPU_TILE_ROWS : parts.chunk);
-    anycl__vec_pass_operands(&launch, count);
+    anycl__vec_pass_operands(&launch);
     return anycl__vec_launch(&launch, parts.chunks, group_size) ? parts.chunks : 0;
 }
 
 void anycl__vec_reduce(const struct call *call)
 {
-    size_t count;
-    if (!anycl__vec_measure(call, &count))
-        return;
+    size_t count = call->count;
     if (count == 0) {
         set_result(call, NULL, 0);
         return;
@@ -121,10 +130,7 @@ void anycl__vec_reduce(const struct call *call)
     void *totals = chunks ? anycl__vec_allocate(&call->place, chunks, total_size) : NULL;
     if (!totals)
         return;
-    const anycl_ctx *ctx = call->place.ctx;
-    cl_int status = clEnqueueReadBuffer(ctx->queue, ctx->scratch[SCRATCH_TOTALS].memory, CL_TRUE, 0,
-                                        chunks * total_size, totals, 0, NULL, NULL);
-    if (anycl__vec_check(&call->place, status, "read the result"))
+    if (anycl__vec_fetch(call, call->place.ctx->scratch[SCRATCH_TOTALS].memory, chunks * total_size, totals))
         set_result(call, totals, chunks);
     free(totals);
 }

@@ -41,12 +41,11 @@ static bool allocate(struct sort *sort)
 {
     const struct place *place = &sort->call->place;
     for (size_t operand = 0; operand <= sort->last_operand; operand++) {
-        const struct view *view = view_of(sort->call, operand);
+        const struct view *view = &sort->from[operand];
         enum scratch_slot slot = operand == KEYS ? SCRATCH_KEYS : SCRATCH_VALUES;
         sort->spare[operand].memory = anycl__vec_scratch(place, slot, view->count * view->element_size);
         if (!sort->spare[operand].memory)
             return false;
-        sort->from[operand] = *view;
         sort->to[operand] = (struct view){&sort->spare[operand], 0, view->count, view->element_size};
     }
     sort->counts =
@@ -116,19 +115,26 @@ static bool can_sort(const struct call *call, size_t count)
     return true;
 }
 
-void anycl__vec_sort(const struct call *call)
+bool anycl__vec_sort_views(const struct call *call, const struct view *keys, const struct view *values, int bits)
 {
-    const struct view *keys = view_of(call, KEYS);
-    if (!can_sort(call, keys->count) || keys->count < 2)
-        return;
-    struct sort sort = {.call = call, .last_operand = call->operand_count > VALUES ? VALUES : KEYS};
+    struct sort sort = {
+        .call = call, .last_operand = values ? VALUES : KEYS, .from = {*keys, values ? *values : *keys}};
     plan(&sort, keys->count);
     if (!allocate(&sort))
-        return;
-    for (cl_int shift = 0; shift < 8 * (cl_int)keys->element_size; shift += sort.digit_bits) {
+        return false;
+    for (cl_int shift = 0; shift < bits; shift += sort.digit_bits) {
         if (!count_digits(&sort, shift) || !move_keys(&sort, shift))
-            return;
+            return false;
     }
     if (sort.from[KEYS].storage != keys->storage)
         copy_back(&sort);
+    return is_working(call->place.ctx);
+}
+
+void anycl__vec_sort(const struct call *call)
+{
+    const struct view *keys = view_of(call, KEYS);
+    if (can_sort(call, keys->count) && keys->count > 1)
+        anycl__vec_sort_views(call, keys, call->operand_count > VALUES ? view_of(call, VALUES) : NULL,
+                              8 * (int)keys->element_size);
 }

@@ -3,6 +3,7 @@
 
 #include "vec/generator/type.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { LARGEST_FILL = 128 << 20 };
@@ -69,6 +70,7 @@ static struct anycl__vector *create_vector(const struct place *place, int type, 
         return NULL;
     vector->view = view;
     vector->type = type;
+    vector->shape = (struct shape){1, 1, view.count};
     view.storage->users++;
     anycl__vec_adopt(place->ctx, &vector->handle, destroy_vector);
     return vector;
@@ -93,7 +95,7 @@ static bool can_create(const struct place *place, int type)
 {
     if (!is_working(place->ctx))
         return false;
-    if (type == ANYCL__TYPE_f64 && !place->ctx->has_doubles)
+    if (has_double_parts(type) && !place->ctx->has_doubles)
         return anycl__vec_fail(place, "a vector of doubles needs double precision, which %s lacks",
                                place->ctx->device_name);
     return true;
@@ -101,12 +103,11 @@ static bool can_create(const struct place *place, int type)
 
 /* NVIDIA's driver hangs on a fill of 2 GiB, and misplaces one that starts beyond 4 GiB. So one piece is filled, and
  * the others are copies of it. */
-static cl_int clear(cl_command_queue queue, cl_mem memory, size_t element_size, size_t size)
+cl_int anycl__vec_clear(cl_command_queue queue, cl_mem memory, size_t element_size, size_t size)
 {
-    static const cl_ulong zero = 0;
+    static const cl_ulong zero[2] = {0};
     size_t first = size < LARGEST_FILL ? size : LARGEST_FILL;
-    cl_int status =
-        size ? clEnqueueFillBuffer(queue, memory, &zero, element_size, 0, first, 0, NULL, NULL) : CL_SUCCESS;
+    cl_int status = size ? clEnqueueFillBuffer(queue, memory, zero, element_size, 0, first, 0, NULL, NULL) : CL_SUCCESS;
     for (size_t done = first; done < size && status == CL_SUCCESS; done += first)
         status = clEnqueueCopyBuffer(queue, memory, memory, 0, done, size - done < first ? size - done : first, 0, NULL,
                                      NULL);
@@ -121,10 +122,57 @@ void *anycl__new(anycl_ctx *ctx, int type, size_t count, const char *file, int l
     cl_mem memory = can_create(&place, type) ? anycl__vec_create_buffer(&place, count, size, NULL) : NULL;
     if (!memory)
         return NULL;
-    if (anycl__vec_check(&place, clear(ctx->queue, memory, size, count * size), "allocate a vector"))
+    if (anycl__vec_check(&place, anycl__vec_clear(ctx->queue, memory, size, count * size), "allocate a vector"))
         return create_owner(&place, type, memory, count);
     clReleaseMemObject(memory);
     return NULL;
+}
+
+size_t anycl__vec_count_elements(struct shape shape)
+{
+    size_t count;
+    return __builtin_mul_overflow(shape.layers, shape.rows, &count) ||
+                   __builtin_mul_overflow(count, shape.columns, &count)
+               ? SIZE_MAX
+               : count;
+}
+
+void *anycl__new_grid(anycl_ctx *ctx, int type, size_t layers, size_t rows, size_t columns, const char *file, int line)
+{
+    struct anycl__vector *vector =
+        anycl__new(ctx, type, anycl__vec_count_elements((struct shape){layers, rows, columns}), file, line);
+    anycl__reshape(vector, layers, rows, columns, file, line);
+    return vector;
+}
+
+void anycl__reshape(const struct anycl__vector *vector, size_t layers, size_t rows, size_t columns, const char *file,
+                    int line)
+{
+    if (!vector || !is_working(vector->handle.ctx))
+        return;
+    struct shape shape = {layers, rows, columns};
+    if (anycl__vec_count_elements(shape) != vector->view.count) {
+        anycl__vec_fail(&(struct place){vector->handle.ctx, file, line}, "a vector of %zu elements cannot be %s",
+                        vector->view.count, anycl__vec_shape_name(shape).text);
+        return;
+    }
+    ((struct anycl__vector *)vector)->shape = shape;
+    ((struct anycl__vector *)vector)->has_shape = true;
+}
+
+struct shape_name anycl__vec_shape_name(struct shape shape)
+{
+    struct shape_name name;
+    int length = shape.layers == 1 ? 0 : snprintf(name.text, sizeof name.text, "%zu by ", shape.layers);
+    snprintf(name.text + length, sizeof name.text - (size_t)length, "%zu by %zu", shape.rows, shape.columns);
+    return name;
+}
+
+size_t anycl__side(const struct anycl__vector *vector, int axis)
+{
+    if (!vector)
+        return 0;
+    return axis == 0 ? vector->shape.layers : axis == 1 ? vector->shape.rows : vector->shape.columns;
 }
 
 static bool can_wrap(const struct place *place, cl_mem buffer, size_t count, size_t element_size)

@@ -19,10 +19,17 @@ struct view {
     size_t element_size;
 };
 
+/* A matrix has one layer. */
+struct shape {
+    size_t layers, rows, columns;
+};
+
 struct anycl__vector {
     struct handle handle;
     struct view view;
     int type;
+    bool has_shape;
+    struct shape shape; /* one row if it has none */
     void *mapped;
     struct anycl__vector *next_mapped;
 };
@@ -35,7 +42,19 @@ struct anycl_csr {
     cl_mem row_offsets, column_indices; /* of cl_uint */
 };
 
+/* SIZE_MAX if there are more. */
+size_t anycl__vec_count_elements(struct shape shape);
+
+/* For messages. */
+struct shape_name {
+    char text[80];
+};
+struct shape_name anycl__vec_shape_name(struct shape shape);
+
 void anycl__vec_release_storage(struct storage *storage);
+
+/* Queues the zeroing of the first `size` bytes. */
+cl_int anycl__vec_clear(cl_command_queue queue, cl_mem memory, size_t element_size, size_t size);
 
 /* Whether two views have a byte in common, and whether they have all. */
 bool anycl__vec_overlap(const struct view *a, const struct view *b);

@@ -3,6 +3,10 @@ anycl_add_test(vec_properties properties.c fixture.c LIBRARIES AnyCL::vec m ENVI
 anycl_add_test(vec_language language.c fixture.c LIBRARIES AnyCL::vec m ONCE)
 anycl_add_test(vec_precision precision.c fixture.c LIBRARIES AnyCL::vec m ONCE)
 anycl_add_test(vec_order order.c fixture.c LIBRARIES AnyCL::vec ENVIRONMENT ANYCL_THREADS=2 ONCE)
+foreach(topic complex grids combining fft)
+    anycl_add_test(vec_${topic} ${topic}.c fixture.c LIBRARIES AnyCL::vec m ENVIRONMENT ANYCL_THREADS=2 ONCE)
+endforeach()
+anycl_add_script_test(vec_thorough thorough.sh SLOW)
 anycl_add_test(vec_errors errors.c fixture.c LIBRARIES AnyCL::vec NATIVE)
 anycl_add_test(vec_sharing sharing.c fixture.c LIBRARIES AnyCL::vec NATIVE)
 
@@ -17,6 +21,12 @@ anycl_add_kernels(test_vec_random TARGETS ${ANYCL_TEST_TARGETS})
 anycl_add_kernels(test_vec_design_example TARGETS ${ANYCL_TEST_TARGETS})
 string(REPLACE x86-64 x86-64-v1 oldest_target ${ANYCL_TEST_TARGETS})
 anycl_add_kernels(test_vec_faults TARGETS ${oldest_target})
+
+# Transforms are slow to compile, so the variants go without this one.
+anycl_add_test(vec_sealed sealed.c LIBRARIES AnyCL::vec FAULTS ENVIRONMENT ANYCL_COMPILER=none ONCE)
+if(TARGET test_vec_sealed)
+    anycl_add_kernels(test_vec_sealed TARGETS host)
+endif()
 
 anycl_add_test(vec_stored stored/program.c LIBRARIES AnyCL::vec NATIVE
                ENVIRONMENT ANYCL_COMPILER=none ANYCL_BUNDLES=${CMAKE_CURRENT_SOURCE_DIR}/stored/release-1.clb)

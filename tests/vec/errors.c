@@ -18,6 +18,7 @@ static void mistakes_in_the_text(void **state)
     float gain = 1;
     ASSERT_FAILS(ctx, "'sinn'", ANYCL_EVAL(y = sinn(x), y, x));
     ASSERT_FAILS(ctx, "'gain' in \"y = gain * x\": it is not a listed operand", ANYCL_EVAL(y = gain * x, y, x));
+    ASSERT_FAILS(ctx, "if EXIT_FAILURE is a macro, list it among the operands", ANYCL_EVAL(y = EXIT_FAILURE, y));
     ASSERT_FAILS(ctx, "'index'", ANYCL_EVAL(y = index, y));
     ASSERT_FAILS(ctx, "which has INDEX and COUNT", ANYCL_EVAL(y = get_global_id(0), y));
     ASSERT_FAILS(ctx, "expected expression", ANYCL_EVAL(y = x +, y, x));

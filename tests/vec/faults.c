@@ -24,7 +24,10 @@ static void compute(anycl_ctx *ctx, int32_t *total)
         mapped[0] += 1000;
         anycl_unmap(y);
     }
-    ANYCL_SUM(total, y, y);
+    ANYCL_EVAL(if (INDEX == 1) y += y[0] - y[INDEX - 1]; values = INDEX % 2, y, values);
+    anycl_i32 *halves = anycl_new_i32(ctx, 2);
+    ANYCL_SUM_BY(halves, values, y, y);
+    ANYCL_SUM(total, halves, halves);
 }
 
 /* Returns whether it succeeded. */

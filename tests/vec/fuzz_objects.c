@@ -55,12 +55,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         anycl__buffer_append(file, &anycl__site, sizeof anycl__site); \
     } while (0)
 
+enum { FLOATS = ANYCL__TYPE_f32 | ANYCL__VECTOR, DOUBLE = ANYCL__TYPE_f64 };
+
+/* These take longer to generate, so only one seed has them. */
+static void add_more_descriptors(struct buffer *file)
+{
+    ADD_DESCRIPTOR(file, ANYCL__EVAL, 0, "float complex w[] = {I}; if (ROW & 1) z *= -cexp(z[ROW - 1][COLUMN] / *w)\0z",
+                   ANYCL__TYPE_c32 | ANYCL__VECTOR);
+    ADD_DESCRIPTOR(file, ANYCL__WITH(ANYCL__ROWS, ANYCL__OWN_OPERATOR), ANYCL__TYPE_f32, "x\0y,0,x\0f(a) * b", FLOATS,
+                   DOUBLE, FLOATS);
+    ADD_DESCRIPTOR(file, ANYCL__SELECT, ANYCL__TYPE_f32, "x > 0; anycl_value: x\0y,x", FLOATS, FLOATS);
+}
+
 static void add_descriptors(struct buffer *file)
 {
-    enum { FLOATS = ANYCL__TYPE_f32 | ANYCL__VECTOR, DOUBLE = ANYCL__TYPE_f64 };
     ADD_DESCRIPTOR(file, ANYCL__FUNCTION, 0, "f\0float\0(float v)\0return min(v, 1e3) * M_PI;", 0);
-    ADD_DESCRIPTOR(file, ANYCL__EVAL, 0, "y = f(x[x[INDEX + 1]]); g(&y, \"\\\"\", ';')\0y, ANYCL_AS(x, a[0])", FLOATS,
-                   FLOATS);
+    ADD_DESCRIPTOR(file, ANYCL__EVAL, 0, "y = f(x[x[INDEX + 1]]); modf(&y, \"\\\"\", ';')\0y, ANYCL_AS(x, a[0])",
+                   FLOATS, FLOATS);
     ADD_DESCRIPTOR(file, ANYCL__MIN, DOUBLE, "x++; random_normal(s, 0x1p3)\0x, ((void)sizeof \"s\", (1))", FLOATS,
                    DOUBLE);
     ADD_DESCRIPTOR(file, ANYCL__ARGMAX, 0, "x\0x", FLOATS);
@@ -109,6 +120,8 @@ void make_seeds(void)
         struct buffer file = {0};
         anycl__buffer_append(&file, headers[i].bytes, sizeof headers[i].bytes);
         add_descriptors(&file);
+        if (i == 0)
+            add_more_descriptors(&file);
         ENSURE(build_and_seal(file.data, file.size) == (headers[i].is_linked ? SEAL_CHANGED : SEAL_REFUSED));
         add_seed(file.data, file.size);
         if (i == COUNT_OF(headers) - 1)

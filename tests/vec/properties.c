@@ -141,7 +141,7 @@ static void scans_beyond_the_cache(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {ANYCL__VECTOR_TYPES(TEST_OF_TYPE, 0) cmocka_unit_test(scans_beyond_the_cache),
+    const struct CMUnitTest tests[] = {ANYCL__REAL_TYPES(TEST_OF_TYPE, 0) cmocka_unit_test(scans_beyond_the_cache),
                                        cmocka_unit_test(algorithms_for_gpus)};
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

@@ -135,6 +135,20 @@ macos_signature() {
     done
 }
 
+# Every macro is C11 and C++11 without a warning, and wrong types are compile errors.
+all_operations() {
+    local source=$ANYCL_SOURCE_DIR/tests/vec/every_macro.c
+    gcc -std=c11 "${flags[@]}" -fsyntax-only "$source"
+    clang-22 -std=c11 "${flags[@]}" -fsyntax-only "$source"
+    g++ -std=c++11 "${flags[@]}" -fsyntax-only -x c++ "$source"
+    clang-22 -std=c++20 "${flags[@]}" -fsyntax-only -x c++ "$source"
+    sed 's/ANYCL_REAL_FFT(z, x/ANYCL_FFT(z, x/' "$source" >types.c
+    refuses 'wrong types' gcc "${flags[@]}" -fsyntax-only types.c
+    # A program without transforms carries neither their kernels nor their plans.
+    if grep -aE 'anycl_stage|anycl__vec_plan|butterflies' developing; then return 1; fi
+    grep -qa anycl_stage "$ANYCL_BUILD_DIR/bin/test_vec_sealed"
+}
+
 mistakes() {
     sed 's/gain \* sin/gain * sinn/' app.c >typo.c
     gcc "${flags[@]}" -c typo.c
@@ -162,4 +176,5 @@ bundles_beside_the_program
 other_compilers
 windows_checksum
 macos_signature
+all_operations
 mistakes

@@ -11,11 +11,11 @@ enum { LONGEST_TEXT = 1 << 20 };
 
 static const char *check_descriptor(const struct anycl__descriptor *descriptor, size_t room)
 {
-    if (room >= sizeof *descriptor && (descriptor->version == 0 || descriptor->version > ANYCL__VERSION))
+    if (room >= sizeof *descriptor && descriptor->version != ANYCL__VERSION)
         return "was compiled with another version of anycl/vec.h";
     size_t size = room >= sizeof *descriptor ? anycl__vec_text_size(descriptor) : 0;
     if (size == 0 || size > room - sizeof *descriptor || ((const char *)(descriptor + 1))[size - 1] != '\0' ||
-        descriptor->kind > ANYCL__SPMV)
+        descriptor->kind >= ANYCL__KIND_COUNT)
         return "has a damaged description of a vector expression";
     return size > LONGEST_TEXT ? "has a vector expression or function of more than 1 MiB" : NULL;
 }
@@ -74,7 +74,8 @@ static const char *generate(const struct anycl__descriptor *site, const struct a
 {
     struct vec_source source;
     const char *text = NULL;
-    if (anycl__vec_generate(site, functions, variant, &source))
+    vec_generator *generator = site->kind == ANYCL__FFT ? anycl__vec_generate_fft : anycl__vec_generate;
+    if (generator(site, functions, variant, &source))
         text = pool_copy(pool, source.text.data, source.text.length);
     else
         log_site_error(site, source.problem, log);
@@ -108,8 +109,9 @@ bool describe_operation(const struct catalog *catalog, const struct anycl__descr
     const struct anycl__function *functions = functions_of_unit(catalog, site, false, pool);
     struct hash hash = {0};
     for (int variant = 0; variant < VARIANT_COUNT; variant++) {
-        if (variant & VARIANT_WITHOUT_DOUBLES && (operation->sealed.traits & TRAIT_PRECISION) != PREFERS_DOUBLES)
-            break;
+        if ((variant & VARIANT_WITHOUT_DOUBLES && (operation->sealed.traits & TRAIT_PRECISION) != PREFERS_DOUBLES) ||
+            (variant & VARIANT_WIDE && site->kind != ANYCL__FFT))
+            continue;
         const char *source = generate(site, functions, variant, pool, &operation->sealed, log);
         if (!source || (variant == FAMILY_CPU && is_expression(site) && is_ambiguous(catalog, site, source, pool, log)))
             return false;

@@ -22,9 +22,9 @@ static void add_program(struct program_list *list, const struct operation *opera
         if (strcmp(list->programs[index].name, name) == 0)
             return;
     }
-    APPEND(list->programs, list->count,
-           (struct wanted_program){pool_copy(list->pool, name, strlen(name)), operation->sources[variant], site,
-                                   variant & VARIANT_FAMILY});
+    APPEND(
+        list->programs, list->count,
+        (struct wanted_program){pool_copy(list->pool, name, strlen(name)), operation->sources[variant], site, variant});
 }
 
 static bool add_catalog(const char *path, const struct catalog *catalog, struct program_list *list, struct buffer *log)
@@ -41,8 +41,10 @@ static bool add_catalog(const char *path, const struct catalog *catalog, struct 
             succeeded = false;
             continue;
         }
-        for (int variant = 0; variant < VARIANT_COUNT && operation.sources[variant]; variant++)
-            add_program(list, &operation, site, variant);
+        for (int variant = 0; variant < VARIANT_COUNT; variant++) {
+            if (operation.sources[variant])
+                add_program(list, &operation, site, variant);
+        }
     }
     return succeeded;
 }

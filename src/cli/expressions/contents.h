@@ -7,7 +7,7 @@
 struct wanted_program {
     const char *name, *source;
     const struct anycl__descriptor *site; /* the first operation that needs it */
-    enum device_family family;            /* which it is for */
+    int variant;                          /* enum program_variant */
 };
 
 /* Start from {0}, with a pool. The caller frees `programs`. */

@@ -82,8 +82,10 @@ static bool has_foreign_template(const struct catalog *catalog)
         const struct anycl__descriptor *theirs = catalog->descriptors[index];
         if (theirs->kind != ANYCL__TEMPLATE || theirs->sealed)
             continue;
-        const struct anycl__descriptor *ours = anycl__vec_template(anycl__vec_field(theirs, FIELD_FILE));
-        if (!ours || ours->version != theirs->version ||
+        const char *name = anycl__vec_field(theirs, FIELD_FILE);
+        const struct anycl__descriptor *ours = anycl__vec_template(anycl__vec_templates, name);
+        ours = ours ? ours : anycl__vec_template(anycl__vec_fft_templates, name);
+        if (!ours ||
             strcmp(anycl__vec_field(ours, FIELD_TEMPLATE_TEXT), anycl__vec_field(theirs, FIELD_TEMPLATE_TEXT)) != 0)
             return true;
     }

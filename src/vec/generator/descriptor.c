@@ -41,13 +41,15 @@ void anycl__vec_program_name(const struct anycl__descriptor *sealed, int variant
     for (size_t index = 0; index < sizeof sealed->hash; index++)
         snprintf(digits + 2 * index, 3, "%02x", sealed->hash[index]);
     snprintf(name, PROGRAM_NAME_SIZE, "vec-%s-%s%s", digits, (variant & VARIANT_FAMILY) == FAMILY_CPU ? "cpu" : "gpu",
-             variant & VARIANT_WITHOUT_DOUBLES ? "-floats" : "");
+             variant & VARIANT_WITHOUT_DOUBLES ? "-floats"
+             : variant & VARIANT_WIDE          ? "-wide"
+                                               : "");
 }
 
-const struct anycl__descriptor *anycl__vec_template(const char *name)
+const struct anycl__descriptor *anycl__vec_template(template_list list, const char *name)
 {
     for (size_t index = 0;; index++) {
-        const struct anycl__descriptor *template = anycl__vec_templates[index];
+        const struct anycl__descriptor *template = list[index];
         if (!template || strcmp(anycl__vec_field(template, FIELD_FILE), name) == 0)
             return template;
     }

@@ -2,10 +2,11 @@
  * so that a misspelt name cannot find one of the kernel's variables or macros. */
 #include "vec/generator/expression.h"
 
-#include "vec/generator/access.h"
-#include "vec/generator/rewrite.h"
+#include "vec/generator/language/access.h"
+#include "vec/generator/language/rewrite.h"
+#include "vec/generator/language/value.h"
+#include "vec/generator/parameters.h"
 #include "vec/generator/type.h"
-#include "vec/generator/value.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,8 +18,11 @@ struct expression {
     const struct anycl__descriptor *called[MAX_FUNCTIONS]; /* in the order of their first mention */
     size_t called_count;
     struct strides strides;
-    bool uses_indices, uses_conversions, uses_abs, uses_stdint, uses_random;
+    bool uses_indices, uses_conversions, uses_abs, uses_stdint, uses_random, uses_complex;
 };
+
+/* A scan has no text, so this names its input and stands for it. */
+static const char scanned_name[] = "anycl_input";
 
 /* Whether a bracket or a quote comes before the name, and not a comma or the start of the list. */
 static bool is_given_by_as(struct token name)
@@ -50,6 +54,15 @@ static void read_operands(struct expression *expression)
     }
     for (size_t index = 0; index < count; index++) {
         struct token name = expression->names[index];
+        if (index < count_roles(site)) {
+            expression->source->uses[index] = USE_ROLE;
+            expression->names[index] = (struct token){TOKEN_QUOTED, "@", 1};
+            continue;
+        }
+        if (is_general_scan(site)) {
+            expression->names[index] = anycl__vec_first_token(scanned_name);
+            continue;
+        }
         if (name.kind != TOKEN_NAME)
             anycl__vec_refuse(expression->source, "the operand '%.*s' is not an identifier: use ANYCL_AS(name, %.*s)",
                               name.length, name.start, name.length, name.start);
@@ -120,10 +133,15 @@ static void note_mentions(struct expression *expression, const char *text)
 static enum precision find_needs(struct expression *expression)
 {
     const struct anycl__descriptor *site = expression->scope.site;
-    const char *text = anycl__vec_field(site, FIELD_EXPRESSION);
-    bool doubles = site->result_type == ANYCL__TYPE_f64 || mentions_doubles(text);
-    for (size_t index = 0; index < expression->scope.operand_count; index++)
-        doubles |= (site->types[index] & ANYCL__ELEMENT) == ANYCL__TYPE_f64;
+    const char *text = expression->scope.text;
+    bool doubles = has_double_parts(site->result_type) || mentions_doubles(text);
+    for (size_t index = 0; index < expression->scope.operand_count; index++) {
+        bool is_identity = index < count_roles(site) && !(site->types[index] & ANYCL__VECTOR);
+        doubles |= has_double_parts(site->types[index]) && !is_identity;
+        expression->uses_complex |= anycl__vec_type(site->types[index])->complex_name != NULL;
+    }
+    if (expression->scope.combining)
+        note_call(expression, expression->scope.combining);
     note_mentions(expression, text);
     for (size_t index = 0; index < expression->called_count; index++) {
         for (int field = FIELD_FUNCTION_RESULT; field <= FIELD_FUNCTION_BODY; field++)
@@ -138,7 +156,8 @@ static void choose_precision(struct expression *expression, enum precision state
     struct vec_source *source = expression->source;
     struct typing typing = {.scope = &expression->scope, .source = source, .precision = stated};
     anycl__vec_follow_types(&typing);
-    source->traits |= typing.precision;
+    source->traits |= (int)typing.precision | (typing.uses_grid ? TRAIT_GRID : 0);
+    expression->uses_complex |= typing.uses_complex || expression->scope.site->result_type > ANYCL__TYPE_f64;
     for (size_t index = 0; index < expression->scope.operand_count; index++)
         source->uses[index] |= typing.converted_scalars >> index & 1 ? USE_CONVERTED : 0;
     expression->scope.doubles =
@@ -183,16 +202,42 @@ static void add_function(const struct expression *expression, const struct anycl
     anycl__vec_print(&source->text, "\n}\n\n");
 }
 
+static void add_complex_numbers(const struct expression *expression)
+{
+    struct vec_source *source = expression->source;
+    anycl__vec_add_template(source, "complex_types");
+    for (int bits = 32; bits <= (expression->scope.doubles ? 64 : 32); bits *= 2) {
+        anycl__vec_define(source, "ANYCL_PART", bits == 32 ? "float" : "double");
+        anycl__vec_define_number(source, "ANYCL_BITS", bits);
+        anycl__vec_add_template(source, "complex");
+    }
+    if (expression->scope.doubles)
+        anycl__vec_add_template(source, "complex_mixed");
+}
+
+/* What the value of an element is made with. */
+static void add_result_functions(const struct anycl__descriptor *site, struct vec_source *source)
+{
+    if (finds_index(site)) {
+        anycl__vec_define_number(source, "ANYCL_FLIP", combiner_of(site) == ANYCL__ARGMIN ? 0 : -1);
+        anycl__vec_add_template(source, "rank");
+    } else if (site->kind == ANYCL__HISTOGRAM) {
+        anycl__vec_add_template(source, "bin");
+    } else if (site->kind == ANYCL__SELECT) {
+        anycl__vec_define(source, "ANYCL_CHOSEN", anycl__vec_type(site->result_type)->name);
+        anycl__vec_add_template(source, "choice");
+    }
+}
+
 static void add_prelude(const struct expression *expression)
 {
     struct vec_source *source = expression->source;
-    int kind = expression->scope.site->kind;
     if (expression->scope.doubles)
         anycl__vec_add_template(source, "doubles");
     anycl__vec_add_template(source, "strict");
     if (expression->uses_indices)
         anycl__vec_add_template(source, "index");
-    if (expression->uses_conversions)
+    if (expression->uses_conversions || expression->uses_complex)
         anycl__vec_add_template(source, "conversions");
     if (expression->uses_abs)
         anycl__vec_add_template(source, "absolute");
@@ -200,80 +245,24 @@ static void add_prelude(const struct expression *expression)
         anycl__vec_add_template(source, "stdint");
     if (expression->uses_random)
         anycl__vec_add_template(source, "random");
-    if (kind == ANYCL__ARGMIN || kind == ANYCL__ARGMAX) {
-        anycl__vec_print(&source->text, "#define ANYCL_FLIP %d\n", kind == ANYCL__ARGMIN ? 0 : -1);
-        anycl__vec_add_template(source, "rank");
-    }
+    if (expression->uses_complex)
+        add_complex_numbers(expression);
+    if (source->traits & TRAIT_GRID)
+        anycl__vec_add_template(source, "grid");
+    add_result_functions(expression->scope.site, source);
     for (size_t index = 0; index < expression->called_count; index++)
         add_function(expression, expression->called[index], false);
     for (size_t index = 0; index < expression->called_count; index++)
         add_function(expression, expression->called[index], true);
 }
 
-/* A kernel takes a slice as a buffer and an offset, and passes on their sum. */
-enum operand_list { KERNEL_PARAMETERS, ARGUMENTS, ELEMENT_PARAMETERS };
-
-/* Each has a comma before it. */
-static void add_operands(const struct expression *expression, enum operand_list list)
-{
-    struct vec_text *text = &expression->source->text;
-    for (size_t index = 0; index < expression->scope.operand_count; index++) {
-        struct token name = expression->names[index];
-        int type = expression->scope.site->types[index], use = expression->source->uses[index];
-        if (use & USE_REPEATED)
-            continue;
-        anycl__vec_print(text, ", ");
-        if (list != ARGUMENTS && type & ANYCL__VECTOR)
-            anycl__vec_print(text, "global %s%s *",
-                             use & USE_WRITE || expression->source->is_addressed[index] ? "" : "const ",
-                             anycl__vec_type(type)->name);
-        else if (list != ARGUMENTS)
-            anycl__vec_print(text, "const %s ", anycl__vec_type(type)->name);
-        anycl__vec_print(text, "%.*s_", name.length, name.start);
-        if (list == ARGUMENTS && type & ANYCL__VECTOR)
-            anycl__vec_print(text, " + extents.%.*s_offset", name.length, name.start);
-        if (list != KERNEL_PARAMETERS && use & USE_INDEXED)
-            anycl__vec_print(text, ", %sanycl_count_%.*s", list == ARGUMENTS ? "extents." : "long ", name.length,
-                             name.start);
-    }
-}
-
-/* All offsets and lengths share one argument, since a driver takes time for each. */
-static void add_extents(const struct expression *expression)
-{
-    struct vec_text *text = &expression->source->text;
-    anycl__vec_print(text, "typedef struct { long count");
-    for (size_t index = 0; index < expression->scope.operand_count; index++) {
-        struct token name = expression->names[index];
-        int use = expression->source->uses[index];
-        if (use & USE_REPEATED || !(expression->scope.site->types[index] & ANYCL__VECTOR))
-            continue;
-        anycl__vec_print(text, ", %.*s_offset", name.length, name.start);
-        if (use & USE_INDEXED)
-            anycl__vec_print(text, ", anycl_count_%.*s", name.length, name.start);
-    }
-    anycl__vec_print(text, "; } anycl_extents;\n");
-}
-
-/* Whether INDEX is used for more than finding an element's neighbours. */
-static bool computes_with_index(const char *text)
-{
-    bool follows_bracket = false;
-    for (struct token token = anycl__vec_first_token(text); token.kind != TOKEN_END; token = next_token(token)) {
-        if (anycl__vec_token_is(token, "INDEX") &&
-            !(follows_bracket && anycl__vec_token_among(next_token(token), "] + - ")))
-            return true;
-        follows_bracket = anycl__vec_token_is(token, "[");
-    }
-    return false;
-}
-
-/* A reduction's value is its last statement. Returns where that starts, and sets *end to where it ends. */
-static const char *find_value(const char *text, const char **end)
+/* A reduction's value is its last statement before `limit`. Returns where that starts, and sets *end to where it ends.
+ */
+static const char *find_value(const char *text, const char *limit, const char **end)
 {
     const char *start = *end = text;
     bool ended = false;
-    for (struct token token = anycl__vec_first_token(text); token.kind != TOKEN_END; token = next_token(token)) {
+    for (struct token token = anycl__vec_first_token(text); token.start < limit; token = next_token(token)) {
         if (!anycl__vec_token_is(token, ";")) {
             start = ended ? token.start : start;
             token = anycl__vec_closing_token(token);
@@ -287,102 +276,136 @@ static const char *find_value(const char *text, const char **end)
 static void write_assignments(const struct expression *expression, const char *text, struct vec_text *body)
 {
     anycl__vec_rewrite(&expression->scope, text, text + strlen(text), body, expression->source);
-    int uses = 0;
-    for (size_t index = 0; index < expression->scope.operand_count; index++)
-        uses |= expression->source->uses[index];
-    if (!(uses & USE_WRITE))
+    if (!(anycl__vec_all_uses(expression->source->uses) & USE_WRITE))
         anycl__vec_refuse(expression->source, "\"%.300s\" assigns to none of the vectors that are listed as operands",
                           text);
 }
 
-static void write_reduction(const struct expression *expression, const char *text, struct vec_text *body)
+/* Ends with the opening of the call that takes the value. */
+static void write_condition(const struct expression *expression, const char *text, const char *label,
+                            struct vec_text *body)
 {
-    const char *end, *value = find_value(text, &end);
-    if (returns_nothing(text))
-        anycl__vec_refuse(expression->source, "a reduction needs a value for every element, which 'return;' does not "
-                                              "give: write 'condition ? value : other'");
-    anycl__vec_rewrite(&expression->scope, text, value, body, expression->source);
-    anycl__vec_print(body, "%sreturn %s(", value > text ? "\n    " : "",
-                     expression->scope.site->result_type ? "" : "anycl_rank");
-    struct token first = anycl__vec_first_token(value);
-    value = anycl__vec_token_is(first, "return") ? next_token(first).start : value;
-    anycl__vec_rewrite(&expression->scope, value, end, body, expression->source);
-    anycl__vec_print(body, ")");
-    if (anycl__vec_accumulates(expression->source->uses))
+    const char *end, *condition = find_value(text, label, &end);
+    anycl__vec_rewrite(&expression->scope, text, condition, body, expression->source);
+    anycl__vec_print(body, "return anycl_choose((");
+    anycl__vec_rewrite(&expression->scope, condition, end, body, expression->source);
+    anycl__vec_print(body, ") ? 1 : 0, ");
+}
+
+/* Some operations run the text twice, and some must change nothing if a key is wrong. */
+static void check_assignments(const struct expression *expression)
+{
+    int kind = expression->scope.site->kind, uses = anycl__vec_all_uses(expression->source->uses);
+    if (kind > ANYCL__COLUMNS && uses & USE_WRITE)
+        anycl__vec_refuse(expression->source, "this operation cannot assign to a vector: use ANYCL_EVAL first");
+    if (uses & USE_ACCUMULATED || (kind >= ANYCL__FOLD && expression->strides.count))
         anycl__vec_refuse(expression->source, "a reduction cannot update a vector at an index that elements may share: "
                                               "use an atomic function, or ANYCL_EVAL");
 }
 
-static void add_element(const struct expression *expression)
+static void write_reduction(const struct expression *expression, const char *text, struct vec_text *body)
 {
     const struct anycl__descriptor *site = expression->scope.site;
-    struct vec_text body = {0}, *text = &expression->source->text;
-    const struct element_type *result = anycl__vec_type(site->result_type);
-    const char *result_name = result ? result->name : "anycl_ranks";
-    if (site->kind == ANYCL__EVAL) {
-        result_name = "void";
-        write_assignments(expression, anycl__vec_field(site, FIELD_EXPRESSION), &body);
+    const char *end, *value = find_value(text, text + strlen(text), &end);
+    if (returns_nothing(text))
+        anycl__vec_refuse(expression->source, "a reduction needs a value for every element, which 'return;' does not "
+                                              "give: write 'condition ? value : other'");
+    struct token first = anycl__vec_first_token(value);
+    if (site->kind == ANYCL__SELECT) {
+        if (!anycl__vec_token_is(first, "anycl_value"))
+            anycl__vec_refuse(expression->source,
+                              "the value is one expression: put other statements before the condition");
+        write_condition(expression, text, value, body);
+        value = next_token(next_token(first)).start;
     } else {
-        write_reduction(expression, anycl__vec_field(site, FIELD_EXPRESSION), &body);
+        anycl__vec_rewrite(&expression->scope, text, value, body, expression->source);
+        anycl__vec_print(body, "%sreturn %s(", value > text ? "\n    " : "",
+                         finds_index(site)                ? "anycl_rank"
+                         : site->kind == ANYCL__HISTOGRAM ? "anycl_bin"
+                                                          : "");
+        value = anycl__vec_token_is(first, "return") ? next_token(first).start : value;
     }
-    anycl__vec_print(text, "static inline %s anycl_element(const long INDEX, const long COUNT", result_name);
-    add_operands(expression, ELEMENT_PARAMETERS);
+    anycl__vec_rewrite(&expression->scope, value, end, body, expression->source);
+    anycl__vec_print(body, ")");
+    check_assignments(expression);
+}
+
+static const char *result_of_element(const struct anycl__descriptor *site)
+{
+    if (site->kind == ANYCL__EVAL)
+        return "void";
+    if (site->kind == ANYCL__SELECT)
+        return "anycl_choice";
+    if (site->kind == ANYCL__HISTOGRAM)
+        return "long";
+    return finds_index(site) ? "anycl_ranks" : anycl__vec_type(site->result_type)->name;
+}
+
+static void add_element(const struct expression *expression)
+{
+    const struct scope *scope = &expression->scope;
+    struct vec_text body = {0}, *text = &expression->source->text;
+    (scope->site->kind == ANYCL__EVAL ? write_assignments : write_reduction)(expression, scope->text, &body);
+    anycl__vec_print(text, "static inline %s anycl_element(const long INDEX, const long COUNT%s",
+                     result_of_element(scope->site),
+                     expression->source->traits & TRAIT_GRID ? ", const anycl_place anycl_here" : "");
+    anycl__vec_add_element_parameters(scope, expression->source);
     anycl__vec_print(text, ")\n{\n    %s;\n}\n\n", body.data ? body.data : "");
     text->failed |= body.failed;
     free(body.data);
 }
 
-static void add_stride(const struct expression *expression, size_t index)
+/* The user's operator becomes a function like the user's own. The result is for free(), or NULL. */
+static struct anycl__descriptor *describe_operator(const struct anycl__descriptor *site)
 {
-    struct vec_text *text = &expression->source->text;
-    const struct stride *stride = &expression->strides.list[index];
-    struct token name = expression->names[stride->operand];
-    anycl__vec_print(text, "#define ANYCL_AT_%zu(INDEX) (long)(", index);
-    anycl__vec_rewrite(&expression->scope, stride->start, stride->end, text, expression->source);
-    anycl__vec_print(text, ")\n    anycl_stride s%zu = {ANYCL_AT_%zu(0L), ANYCL_AT_%zu(1L) - ANYCL_AT_%zu(0L)};\n",
-                     index, index, index, index);
-    anycl__vec_print(text, "    if (!anycl_stays_within(s%zu, COUNT, anycl_count_%.*s)", index, name.length,
-                     name.start);
-    for (size_t other = 0; other < index; other++) {
-        if (expression->strides.list[other].operand == stride->operand)
-            anycl__vec_print(text, " || !anycl_never_meet(s%zu, s%zu, COUNT)", other, index);
+    const struct element_type *element = anycl__vec_type(site->result_type);
+    const char *type = element->name, *text = anycl__vec_field(site, FIELD_OPERATOR);
+    if (element->complex_name)
+        type = has_double_parts(site->result_type) ? "double complex" : "float complex";
+    struct token first = anycl__vec_first_token(text);
+    bool is_name =
+        first.kind == TOKEN_NAME && next_token(first).kind == TOKEN_END && !anycl__vec_token_among(first, "a b ");
+    struct vec_text bytes = {0};
+    anycl__vec_print(&bytes, "%*s%c%canycl_operator%c%s%c(%s a, %s b)%creturn %s%s;", (int)sizeof *site, "", 0, 0, 0,
+                     type, 0, type, type, 0, text, is_name ? "(a, b)" : "");
+    if (bytes.failed) {
+        free(bytes.data);
+        return NULL;
     }
-    anycl__vec_print(text, ")\n        return false;\n");
+    /* It has no magic number, which sealing would find in this library. */
+    struct anycl__descriptor head = {.kind = ANYCL__FUNCTION};
+    for (size_t index = 0; index < sizeof head.text_size; index++)
+        head.text_size[index] = (unsigned char)((bytes.length + 1 - sizeof head) >> 8 * index);
+    return memcpy(bytes.data, &head, sizeof head);
 }
 
-static void add_stride_check(const struct expression *expression)
+static void add_program(struct expression *expression, bool has_doubles)
 {
     struct vec_source *source = expression->source;
-    source->traits |= TRAIT_STRIDED;
-    anycl__vec_add_template(source, "strides");
-    anycl__vec_print(&source->text, "static inline bool anycl_updates_are_apart(const long COUNT");
-    add_operands(expression, ELEMENT_PARAMETERS);
-    anycl__vec_print(&source->text, ")\n{\n");
-    for (size_t index = 0; index < expression->strides.count; index++)
-        add_stride(expression, index);
-    anycl__vec_print(&source->text, "    return true;\n}\n\n");
+    choose_precision(expression, find_needs(expression), has_doubles);
+    anycl__vec_find_uses(&expression->scope, source, &expression->strides);
+    if (anycl__vec_all_uses(source->uses) & USE_WATCHED)
+        anycl__vec_find_steering(&expression->scope, source);
+    add_prelude(expression);
+    anycl__vec_add_marks(&expression->scope, source);
+    add_element(expression);
+    anycl__vec_add_stride_check(&expression->scope, &expression->strides, source);
+    anycl__vec_add_kernel_macros(&expression->scope, source);
 }
 
 void anycl__vec_add_expression(const struct anycl__descriptor *site, const struct anycl__function *functions,
                                bool has_doubles, struct vec_source *source)
 {
     struct expression expression = {.scope = {.site = site, .functions = functions}, .source = source};
+    expression.scope.text = is_general_scan(site) ? scanned_name : anycl__vec_field(site, FIELD_EXPRESSION);
+    struct anycl__descriptor *combining = NULL;
+    if (combiner_of(site) == ANYCL__OWN_OPERATOR) {
+        expression.scope.combining = combining = describe_operator(site);
+        source->text.failed |= !combining;
+    }
     read_operands(&expression);
-    if (source->problem[0])
-        return;
-    anycl__vec_find_uses(&expression.scope, source, &expression.strides);
-    choose_precision(&expression, find_needs(&expression), has_doubles);
-    add_prelude(&expression);
-    add_element(&expression);
-    if (expression.strides.count)
-        add_stride_check(&expression);
+    if (!source->problem[0] && !source->text.failed)
+        add_program(&expression, has_doubles);
     free(expression.scope.edits);
-    add_extents(&expression);
-    anycl__vec_print(&source->text, "#define PARAMETERS anycl_extents extents");
-    add_operands(&expression, KERNEL_PARAMETERS);
-    anycl__vec_print(&source->text, "\n#define ARGUMENTS ");
-    add_operands(&expression, ARGUMENTS);
-    bool with_index = computes_with_index(anycl__vec_field(site, FIELD_EXPRESSION));
-    anycl__vec_print(&source->text, "\n%s", with_index ? "#define COMPUTES_WITH_INDEX\n" : "");
-    anycl__vec_add_template(source, "element");
+    free(combining);
 }

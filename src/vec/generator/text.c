@@ -5,11 +5,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { LEAST_ROOM = 8192 };
+
 static bool make_room(struct vec_text *text, size_t added)
 {
     if (added < text->capacity - text->length)
         return true;
-    size_t capacity = 2 * (text->length + added) + 1;
+    size_t capacity = 2 * (text->length + added) + LEAST_ROOM;
     char *data = realloc(text->data, capacity);
     if (!data)
         return false;
@@ -18,18 +20,21 @@ static bool make_room(struct vec_text *text, size_t added)
     return true;
 }
 
+/* Most additions fit in the room that there is, and are then formatted only once. */
 void anycl__vec_print(struct vec_text *text, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    int added = vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    if (text->failed || added < 0 || !make_room(text, (size_t)added)) {
-        text->failed = true;
-        return;
+    for (size_t added = 0; !text->failed && make_room(text, added);) {
+        va_list arguments;
+        va_start(arguments, format);
+        int length = vsnprintf(text->data + text->length, text->capacity - text->length, format, arguments);
+        va_end(arguments);
+        if (length < 0)
+            break;
+        added = (size_t)length;
+        if (added < text->capacity - text->length) {
+            text->length += added;
+            return;
+        }
     }
-    va_start(arguments, format);
-    vsnprintf(text->data + text->length, (size_t)added + 1, format, arguments);
-    va_end(arguments);
-    text->length += (size_t)added;
+    text->failed = true;
 }
