@@ -24,6 +24,12 @@ growing_accesses() { repeat_in_kernel "$1" 'a += x[i + 64 * @]; x[i + 64 * @] = 
 growing_branches() { repeat_in_kernel "$1" 'if (a & 1) { x[i] = a; a = a * 3 + @; } else a /= 2;'; }
 growing_loops() { repeat_in_kernel "$1" 'for (uint j = 0; j < (b & 7); j++) a = a * @ + j; b += a;'; }
 growing_barriers() { repeat_in_kernel "$1" 'y[i] = a; barrier(CLK_LOCAL_MEM_FENCE); a += y[i ^ @ % 64]; barrier(CLK_LOCAL_MEM_FENCE);'; }
+growing_conditional() { repeat_in_kernel "$1" 'if (get_group_id(0) & @) { y[i] = a; barrier(CLK_LOCAL_MEM_FENCE); a += y[i ^ @ % 64]; barrier(CLK_LOCAL_MEM_FENCE); }'; }
+
+growing_calls() {
+    echo "uint f(uint a, uint b) { for (uint j = 0; j < (b & 7); j++) { a = rotate(a, 5u) + (b ^ j); b += a / 3; } return a > b ? a - b : a * b; }"
+    repeat_in_kernel "$1" 'a = f(a, b + @); b ^= a;'
+}
 
 growing_constants() {
     echo "constant uint table[] = { $(seq -s , "$1") };"
@@ -49,7 +55,7 @@ measure_build() {
 run_growth() {
     local shape name size small large
     printf '\n%-12s %8s %8s %6s   %-22s\n' source size seconds MiB 'ten times: seconds, MiB'
-    for shape in kernels:20 statements:500 accesses:100 branches:50 loops:20 barriers:10 constants:50000 headers:100; do
+    for shape in kernels:20 statements:500 accesses:100 branches:50 loops:20 barriers:10 conditional:6 calls:50 constants:50000 headers:100; do
         name=${shape%:*} size=${shape#*:}
         [[ -z $only || ,$only, = *,$name,* ]] || continue
         small=$(measure_build "$name" "$size") && large=$(measure_build "$name" $((10 * size))) || return

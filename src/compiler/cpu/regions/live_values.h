@@ -27,6 +27,9 @@ struct live_values {
 struct live_values find_live_values(struct backend *backend, struct kernel_build *build, LLVMValueRef function,
                                     const struct barrier *barriers, unsigned barrier_count);
 
+/* junctions.c: keeps the regions' overlap small. */
+void add_barriers_at_junctions(struct backend *backend, LLVMValueRef function);
+
 uint64_t reserve_shared(struct backend *backend, struct kernel_build *build, LLVMTypeRef type);
 
 /* These build, in a region's function, the loads and the stores that move a live_value value. */

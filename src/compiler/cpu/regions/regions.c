@@ -132,6 +132,7 @@ void split_at_barriers(struct backend *backend, struct kernel_build *build)
     reserve_shared(backend, build, backend->i32);
     if (build->item->has_barriers) {
         normalize_control_flow(backend, function);
+        add_barriers_at_junctions(backend, function);
         isolate_barriers(&splitter);
         splitter.live_values = find_live_values(backend, build, function, splitter.barriers, splitter.barrier_count);
         if (!splitter.live_values.are_convergent)
