@@ -8,7 +8,7 @@
 enum { EXIT_USAGE = 2 };
 
 /* Each returns the exit status. argv[0] is the subcommand's name. Each answers -h and --help itself. */
-#define COMMAND(name, summary) int name##_command(int argc, char **argv);
+#define COMMAND(name, ...) int name##_command(int argc, char **argv);
 #include "cli/commands.def"
 #undef COMMAND
 

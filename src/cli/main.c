@@ -10,8 +10,9 @@
 static const struct command {
     const char *name, *summary;
     int (*run)(int argc, char **argv);
+    bool may_use_llvm;
 } commands[] = {
-#define COMMAND(name, summary) {#name, summary, name##_command},
+#define COMMAND(name, may_use_llvm, summary) {#name, summary, name##_command, may_use_llvm},
 #include "cli/commands.def"
 #undef COMMAND
     {0},
@@ -48,7 +49,7 @@ static int run(int argc, char **argv)
     return EXIT_USAGE;
 }
 
-int main(int argc, char **argv)
+static int run_command_line(int argc, char **argv)
 {
     if (argc < 2) {
         print_help(stderr);
@@ -59,4 +60,21 @@ int main(int argc, char **argv)
     if (fflush(stdout) != 0 || ferror(stdout))
         return fail("cannot write the output: %s", strerror(errno));
     return status;
+}
+
+#ifdef __GLIBC__
+/* LLVM is linked in, and costs nothing until its constructors run. This one comes before them, and glibc gives it the
+ * arguments of main. */
+__attribute__((constructor(101))) static void run_before_llvm_starts(int argc, char **argv)
+{
+    for (const struct command *command = commands; argc > 1 && command->name; command++)
+        if (command->may_use_llvm && strcmp(argv[1], command->name) == 0)
+            return;
+    exit(run_command_line(argc, argv));
+}
+#endif
+
+int main(int argc, char **argv)
+{
+    return run_command_line(argc, argv);
 }
