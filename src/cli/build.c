@@ -8,7 +8,9 @@
 #include "cli/bundles/outputs.h"
 #include "cli/command.h"
 #include "cli/expressions.h"
+#include "cli/progress.h"
 #include "cli/recorded_programs.h"
+#include "compiler/support/jobs.h"
 #include "compiler/support/memory.h"
 #include "os/ascii.h"
 #include "os/path.h"
@@ -202,6 +204,8 @@ static int run_build(struct build *build)
     for (size_t i = 0; i < arguments->file_count; i++)
         if (!add_file(build, &arguments->files[i]))
             return EXIT_FAILURE;
+    limit_jobs(arguments->job_count);
+    show_progress();
     struct build_result *result = &build->result;
     bool built = build_programs(build->inputs, build->input_count, &arguments->settings, result);
     fputs(buffer_contents(&result->log), stderr);

@@ -27,6 +27,7 @@ static const char help[] =
     "  --native-only      leaves out the portable forms, PTX and SPIR-V\n"
     "  --symbol NAME      the name of the bytes in a .c; default: anycl_bundle_ and the stem of OUT\n"
     "  --depfile FILE     writes a rule for make or ninja that lists the headers\n"
+    "  -j, --jobs N       compiles in at most N processes at once; default: the number of CPUs\n"
     "  --report           says how each kernel was vectorised for the CPUs\n"
     "\n"
     "OpenCL options are those of clBuildProgram, such as -D NAME=VALUE, -I FOLDER, -cl-std=CL3.0,\n"
@@ -72,6 +73,7 @@ static bool take_own_option(struct parser *parser)
     return take(parser, "-o", &arguments->output) || take(parser, "--output", &arguments->output) ||
            take(parser, "--name", &parser->name) || take(parser, "--symbol", &arguments->symbol) ||
            take(parser, "--depfile", &arguments->depfile) || take(parser, "--plan", &settings->plan) ||
+           take(parser, "-j", &arguments->jobs) || take(parser, "--jobs", &arguments->jobs) ||
            take_flag(parser, "--with-source", &settings->with_source) ||
            take_flag(parser, "--native-only", &settings->native_only) ||
            take_flag(parser, "--report", &settings->report) || take_flag(parser, "-h", &arguments->wants_help) ||
@@ -131,6 +133,15 @@ static int check(const struct build_arguments *arguments)
     return check_bundle_names("build", arguments->output, arguments->symbol);
 }
 
+static bool read_job_count(struct build_arguments *arguments)
+{
+    enum { MOST_JOBS = 4096 };
+    char *end;
+    long count = strtol(arguments->jobs, &end, 10);
+    arguments->job_count = count < MOST_JOBS ? (size_t)count : MOST_JOBS;
+    return count > 0 && !*end;
+}
+
 int parse_build_arguments(int argc, char **argv, struct build_arguments *arguments)
 {
     struct parser parser = {argc, 1, argv, arguments, NULL};
@@ -138,6 +149,8 @@ int parse_build_arguments(int argc, char **argv, struct build_arguments *argumen
     take_words(&parser);
     if (arguments->wants_help)
         return 0;
+    if (arguments->jobs && !read_job_count(arguments))
+        return usage_error("build", "-j takes a number of processes, such as -j 4, and not '%s'", arguments->jobs);
     if (arguments->targets.size)
         arguments->settings.targets = buffer_contents(&arguments->targets);
     if (!arguments->variant_count)

@@ -14,7 +14,8 @@ struct build_arguments {
     struct file_argument *files;
     const char **variants; /* at least one, which may be "" */
     size_t file_count, variant_count;
-    const char *output, *symbol, *depfile;
+    const char *output, *symbol, *depfile, *jobs;
+    size_t job_count; /* or 0 */
     struct build_settings settings;
     struct buffer options; /* the OpenCL options, as clBuildProgram would be given them */
     struct buffer targets; /* every -t, joined */

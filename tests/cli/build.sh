@@ -22,6 +22,10 @@ shows all.clb '[.programs[0].images[] | select(.kind == "cpu").target]' \
 anycl build other.cl -o one.clb -t ptx,x86-64-v2
 anycl build other.cl -o two.clb -t X86_64-v2 -t ptx,ptx
 cmp one.clb two.clb
+anycl build other.cl -o two.clb -t ptx,x86-64-v2 -j1
+cmp one.clb two.clb
+refuses 2 "-j takes a number" build other.cl -o out.clb -j 0
+refuses 2 "-j takes a number" build other.cl -o out.clb --jobs=many
 build other.cl -o native.clb -t ptx,spirv --native-only
 shows native.clb '[.programs[0].images[].target]' '["x86-64-v1"]'
 refuses 2 "there is no target 'x86-65'" anycl build other.cl -o out.clb -t x86-65
@@ -110,3 +114,11 @@ anycl build pick.cl -t x86-64-v3 -o reported.clb --report >report
 grep -q "pick.cl for x86-64-v3" report
 lacks pick.cl reported.clb
 lacks .debug_ reported.clb
+
+# Progress shows on a terminal alone. A slow pipe stands for a slow build: clang waits for its header.
+mkfifo slow.h
+printf '#define NAME(x) #x\n#include NAME(slow.h)\nkernel void k(void) {}\n' >slow.cl
+{ sleep 2 && echo >slow.h; } &
+script -qec 'anycl build slow.cl -o slow.clb -t x86-64-v1' /dev/null </dev/null >terminal.txt
+wait
+grep -q 'building, 0 of 1 steps done' terminal.txt

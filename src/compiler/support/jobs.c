@@ -22,8 +22,13 @@ struct worker {
     struct temporary_file result, messages;
 };
 
-/* Inside a job, how many cores its own jobs may take. */
+/* How many cores this process's jobs may take, or 0 for all. */
 static size_t core_share;
+
+static struct {
+    void (*watcher)(size_t done, size_t count);
+    size_t done, count;
+} progress;
 
 #define RESULT_PARTS(result) {&(result)->output, &(result)->log, &(result)->report, &(result)->opened_files}
 
@@ -39,7 +44,8 @@ static void restore_signal(int number)
 
 static _Noreturn void run_in_child(const struct worker *worker, pid_t parent, size_t share)
 {
-    core_share = share;
+    core_share = share ? share : 1;
+    progress.watcher = NULL;
     end_with_parent(parent);
     restore_signal(SIGXCPU);
     limit_resources(0, step_resources());
@@ -106,11 +112,39 @@ static void finish_job(struct worker *worker, int status)
     make_idle(worker);
 }
 
+void limit_jobs(size_t count)
+{
+    core_share = count;
+}
+
+static void interrupt_wait(int number)
+{
+    (void)number;
+}
+
+void watch_jobs(void (*watcher)(size_t done, size_t count))
+{
+    progress.watcher = watcher;
+    restore_signal(SIGALRM);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = interrupt_wait}, NULL);
+}
+
+static pid_t wait_and_watch(int *status)
+{
+    if (!progress.watcher)
+        return wait(status);
+    progress.watcher(progress.done, progress.count);
+    alarm(1);
+    pid_t process = wait(status);
+    alarm(0);
+    return process;
+}
+
 static void wait_for_job(struct worker *workers, size_t count)
 {
     for (;;) {
         int status = 0;
-        pid_t process = wait(&status);
+        pid_t process = wait_and_watch(&status);
         if (process < 0 && errno == EINTR)
             continue;
         for (size_t i = 0; i < count; i++) {
@@ -127,17 +161,23 @@ void run_jobs(struct job *jobs, size_t count)
     fflush(NULL); /* a job that ends through exit() would write what is buffered again */
     size_t worker_count = core_share ? core_share : anycl__cpu_count(), busy_count = 0;
     struct worker *workers = allocate(worker_count, sizeof *workers);
+    progress.count += count;
     for (size_t next = 0; next < count || busy_count;) {
         struct worker *worker = workers;
         if (next == count || busy_count == worker_count) {
             wait_for_job(workers, worker_count);
             busy_count--;
+            progress.done++;
             continue;
         }
         while (worker->job)
             worker++;
-        busy_count += start_job(worker, &jobs[next++], (worker_count + count - 1) / count);
+        busy_count += start_job(worker, &jobs[next], (worker_count + count - 1 - next) / count);
+        next++;
     }
+    progress.done = progress.count;
+    if (progress.watcher)
+        progress.watcher(progress.done, progress.count);
     free(workers);
 }
 

@@ -16,6 +16,13 @@ struct job {
     struct job_result result;
 };
 
+/* The most processes that work at once, those of jobs' own jobs included. The default is the number of CPUs. */
+void limit_jobs(size_t count);
+
+/* The watcher is called at least once a second while jobs run, and last with `done` equal to `count`. The numbers are
+ * sums over all calls of run_jobs in this process. */
+void watch_jobs(void (*watcher)(size_t done, size_t count));
+
 void run_jobs(struct job *jobs, size_t count);
 void job_result_free(struct job_result *result);
 
