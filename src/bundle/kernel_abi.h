@@ -104,7 +104,7 @@ enum abi_kernel_flag {
     ABI_KERNEL_OPEN_COST = 1 << 3,
     /* No work-item can wait for one of another group. Without this flag, groups must start in ascending order. */
     ABI_KERNEL_ANY_ORDER = 1 << 4,
-    /* The compiler would add alternatives if asked to. No bundle has this flag. */
+    /* The compiler has further builds, which it gives on request. No bundle has this flag. */
     ABI_KERNEL_OMITS_BUILDS = 1 << 5
 };
 

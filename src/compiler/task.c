@@ -46,11 +46,14 @@ static bool write_images(struct bundle_image *images, size_t count, struct job_r
 static bool compile_cpu_module(const struct task *task, LLVMModuleRef module, struct job_result *result)
 {
     const struct program *program = task->program;
+    uint32_t flags = program->settings->request_flags;
     struct cpu_options options = {
         .target = task->target->name,
         .plan = program->settings->plan,
         .flush_denormals = program->source.options.flags & OPTION_DENORMS_ARE_ZERO,
-        .may_omit_builds = program->settings->request_flags & REQUEST_MAY_OMIT_BUILDS,
+        .wanted_builds = flags & REQUEST_FIRST_BUILDS     ? FIRST_BUILDS
+                         : flags & REQUEST_OMITTED_BUILDS ? OMITTED_BUILDS
+                                                          : ALL_BUILDS,
         .report = program->settings->report ? &result->report : NULL,
     };
     struct pool pool = {0};
@@ -59,7 +62,7 @@ static bool compile_cpu_module(const struct task *task, LLVMModuleRef module, st
     read_signatures(module, program->description.flags & PROGRAM_HAS_ARGUMENT_INFO, &pool, &image);
     if (task->shows_warnings && !program->module.size) /* the first level speaks for all */
         find_assumptions(&program->source, &front_cpu_target, &pool, &image);
-    if (program->settings->request_flags & REQUEST_TAKES_OUTLINE && suits_outline(module, &result->log)) {
+    if (flags & REQUEST_TAKES_OUTLINE && suits_outline(module, &result->log)) {
         image.kind = IMAGE_OBJECT;
         write_bitcode(module, &code);
     }

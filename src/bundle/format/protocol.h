@@ -24,7 +24,8 @@ enum request_action {
 enum request_flag {
     REQUEST_TAKES_OUTLINE = 1 << 0,     /* a build for one CPU target may leave the code to REQUEST_GENERATE */
     REQUEST_HEADERS_ARE_FILES = 1 << 1, /* their names are paths, and they take the place of what is stored there */
-    REQUEST_MAY_OMIT_BUILDS = 1 << 2    /* see ABI_KERNEL_OMITS_BUILDS */
+    REQUEST_FIRST_BUILDS = 1 << 2,      /* a kernel may have ABI_KERNEL_OMITS_BUILDS */
+    REQUEST_OMITTED_BUILDS = 1 << 3     /* it has only the builds that were omitted then */
 };
 
 struct request_header {

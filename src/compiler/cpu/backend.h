@@ -4,6 +4,7 @@
 
 #include "compiler/analysis/ir.h"
 #include "compiler/analysis/map.h"
+#include "compiler/cpu/cpu.h"
 #include "compiler/cpu/target.h"
 #include "compiler/editing/editing.h"
 #include "compiler/support/llvm.h"
@@ -25,7 +26,8 @@ struct backend {
     unsigned kernel_count;
     struct map subroutines; /* see vector/calls.h */
     uint64_t global_variable_size;
-    bool flushes_denormals, may_omit_builds;
+    bool flushes_denormals;
+    enum wanted_builds wanted_builds;
     uint64_t skipped_rules; /* a bit for each enum rule */
     bool failed;            /* the log says why */
 };

@@ -33,7 +33,7 @@ bool cpu_compile(LLVMModuleRef program, const struct cpu_options *options, struc
                                                 .subroutines = {.pool = &pool},
                                                 .log = log,
                                                 .report = options->report,
-                                                .may_omit_builds = options->may_omit_builds,
+                                                .wanted_builds = options->wanted_builds,
                                                 .flushes_denormals = options->flush_denormals};
     if (!choose_target(backend, options))
         return false;

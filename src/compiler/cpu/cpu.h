@@ -7,13 +7,16 @@
 #include <llvm-c/Types.h>
 #include <stdbool.h>
 
+/* The last two are as in enum request_flag. */
+enum wanted_builds { ALL_BUILDS, FIRST_BUILDS, OMITTED_BUILDS };
+
 struct cpu_options {
     const char *target; /* "x86-64-v1" to "x86-64-v4", or "aarch64" */
     /* NULL, or the target whose vector widths and costs to use while emitting code for `target`, so that tests can
      * run any plan on any CPU. "scalar" gives the reference build, in which nothing is vectorised. */
     const char *plan;
-    bool flush_denormals;  /* -cl-denorms-are-zero */
-    bool may_omit_builds;  /* see ABI_KERNEL_OMITS_BUILDS */
+    bool flush_denormals; /* -cl-denorms-are-zero */
+    enum wanted_builds wanted_builds;
     struct buffer *report; /* NULL, or where to describe the vector code; source lines come from line tables */
 };
 

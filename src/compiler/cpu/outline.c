@@ -137,9 +137,13 @@ static unsigned build_size(const struct kernel_build *build)
 void omit_costly_builds(struct backend *backend, struct kernel *kernel)
 {
     unsigned size = 0;
-    for (unsigned i = 1; backend->may_omit_builds && i < kernel->build_count; i++)
+    for (unsigned i = 1; backend->wanted_builds != ALL_BUILDS && i < kernel->build_count; i++)
         size += build_size(&kernel->builds[i]);
-    kernel->omits_builds = size >= SMALLEST_OMITTED_BUILDS;
-    if (kernel->omits_builds)
+    if (size < SMALLEST_OMITTED_BUILDS)
+        return;
+    kernel->omits_builds = true;
+    if (backend->wanted_builds == FIRST_BUILDS)
         kernel->build_count = 1;
+    else
+        memmove(kernel->builds, kernel->builds + 1, --kernel->build_count * sizeof *kernel->builds);
 }

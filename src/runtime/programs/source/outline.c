@@ -126,7 +126,7 @@ static cl_int generate(struct outline *outline, struct code_wish wish, struct po
                                        .source = {"", 0},
                                        .input_count = 1,
                                        .inputs = &module,
-                                       .flags = wish.may_omit_builds ? REQUEST_MAY_OMIT_BUILDS : 0,
+                                       .flags = wish.flags,
                                        .kernel = wish.kernel};
     return ask_compiler(outline, request, pool, reply, problem);
 }
@@ -134,7 +134,7 @@ static cl_int generate(struct outline *outline, struct code_wish wish, struct po
 cl_int anycl__outline_generate(struct outline *outline, struct code_wish wish, struct pool *pool,
                                const struct bundle_image **image, struct buffer *problem)
 {
-    struct hash key = key_of(outline, wish.kernel, wish.may_omit_builds ? "first builds" : "all builds");
+    struct hash key = anycl__hash_extend(key_of(outline, wish.kernel, "code"), &wish.flags, sizeof wish.flags);
     struct compiler_reply reply;
     if (!anycl__cache_find(key, pool, &reply)) {
         TRY(generate(outline, wish, pool, &reply, problem));

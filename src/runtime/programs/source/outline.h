@@ -21,7 +21,7 @@ struct outline {
 
 struct code_wish {
     const char *kernel; /* NULL for all */
-    bool may_omit_builds;
+    uint32_t flags;     /* 0, REQUEST_FIRST_BUILDS or REQUEST_OMITTED_BUILDS */
 };
 
 /* The reply must live in `pool`, which gets a copy of all else. Fails with CL_OUT_OF_HOST_MEMORY, or with

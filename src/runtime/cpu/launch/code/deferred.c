@@ -53,7 +53,7 @@ void anycl__deferred_unload(struct deferred_program *program)
 {
     for (uint32_t i = 0; i < program->kernel_count; i++) {
         free_code(program->kernels[i].first_slot.code);
-        free_code(program->kernels[i].full_slot.code);
+        free_code(program->kernels[i].omitted_slot.code);
     }
     free_code(program->whole.code);
     anycl__outline_close(&program->outline);
@@ -129,7 +129,7 @@ cl_int anycl__deferred_prepare(struct deferred_kernel *kernel, cl_context contex
     if (kernel->first)
         return CL_SUCCESS;
     struct deferred_program *program = kernel->program;
-    struct code_wish wish = {kernel->interface.name, .may_omit_builds = anycl__device_forced_alternative() < 0};
+    struct code_wish wish = {kernel->interface.name, anycl__device_forced_alternative() < 0 ? REQUEST_FIRST_BUILDS : 0};
     struct code_slot *slot = program->whole.code ? &program->whole : &kernel->first_slot;
     TRY(fill_slot(program, slot, wish, context));
     struct loaded_kernel *code = find_kernel(slot, &kernel->interface);
@@ -141,27 +141,40 @@ cl_int anycl__deferred_prepare(struct deferred_kernel *kernel, cl_context contex
 }
 
 /* Whether it takes every launch that was checked against the first, in the same memory. */
-static bool can_take_over(const struct loaded_kernel *full, const struct loaded_kernel *first)
+static bool can_take_over(const struct loaded_kernel *other, const struct loaded_kernel *first)
 {
-    const struct abi_kernel *a = full->builds, *b = first->builds;
-    return a->flags == (b->flags & ~(uint32_t)ABI_KERNEL_OMITS_BUILDS) &&
-           a->local_memory_size == b->local_memory_size && a->privatized_count == b->privatized_count &&
-           full->private_memory_fixed + full->private_memory_per_item <= DEVICE_PRIVATE_MEMORY_SIZE &&
-           anycl__largest_group(full) >= anycl__largest_group(first);
+    const struct abi_kernel *a = other->builds, *b = first->builds;
+    return a->local_memory_size <= b->local_memory_size &&
+           other->private_memory_fixed + other->private_memory_per_item <= DEVICE_PRIVATE_MEMORY_SIZE &&
+           anycl__largest_group(other) >= anycl__largest_group(first);
+}
+
+/* NULL if they cannot be used. */
+static struct loaded_kernel *join_builds(struct deferred_kernel *kernel, const struct loaded_kernel *omitted)
+{
+    struct loaded_kernel *all = &kernel->omitted_slot.code->joined;
+    *all = (struct loaded_kernel){0};
+    anycl__kernel_add_build(all, kernel->first->builds);
+    all->builds[0].flags &= ~(uint32_t)ABI_KERNEL_OMITS_BUILDS;
+    for (unsigned i = 0; i < omitted->build_count && all->build_count < MAX_BUILDS; i++)
+        anycl__kernel_add_build(all, &omitted->builds[i]);
+    return can_take_over(omitted, kernel->first) && can_take_over(all, kernel->first) ? all : NULL;
 }
 
 /* If that fails, the first code is still right. */
-static struct loaded_kernel *generate_all_builds(struct deferred_kernel *kernel)
+static void add_omitted_builds(struct deferred_kernel *kernel)
 {
-    struct deferred_program *program = kernel->program;
-    struct code_slot *slot = program->whole.code ? &program->whole : &kernel->full_slot;
-    if (fill_slot(program, slot, (struct code_wish){.kernel = kernel->interface.name}, NULL) != CL_SUCCESS)
-        return kernel->first;
-    struct loaded_kernel *full = find_kernel(slot, &kernel->interface);
-    if (!full || !can_take_over(full, kernel->first))
-        return kernel->first;
-    anycl__log("kernel %s is hot, and now has all its builds", kernel->interface.name);
-    return full;
+    struct code_slot *slot = &kernel->omitted_slot;
+    struct code_wish wish = {kernel->interface.name, REQUEST_OMITTED_BUILDS};
+    bool is_filled = fill_slot(kernel->program, slot, wish, NULL) == CL_SUCCESS;
+    const struct loaded_kernel *omitted = is_filled ? find_kernel(slot, &kernel->interface) : NULL;
+    anycl__mutex_lock(&slot->lock);
+    if (!kernel->best) {
+        struct loaded_kernel *all = omitted ? join_builds(kernel, omitted) : NULL;
+        anycl__log("kernel %s is hot, and has %u builds", wish.kernel, all ? all->build_count : 1);
+        kernel->best = all ? all : kernel->first;
+    }
+    anycl__mutex_unlock(&slot->lock);
 }
 
 /* Launches that are still queued count too, since a program may enqueue all its work before any has run. */
@@ -174,7 +187,8 @@ struct loaded_kernel *anycl__deferred_choose(struct deferred_kernel *kernel)
     uint64_t launch_time = kernel->latest_time ? kernel->latest_time : UNKNOWN_LAUNCH_TIME;
     if (saturating_add(kernel->total_time, saturating_multiply(kernel->pending_count++, launch_time)) < HOT_TIME)
         return kernel->first;
-    return set_once(&kernel->best, generate_all_builds(kernel));
+    add_omitted_builds(kernel);
+    return kernel->best;
 }
 
 /* The cache is told at once, because there may be no further launch in this run. */

@@ -12,6 +12,7 @@ struct generated_code {
     struct pool pool;
     const struct bundle_image *image;
     struct module module;
+    struct loaded_kernel joined; /* for omitted builds: the first build and then those */
 };
 
 /* The lock is held while the code is made, which is whole before it is published, and then stays. */
@@ -23,7 +24,7 @@ struct code_slot {
 struct deferred_kernel {
     struct deferred_program *program;
     struct abi_kernel interface; /* only its name and the layout of its arguments */
-    struct code_slot first_slot, full_slot;
+    struct code_slot first_slot, omitted_slot;
     /* Each is set once. Queries and limits are always those of the first, so they do not depend on timing. */
     struct loaded_kernel *_Atomic first, *_Atomic best;
     /* Hints, until there is a best. Times are in nanoseconds, summed over the threads. */

@@ -52,6 +52,18 @@ static bool has_sound_interface(const struct elf_image *image, const struct abi_
            (offsets_size == 0 || anycl__elf_holds(image, kernel->argument_offsets, offsets_size, sizeof(uint32_t)));
 }
 
+void anycl__kernel_add_build(struct loaded_kernel *kernel, const struct abi_kernel *build)
+{
+    if (build->lane_count == 1 && kernel->scalar_build == 0 && kernel->builds[0].lane_count > 1)
+        kernel->scalar_build = kernel->build_count;
+    kernel->builds[kernel->build_count++] = *build;
+    kernel->lane_count = (uint32_t)larger(kernel->lane_count, build->lane_count);
+    kernel->private_memory_fixed = larger(kernel->private_memory_fixed, build->private_memory_fixed);
+    kernel->private_memory_per_item = larger(kernel->private_memory_per_item, build->private_memory_per_item);
+    for (unsigned i = 0; i < TUNING_CLASS_COUNT; i++)
+        atomic_init(&kernel->narrow_tunings[i].leader, kernel->scalar_build);
+}
+
 /* Alternatives beyond MAX_BUILDS are left unused. */
 static bool load_kernel(const struct elf_image *image, const struct abi_kernel *first, struct loaded_kernel *kernel)
 {
@@ -59,15 +71,8 @@ static bool load_kernel(const struct elf_image *image, const struct abi_kernel *
          build = build->alternative) {
         if (!is_sound_kernel(image, build) || build->local_memory_size > first->local_memory_size)
             return false;
-        if (build->lane_count == 1 && kernel->scalar_build == 0 && first->lane_count > 1)
-            kernel->scalar_build = kernel->build_count;
-        kernel->builds[kernel->build_count++] = *build;
-        kernel->lane_count = (uint32_t)larger(kernel->lane_count, build->lane_count);
-        kernel->private_memory_fixed = larger(kernel->private_memory_fixed, build->private_memory_fixed);
-        kernel->private_memory_per_item = larger(kernel->private_memory_per_item, build->private_memory_per_item);
+        anycl__kernel_add_build(kernel, build);
     }
-    for (unsigned i = 0; i < TUNING_CLASS_COUNT; i++)
-        atomic_init(&kernel->narrow_tunings[i].leader, kernel->scalar_build);
     return first && has_sound_interface(image, first);
 }
 

@@ -36,6 +36,9 @@ cl_int anycl__module_check(const void *image, size_t size, struct module *module
 /* Runs the destructor and unmaps the image. A module that is {0} is left alone, and so it is afterwards. */
 void anycl__module_unload(struct module *module);
 
+/* For a kernel that has room, and has not been launched. It starts as {0}. */
+void anycl__kernel_add_build(struct loaded_kernel *kernel, const struct abi_kernel *build);
+
 /* NULL if the image has no such kernel. */
 const struct abi_kernel *anycl__module_find_kernel(const struct module *module, const char *name);
 
