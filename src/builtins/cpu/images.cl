@@ -103,6 +103,44 @@ HELPER int4 integers_at(image_pointer image, uint sampler, int3 place, int dimen
     return __read_integers(image, confine(image, sampler, place, dimensions), inside);
 }
 
+/* Moves `place` to a corner along the axes from `axis` on, and returns the weight of that. */
+HELPER float choose_corner(const struct taps *taps, int corner, int axis, int dimensions, int3 *place)
+{
+    float weight = 1;
+#pragma unroll
+    for (; axis < dimensions; axis++) {
+        bool is_second = corner >> axis & 1;
+        (*place)[axis] = is_second ? taps[axis].second : taps[axis].first;
+        weight *= is_second ? taps[axis].weight : 1 - taps[axis].weight;
+    }
+    return weight;
+}
+
+/* Every lane reads a pixel, so that the access needs no mask of its own. */
+HELPER float one_float_at(image_pointer image, uint sampler, int3 place, int dimensions)
+{
+    float channel = __read_one_float(image, confine(image, ABI_SAMPLER_CLAMP_TO_EDGE, place, dimensions));
+    return !has_border(sampler) | is_inside(image, place, dimensions) ? channel : 0;
+}
+
+/* Programs often interpolate along a row alone, so a row without weight is left out. That matters only where it holds
+ * an infinity or a NaN, for which the specification defines no result. */
+HELPER float filter_one_float(image_pointer image, uint sampler, const struct taps *taps, int layer, int dimensions)
+{
+    float sum = -0.0f;
+#pragma unroll
+    for (int corner = 0; corner < 1 << dimensions; corner += 2) {
+        int3 place = (int3)(0, 0, layer);
+        float weight = choose_corner(taps, corner, 1, dimensions, &place);
+        if (weight == 0)
+            continue;
+        float left = one_float_at(image, sampler, (int3)(taps->first, place.yz), dimensions);
+        float right = one_float_at(image, sampler, (int3)(taps->second, place.yz), dimensions);
+        sum += weight * ((1 - taps->weight) * left + taps->weight * right);
+    }
+    return sum;
+}
+
 /* The corners are a loop, since each has code for all the common formats. */
 HELPER float4 filter(image_pointer image, uint sampler, float3 coordinates, int layer, int dimensions)
 {
@@ -110,17 +148,13 @@ HELPER float4 filter(image_pointer image, uint sampler, float3 coordinates, int 
 #pragma unroll
     for (int axis = 0; axis < dimensions; axis++)
         taps[axis] = taps_of(sampler, coordinates[axis], size_of(image)[axis]);
+    if (__has_one_float(image))
+        return __spread_one_float(image, filter_one_float(image, sampler, taps, layer, dimensions));
     float4 sum = -0.0f;
 #pragma nounroll
     for (int corner = 0; corner < 1 << dimensions; corner++) {
         int3 place = (int3)(0, 0, layer);
-        float weight = 1;
-#pragma unroll
-        for (int axis = 0; axis < dimensions; axis++) {
-            bool is_second = corner >> axis & 1;
-            place[axis] = is_second ? taps[axis].second : taps[axis].first;
-            weight *= is_second ? taps[axis].weight : 1 - taps[axis].weight;
-        }
+        float weight = choose_corner(taps, corner, 0, dimensions, &place);
         sum += weight * floats_at(image, sampler, place, dimensions);
     }
     return sum;

@@ -57,11 +57,6 @@ HELPER bool is_wide(struct format format)
     return format.pixel_bits & 8 * sizeof(wide_pixel);
 }
 
-HELPER bool has_one_channel(struct format format)
-{
-    return format.pixel_bits == format.channel_bits;
-}
-
 HELPER bool is_srgb(struct format format)
 {
     return format.order == CLK_sRGBA | format.order == CLK_sBGRA;
@@ -301,6 +296,21 @@ HELPER uint pick(struct format format, float4 color)
     return as_uint(color.x) & is_red | as_uint(color.w) & ~is_red;
 }
 
+bool __has_one_float(image_pointer image)
+{
+    return image->channel_type == CLK_FLOAT & image->channel_count == 1;
+}
+
+float __read_one_float(image_pointer image, int3 place)
+{
+    return ((global float *)row_of(image, place))[place.x];
+}
+
+float4 __spread_one_float(image_pointer image, float channel)
+{
+    return spread(format_of(image), as_uint(channel));
+}
+
 float4 __read_floats(image_pointer image, int3 place, bool inside)
 {
     struct format format = format_of(image);
@@ -345,7 +355,7 @@ void __write_floats(image_pointer image, int3 place, float4 color)
         PIXEL(wide_pixel) = color;
         return;
     }
-    if (has_one_channel(format) & format.type == CLK_FLOAT) {
+    if (__has_one_float(image)) {
         word = pick(format, color);
     } else if (USUALLY(is_common(format, is_unorm(format)))) {
         word = has_four_bytes(format) ? join_four(format, to_unorm(color, UCHAR_MAX))

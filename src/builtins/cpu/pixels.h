@@ -12,6 +12,11 @@ typedef constant struct abi_image *image_pointer;
 float4 __read_floats(image_pointer image, int3 place, bool inside);
 int4 __read_integers(image_pointer image, int3 place, bool inside);
 
+/* An image of one float for each pixel can be filtered before its channel is spread over a colour. */
+bool __has_one_float(image_pointer image);
+float __read_one_float(image_pointer image, int3 place);
+float4 __spread_one_float(image_pointer image, float channel);
+
 void __write_floats(image_pointer image, int3 place, float4 color);
 void __write_integers(image_pointer image, int3 place, int4 color);
 
