@@ -105,7 +105,11 @@ enum abi_kernel_flag {
     /* No work-item can wait for one of another group. Without this flag, groups must start in ascending order. */
     ABI_KERNEL_ANY_ORDER = 1 << 4,
     /* The compiler has further builds, which it gives on request. No bundle has this flag. */
-    ABI_KERNEL_OMITS_BUILDS = 1 << 5
+    ABI_KERNEL_OMITS_BUILDS = 1 << 5,
+    /* It is a twin of the kernel before it in the table, and may run that one's launches if they have groups of one
+     * work-item, no offset, and under 2^31 work-items. Each of its lanes needs abi_lane_room() bytes of local memory,
+     * and the worker's local_memory_size is that of one. */
+    ABI_KERNEL_FOR_LONE_ITEMS = 1 << 6
 };
 
 enum abi_atomic_operation {
@@ -159,6 +163,12 @@ struct abi_module {
 static inline uint64_t abi_argument_alignment(uint64_t size)
 {
     return size % ABI_ALIGNMENT ? size & (~size + 1) : ABI_ALIGNMENT;
+}
+
+/* The extra line keeps the lanes from sharing their cache sets. */
+static inline uint64_t abi_lane_room(uint64_t local_memory_size)
+{
+    return local_memory_size ? (local_memory_size + 2 * ABI_ALIGNMENT - 1) / ABI_ALIGNMENT * ABI_ALIGNMENT : 0;
 }
 
 static inline uint64_t abi_private_memory_size(const struct abi_kernel *kernel, const uint64_t local_size[3])

@@ -55,6 +55,8 @@ static void choose_local_size(uint64_t *random, unsigned dimensions, size_t size
             sizes[d] = d >= dimensions ? 1 : one_in(random, 2) ? odd : even;
         }
     } while (volume(sizes) > MAX_GROUP_SIZE);
+    if (one_in(random, 6))
+        sizes[0] = sizes[1] = sizes[2] = 1;
 }
 
 static void choose_dimension(const struct kernel *kernel, uint64_t *random, unsigned d, struct launch *launch)

@@ -41,6 +41,8 @@ static void clone_block(struct copy *copy, LLVMBasicBlockRef block)
     map_put(&copy->values, LLVMBasicBlockAsValue(block), LLVMBasicBlockAsValue(clone));
     build_in(backend, clone);
     FOR_EACH_INSTRUCTION (instruction, block) {
+        if (map_get(&copy->values, instruction))
+            continue;
         if (LLVMIsAPHINode(instruction)) {
             map_put(&copy->values, instruction, LLVMBuildPhi(backend->builder, LLVMTypeOf(instruction), ""));
         } else if (!LLVMIsAAllocaInst(instruction)) {
@@ -64,12 +66,22 @@ static void connect_phi(struct copy *copy, LLVMValueRef phi)
 static void connect_block(struct copy *copy, LLVMBasicBlockRef block)
 {
     FOR_EACH_INSTRUCTION (instruction, block) {
+        if (LLVMIsAPHINode(instruction) && !LLVMIsAInstruction(copied_value(copy, instruction)))
+            continue;
         if (LLVMIsAPHINode(instruction))
             connect_phi(copy, instruction);
         else if (!LLVMIsAAllocaInst(instruction))
             for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
                 LLVMSetOperand(copied_value(copy, instruction), i, copied_value(copy, LLVMGetOperand(instruction, i)));
     }
+}
+
+void copy_blocks(struct copy *copy, const LLVMBasicBlockRef *blocks, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        clone_block(copy, blocks[i]);
+    for (size_t i = 0; i < count; i++)
+        connect_block(copy, blocks[i]);
 }
 
 struct copy begin_copy(struct backend *backend, LLVMBasicBlockRef start)

@@ -14,6 +14,10 @@ struct copy {
  * copied blocks may use no instruction from outside them. */
 struct copy begin_copy(struct backend *backend, LLVMBasicBlockRef start);
 
+/* Adds the blocks to a copy that the caller has begun. A phi that it has mapped to a constant or a parameter is left
+ * out. */
+void copy_blocks(struct copy *copy, const LLVMBasicBlockRef *blocks, size_t count);
+
 /* Constants stand for themselves, and an alloca is copied when first asked for. */
 LLVMValueRef copied_value(struct copy *copy, LLVMValueRef value);
 

@@ -139,7 +139,7 @@ void omit_costly_builds(struct backend *backend, struct kernel *kernel)
     unsigned size = 0;
     for (unsigned i = 1; backend->wanted_builds != ALL_BUILDS && i < kernel->build_count; i++)
         size += build_size(&kernel->builds[i]);
-    if (size < SMALLEST_OMITTED_BUILDS)
+    if (size < SMALLEST_OMITTED_BUILDS || backend->kernel_count > 1)
         return;
     kernel->omits_builds = true;
     if (backend->wanted_builds == FIRST_BUILDS)

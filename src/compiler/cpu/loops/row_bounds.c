@@ -44,22 +44,12 @@ static bool is_local_id(const struct walk *walk, LLVMValueRef value)
     return (is_extended ? LLVMGetOperand(value, 0) : value) == walk->local_id;
 }
 
-/* Bits for the orders of the id and the bound in which a comparison with the id first holds. */
-enum { BELOW = 1, EQUAL = 2, ABOVE = 4, ANY_ORDER = 7 };
-
-static unsigned orders_of(LLVMIntPredicate predicate)
-{
-    static const unsigned orders[] = {EQUAL,         BELOW | ABOVE, ABOVE,         ABOVE | EQUAL, BELOW,
-                                      BELOW | EQUAL, ABOVE,         ABOVE | EQUAL, BELOW,         BELOW | EQUAL};
-    return orders[predicate - LLVMIntEQ];
-}
-
 static LLVMValueRef build_comparison_bound(struct walk *walk, LLVMValueRef comparison, bool wanted)
 {
     struct backend *backend = walk->backend;
     unsigned id = is_local_id(walk, LLVMGetOperand(comparison, 1));
     LLVMValueRef bound = common_value(walk, LLVMGetOperand(comparison, !id));
-    unsigned orders = orders_of(LLVMGetICmpPredicate(comparison)) ^ (wanted ? 0 : ANY_ORDER);
+    unsigned orders = comparison_orders(LLVMGetICmpPredicate(comparison)) ^ (wanted ? 0 : ANY_ORDER);
     if (!is_local_id(walk, LLVMGetOperand(comparison, id)) || !bound || orders & (id ? BELOW : ABOVE))
         return NULL;
     LLVMTypeRef type = LLVMTypeOf(bound);

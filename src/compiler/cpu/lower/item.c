@@ -167,7 +167,7 @@ static void summarize_item(struct item *item, const struct map *subroutines, uns
         item->has_loops |= callee && callee->has_loops;
         item->prints |= callee && callee->prints;
     }
-    item->is_group_independent = is_group_independent(item);
+    item->is_group_independent = item->is_lone || is_group_independent(item);
     item->outputs = find_outputs(item->function);
 }
 

@@ -65,7 +65,7 @@ void add_scalar_build(struct backend *backend, struct kernel *kernel)
     bool may_be_single = may_be_narrow(item) && !(wants_narrow_build(kernel) && item->has_barriers);
     /* Nor is it known how long a loop runs, how alike its lanes are, or whether a few work-items do all the work. */
     bool may_be_long = item->has_loops && !item->has_barriers;
-    if (count_widened(kernel->best, 1) && (may_be_single || may_be_long || is_scalar_close(kernel->best)))
+    if (widened_size(kernel) > 0 && (may_be_single || may_be_long || is_scalar_close(kernel->best)))
         add_build(kernel, build_scalar(backend, item, 0));
 }
 
@@ -96,7 +96,8 @@ void add_crosswise_scalar_build(struct backend *backend, struct kernel *kernel)
 
 void add_doubtful_build(struct backend *backend, struct kernel *kernel)
 {
-    if (is_small(kernel) && count_widened(kernel->best, doubt) > count_widened(kernel->best, 1))
+    unsigned widened = widened_size(kernel) > 0 ? count_widened(kernel->best, 1) : 0;
+    if (is_small(kernel) && count_widened(kernel->best, doubt) > widened)
         add_build(kernel, build_vector(backend, kernel->best, doubt, false));
 }
 
@@ -121,6 +122,6 @@ void add_doubled_build(struct backend *backend, struct kernel *kernel)
             changes = true;
         }
     }
-    if (changes && widened_size(kernel) <= LARGEST_DOUBLED)
+    if (changes && !expects_few_items(kernel->item) && widened_size(kernel) <= LARGEST_DOUBLED)
         add_build(kernel, build_vector(backend, wider, 1, false));
 }

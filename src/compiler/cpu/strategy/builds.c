@@ -62,18 +62,25 @@ struct kernel_build build_vector(struct backend *backend, const struct candidate
 struct kernel_build build_scalar(struct backend *backend, const struct item *item, unsigned dimension)
 {
     struct kernel_build build = {item, dimension,
-                                 .vectorizes_inner_loops = backend->plan && item->code_size <= LARGEST_WITH_CHOICES};
+                                 .vectorizes_inner_loops =
+                                     backend->plan && !item->is_spare && item->code_size <= LARGEST_WITH_CHOICES};
     split_at_barriers(backend, &build);
     return build;
+}
+
+bool expects_few_items(const struct item *item)
+{
+    return item->is_lone && item->has_loops && LLVMGetFirstUse(LLVMGetParam(item->function, ITEM_GLOBAL_SIZE));
 }
 
 /* Vector or scalar code, whichever looks better. */
 static struct kernel_build build_likeliest(struct backend *backend, const struct candidate *best, bool reports)
 {
+    double bias = expects_few_items(best->build.item) ? 0 : 1;
     if (reports)
         report_kernel(backend, best->build.item, best->build.dimension);
-    struct kernel_build build = build_vector(backend, best, 1, reports);
-    return count_widened(best, 1) ? build : build_scalar(backend, best->build.item, 0);
+    struct kernel_build build = build_vector(backend, best, bias, reports);
+    return count_widened(best, bias) ? build : build_scalar(backend, best->build.item, 0);
 }
 
 void add_likeliest_build(struct backend *backend, struct kernel *kernel)
@@ -82,6 +89,7 @@ void add_likeliest_build(struct backend *backend, struct kernel *kernel)
         kernel->fallback = pool_allocate(backend->pool, 1, sizeof *kernel->fallback);
         *kernel->fallback = build_likeliest(backend, kernel->plain, false);
     }
+    bool reports = !kernel->item->is_lone || kernel[-1].item->is_spare;
     kernel->builds[kernel->build_count++] =
-        kernel->best ? build_likeliest(backend, kernel->best, true) : build_scalar(backend, kernel->item, 0);
+        kernel->best ? build_likeliest(backend, kernel->best, reports) : build_scalar(backend, kernel->item, 0);
 }

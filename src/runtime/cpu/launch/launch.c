@@ -115,8 +115,10 @@ static cl_int work(struct command *command, struct participant *participant)
 {
     const struct launch_command *self = (struct launch_command *)command;
     const struct loaded_kernel *code = self->schedule.kernel;
+    bool is_twin = kernel_has_flag(code, ABI_KERNEL_FOR_LONE_ITEMS);
+    uint64_t local_size = is_twin ? abi_lane_room(self->local_memory_size) : self->local_memory_size;
     struct group_needs needs = {
-        .local_memory_size = self->local_memory_size,
+        .local_memory_size = local_size * (is_twin ? code->lane_count : 1),
         .private_memory_size =
             code->private_memory_fixed + code->private_memory_per_item * volume(self->launch.local_size),
         .flags = code->builds[0].flags,
@@ -125,6 +127,7 @@ static cl_int work(struct command *command, struct participant *participant)
     struct group_runner runner;
     if (!anycl__groups_begin(&runner, participant->workspace, &needs))
         return CL_OUT_OF_RESOURCES;
+    runner.worker.local_memory_size = local_size;
     if (self->privatized.total) {
         struct abi_launch own = anycl__privatized_begin(code->builds, &self->privatized, &self->launch, runner.spare);
         anycl__schedule_run(&self->schedule, &own, &runner.worker, participant);
@@ -229,6 +232,17 @@ static void choose_ways_to_memory(struct launch_command *self)
                                   &self->privatized);
 }
 
+static struct loaded_kernel *twin_if_it_serves(const struct launch_command *self, struct loaded_kernel *code)
+{
+    const struct abi_launch *launch = &self->launch;
+    const struct loaded_kernel *twin = code->twin;
+    bool serves = twin && volume(launch->local_size) == 1 && volume(launch->global_size) <= INT32_MAX &&
+                  !(launch->global_offset[0] | launch->global_offset[1] | launch->global_offset[2]) &&
+                  abi_lane_room(self->local_memory_size) * twin->lane_count + twin->private_memory_fixed <=
+                      DEVICE_PRIVATE_MEMORY_SIZE;
+    return serves ? code->twin : code;
+}
+
 static cl_int submit(const struct enqueue *enqueue, cl_kernel kernel, const struct abi_launch *launch)
 {
     const struct abi_kernel *code = &kernel->code->builds[0];
@@ -239,7 +253,7 @@ static cl_int submit(const struct enqueue *enqueue, cl_kernel kernel, const stru
     self->launch = *launch;
     capture_arguments(self, kernel);
     choose_ways_to_memory(self);
-    anycl__schedule_start(&self->schedule, chosen, launch);
+    anycl__schedule_start(&self->schedule, twin_if_it_serves(self, chosen), launch);
     anycl__schedule_choose_direction(&self->schedule, &enqueue->queue->ended_at_back);
 
     struct command *command = &self->command;

@@ -6,3 +6,15 @@ kernel void first_few(global float *values, int count)
     if ((int)get_local_id(0) < count)
         values[get_global_id(0)] *= 2;
 }
+
+/* A lone work-item's loop takes eight turns at a time, and then adds their terms one by one. */
+// after widen-turns for x86-64-v3, in distances.turns:
+//   + llvm.sqrt.v8f32
+//   0 phi float
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void distances(global float4 *points, int count)
+{
+    float sum = 0;
+    for (int i = 1; i < count; i++)
+        sum += 1 / sqrt(dot(points[i], points[i]));
+    points[0].x = sum;
+}

@@ -38,6 +38,7 @@ expect 'float big[20000]; for (int k = 0; k < n; k++) big[k] = exp(in[x] + k); o
 expect 'int seen; do seen = *(volatile global int *)ints & ~1; while (atomic_cmpxchg(ints, seen, seen | 1) != seen);' 'a loop may wait'
 expect 'int seen; do seen = *(volatile global int *)ints; while (atomic_cmpxchg(ints, seen, 3 * seen + n) != seen);' 'k.cl:3: one work-item at a time: a loop that retries'
 expect 'while (atomic_xchg(ints, 1)); out[0]++; atomic_xchg(ints, 0);' 'k.cl:3: scalar fallback: a loop may wait'
+expect 'out[get_group_id(0)] = exp(in[get_group_id(0)]);' 'across groups of one' "$slow"
 expect 'out[y * n + x] = in[get_local_id(1)];' 'dimension 1'
 expect 'int i = y * n + x; out[i] = in[x == 0 ? i : i - 1];' 'vector width' "$slow"
 expect 'in += x; for (int k = 0; k < n; k++, in += n) { out[x] += *in; barrier(CLK_LOCAL_MEM_FENCE); }' 'barrier 1: vector' "$slow"
@@ -51,3 +52,5 @@ echo 'kernel void k(write_only image2d_t out) { write_imagef(out, (int2)(get_glo
 "$ANYCL" build k.cl -t x86-64-v3 --plan x86-64-v4 --report -o k.clb >report
 grep -q 'vector width' report
 if grep retries report; then exit 1; fi
+
+

@@ -76,6 +76,14 @@ static bool load_kernel(const struct elf_image *image, const struct abi_kernel *
     return first && has_sound_interface(image, first);
 }
 
+static bool is_twin_of(const struct loaded_kernel *twin, const struct loaded_kernel *kernel)
+{
+    return kernel_has_flag(twin, ABI_KERNEL_FOR_LONE_ITEMS) &&
+           twin->builds[0].argument_count == kernel->builds[0].argument_count &&
+           twin->builds[0].argument_block_size == kernel->builds[0].argument_block_size &&
+           twin->builds[0].privatized_count == kernel->builds[0].privatized_count;
+}
+
 static bool is_sound_or_absent(const struct elf_image *image, const struct abi_kernel *kernel)
 {
     return !kernel || (is_sound_kernel(image, kernel) && kernel->argument_count == 0);
@@ -106,8 +114,11 @@ static cl_int read_tables(struct module *module, const char **reason)
     }
     for (; module->kernel_count < contents->kernel_count; module->kernel_count++) {
         const void *kernel = (const char *)contents->kernels + (size_t)module->kernel_count * contents->kernel_stride;
-        if (!load_kernel(&module->image, kernel, &module->kernels[module->kernel_count]))
+        struct loaded_kernel *loaded = &module->kernels[module->kernel_count];
+        if (!load_kernel(&module->image, kernel, loaded))
             return CL_INVALID_BINARY;
+        if (module->kernel_count > 0 && is_twin_of(loaded, loaded - 1))
+            loaded[-1].twin = loaded;
     }
     return CL_SUCCESS;
 }

@@ -14,7 +14,8 @@ struct loaded_kernel {
     /* The largest of any build. */
     uint32_t lane_count;
     uint64_t private_memory_fixed, private_memory_per_item;
-    unsigned scalar_build; /* the one to start with where vectors would be nearly empty */
+    unsigned scalar_build;      /* the one to start with where vectors would be nearly empty */
+    struct loaded_kernel *twin; /* or NULL: see ABI_KERNEL_FOR_LONE_ITEMS */
     struct tuning tunings[TUNING_CLASS_COUNT], narrow_tunings[TUNING_CLASS_COUNT];
 };
 

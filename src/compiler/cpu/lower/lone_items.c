@@ -1,0 +1,131 @@
+/* Programs that detect a CPU tend to launch groups of one work-item. For those launches a kernel that can tell its
+ * groups apart gets a twin, in which each work-item is its own group. The twin is group-independent, so its lanes span
+ * what were groups, and it goes through the remaining passes like any kernel. See ABI_KERNEL_FOR_LONE_ITEMS. */
+#include "bundle/kernel_abi.h"
+#include "compiler/cpu/copy.h"
+#include "compiler/cpu/kernel.h"
+#include "compiler/cpu/lower/waiting.h"
+#include "compiler/cpu/passes.h"
+
+static void assume(LLVMValueRef function, unsigned parameter, LLVMValueRef value)
+{
+    LLVMReplaceAllUsesWith(LLVMGetParam(function, parameter), value);
+}
+
+static void assume_lone_ids(struct backend *backend, LLVMValueRef function)
+{
+    for (unsigned d = 0; d < 3; d++) {
+        LLVMValueRef id =
+            LLVMBuildZExt(backend->builder, LLVMGetParam(function, ITEM_NARROW_GLOBAL_ID + d), backend->i64, "");
+        LLVMSetNNeg(id, true);
+        assume(function, ITEM_GROUP_ID + d, id);
+        assume(function, ITEM_GROUP_COUNT + d, LLVMGetParam(function, ITEM_GLOBAL_SIZE + d));
+        assume(function, ITEM_GLOBAL_OFFSET + d, constant_of(backend->i64, 0));
+        assume(function, ITEM_LOCAL_ID + d, constant_of(backend->i32, 0));
+        assume(function, ITEM_LOCAL_SIZE + d, constant_of(backend->i32, 1));
+        assume(function, ITEM_ENQUEUED_SIZE + d, constant_of(backend->i32, 1));
+    }
+}
+
+static bool is_local_pointer(LLVMValueRef value)
+{
+    return has_kind(LLVMTypeOf(value), LLVMPointerTypeKind) && address_space_of(value) == SPACE_LOCAL;
+}
+
+static void give_each_lane_local_memory(struct backend *backend, const struct item *item)
+{
+    LLVMValueRef function = item->function, size = constant_of(backend->i64, abi_lane_room(item->local_memory_size));
+    for (unsigned i = ITEM_ARGUMENTS; i < LLVMCountParams(function); i++)
+        if (is_local_pointer(LLVMGetParam(function, i)))
+            size = LLVMGetParam(function, ITEM_LOCAL_MEMORY_SIZE);
+    LLVMValueRef offset = LLVMBuildNUWMul(backend->builder, LLVMGetParam(function, ITEM_LANE), size, "");
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        if (!is_local_pointer(LLVMGetParam(function, i)))
+            continue;
+        LLVMValueRef own = build_offset(backend, LLVMGetParam(function, i), offset);
+        assume(function, i, own);
+        LLVMSetOperand(own, 0, LLVMGetParam(function, i));
+    }
+}
+
+/* A barrier also keeps a store ahead of the atomic operation that tells other groups of it. */
+static void remove_barriers(struct backend *backend, LLVMValueRef function)
+{
+    bool may_signal = false;
+    FOR_EACH_IN_FUNCTION (access, function)
+        may_signal |= access_pointer(access) && !is_plain_access(access) && !is_local_pointer(access_pointer(access));
+    FOR_EACH_IN_FUNCTION (call, function) {
+        if (primitive_of(call) != PRIMITIVE_BARRIER)
+            continue;
+        build_before(backend, call);
+        if (may_signal)
+            LLVMBuildFence(backend->builder, LLVMAtomicOrderingAcquireRelease, false, "");
+        LLVMInstructionEraseFromParent(call);
+    }
+}
+
+static struct item *add_lone_item(struct backend *backend, const struct item *original)
+{
+    if (!original)
+        return NULL;
+    struct item *item = pool_allocate(backend->pool, 1, sizeof *item);
+    *item = *original;
+    item->function = copy_function(backend, original->function);
+    item->is_lone = true;
+    item->has_barriers = false;
+    item->required_size[0] = item->required_size[1] = item->required_size[2] = 0;
+    build_before(backend, first_in_function(item->function));
+    assume_lone_ids(backend, item->function);
+    give_each_lane_local_memory(backend, item);
+    remove_barriers(backend, item->function);
+    optimize_function(backend, item->function,
+                      "sccp," TIDY
+                      ",loop(loop-deletion),early-cse<memssa>,loop-mssa(licm<allowspeculation>),dse," TIDY);
+    return item;
+}
+
+static bool may_have_lone_items(const struct item *item)
+{
+    const unsigned *size = item->required_size;
+    return !item->is_group_independent && (size[0] ? size[0] * size[1] * size[2] == 1 : !is_tiled(item));
+}
+
+static bool asks_for(const struct item *item, enum item_parameter parameter, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMGetFirstUse(LLVMGetParam(item->function, parameter + i)))
+            return true;
+    return false;
+}
+
+/* In a larger group all the work-items would do the same, or race for the same local memory. */
+static bool is_written_for_lone_items(const struct item *item)
+{
+    bool has_own_id = asks_for(item, ITEM_GLOBAL_ID, 3) || asks_for(item, ITEM_NARROW_GLOBAL_ID, 3);
+    return item->required_size[0] || (!asks_for(item, ITEM_LOCAL_ID, 3) && !item->has_barriers &&
+                                      (!has_own_id || asks_for(item, ITEM_LOCAL_MEMORY, 1)));
+}
+
+void add_lone_twins(struct backend *backend)
+{
+    struct kernel *kernels = NULL;
+    unsigned count = 0;
+    for (struct kernel *kernel = backend->kernels; kernel < backend->kernels + backend->kernel_count; kernel++) {
+        POOL_APPEND(backend->pool, kernels, count, *kernel);
+        if (!backend->plan || kernel->role != ORDINARY_KERNEL || !may_have_lone_items(kernel->item))
+            continue;
+        bool is_spare = is_written_for_lone_items(kernel->item);
+        if (backend->wanted_builds != ALL_BUILDS && !is_spare)
+            continue;
+        struct kernel twin = *kernel;
+        twin.item = add_lone_item(backend, kernel->item);
+        if (may_wait_for_groups(backend, twin.item->function))
+            continue;
+        twin.with_distinct_buffers = add_lone_item(backend, kernel->with_distinct_buffers);
+        summarize_kernel(backend, &twin);
+        kernel->item->is_spare = is_spare;
+        POOL_APPEND(backend->pool, kernels, count, twin);
+    }
+    backend->kernels = kernels;
+    backend->kernel_count = count;
+}
