@@ -70,6 +70,7 @@ static void take_traits(struct slope *slope, const struct slope *other)
     slope->has_stairs |= other->has_stairs;
     slope->is_rounded |= other->is_rounded;
     slope->is_divided |= other->is_divided;
+    slope->is_recalled |= other->is_recalled;
 }
 
 static struct slope follow(struct walk *walk, LLVMValueRef value);
@@ -170,6 +171,7 @@ static struct slope add_slopes(const struct walk *walk, LLVMOpcode opcode, struc
 
 static struct slope apply_constant(const struct walk *walk, LLVMOpcode opcode, struct slope slope, int64_t number)
 {
+    slope.has_samples &= opcode == LLVMMul || !slope.is_recalled;
     for (unsigned i = 0; slope.has_samples && i < walk->count; i++)
         slope.has_samples = apply(opcode, &slope.samples[i], number);
     if (opcode == LLVMXor || ((opcode == LLVMMul || opcode == LLVMUDiv) && number <= 0))
@@ -264,6 +266,19 @@ static struct slope follow_gep(struct walk *walk, LLVMValueRef gep)
     return sum;
 }
 
+/* What a private array holds and is then used whole as an index is mostly a list of a cell's neighbours. */
+static struct slope follow_load(const struct walk *walk, LLVMValueRef load)
+{
+    LLVMValueRef pointer = access_pointer(load);
+    if (walk->loop || address_space_of(pointer) != SPACE_SCRATCH || !is_linear(shape_of(walk->shapes, pointer)) ||
+        !has_kind(LLVMTypeOf(load), LLVMIntegerTypeKind) || bit_width(LLVMTypeOf(load)) < 32)
+        return unknown;
+    struct slope slope = line(walk, load, 1);
+    slope.rise = INFINITY;
+    slope.is_recalled = true;
+    return slope;
+}
+
 static struct slope follow_operands(struct walk *walk, LLVMValueRef value)
 {
     LLVMOpcode opcode = opcode_of(value);
@@ -274,7 +289,9 @@ static struct slope follow_operands(struct walk *walk, LLVMValueRef value)
         return follow_phi(walk, value);
     if (opcode == LLVMGetElementPtr)
         return follow_gep(walk, value);
-    if (opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc || opcode == LLVMFreeze ||
+    if (opcode == LLVMLoad)
+        return follow_load(walk, value);
+    if (opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc || opcode == LLVMAddrSpaceCast || opcode == LLVMFreeze ||
         primitive_of(value) == PRIMITIVE_ABS)
         return bit_width(LLVMTypeOf(LLVMGetOperand(value, 0))) > 1 ? follow(walk, LLVMGetOperand(value, 0)) : unknown;
     if (opcode == LLVMSelect || is_minimum_or_maximum(value))

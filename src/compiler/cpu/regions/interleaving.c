@@ -1,6 +1,6 @@
 /* An interleaved array is a block for each element. Where its accesses differ in size, the elements are words: a wider
- * access takes several, and a narrower one a part. A subroutine is given the address of an element, and finds the
- * others from there, so all arrays that one parameter may point to must be interleaved alike. */
+ * access takes several, and a narrower one a part. A parameter, a phi or a select is given the address of an element, and
+ * the others are found from there. So all arrays that one of these may point to must be interleaved alike. */
 #include "compiler/cpu/regions/interleaving.h"
 
 #include "compiler/analysis/address.h"
@@ -26,14 +26,14 @@ LLVMValueRef build_block_address(struct backend *backend, struct area area, LLVM
     return build_from(backend, area, build_offset(backend, area.memory, own), offset);
 }
 
-/* A load, a store, or an argument of a call. */
+/* A load, a store, an argument of a call, or an operand of a choice. */
 struct use {
     LLVMValueRef user;
     unsigned operand;
     uint64_t steps; /* the bits of all that is added to the root's address */
 };
 
-/* Arrays and parameters that may stand for one another. Each is a root of addresses. */
+/* Arrays, parameters and choices that may stand for one another. Each is a root of addresses. */
 struct family {
     struct backend *backend;
     bool is_context;
@@ -47,11 +47,16 @@ struct family {
     bool escapes;
 };
 
+static bool is_choice(LLVMValueRef value)
+{
+    return (LLVMIsAPHINode(value) || LLVMIsASelectInst(value)) && has_kind(LLVMTypeOf(value), LLVMPointerTypeKind);
+}
+
 static void add_root(struct family *family, LLVMValueRef pointer)
 {
     LLVMValueRef root = underlying_object(pointer);
-    if (!LLVMIsAAllocaInst(root) && !(LLVMIsAArgument(root) && is_subroutine(LLVMGetParamParent(root)))) {
-        family->escapes |= !LLVMIsNull(root);
+    if (!LLVMIsAAllocaInst(root) && !is_choice(root) && !(LLVMIsAArgument(root) && is_subroutine(LLVMGetParamParent(root)))) {
+        family->escapes |= !LLVMIsNull(root) && !LLVMIsUndef(root);
     } else if (!map_get(family->seen, root)) {
         map_put(family->seen, root, root);
         POOL_APPEND(family->backend->pool, family->roots, family->root_count, root);
@@ -88,6 +93,8 @@ static void find_uses(struct family *family, LLVMValueRef pointer, uint64_t step
         }
         if (called_subroutine(use.user))
             add_root(family, LLVMGetParam(called_subroutine(use.user), use.operand));
+        else if (is_choice(use.user))
+            add_root(family, use.user);
         else
             family->escapes |= !accessed_size(family->backend, use);
         family->sizes |= accessed_size(family->backend, use);
@@ -103,6 +110,16 @@ static void find_arguments(struct family *family, LLVMValueRef parameter)
         index++;
     FOR_EACH_USE (call, function)
         add_root(family, LLVMGetOperand(LLVMGetUser(call), index));
+}
+
+/* A phi that names a block twice needs the very same value for both. */
+static void find_choices(struct family *family, LLVMValueRef choice)
+{
+    for (unsigned i = LLVMIsASelectInst(choice) != NULL; i < data_operand_count(choice); i++) {
+        add_root(family, LLVMGetOperand(choice, i));
+        for (unsigned j = 0; LLVMIsAPHINode(choice) && j < i; j++)
+            family->escapes |= LLVMGetIncomingBlock(choice, j) == LLVMGetIncomingBlock(choice, i);
+    }
 }
 
 /* No scalar may straddle elements other than wholly, and what is passed on must be an element's address. */
@@ -215,14 +232,18 @@ void interleave_array(struct backend *backend, LLVMValueRef array, bool is_conte
         find_uses(&family, family.roots[i], 0);
         if (LLVMIsAArgument(family.roots[i]))
             find_arguments(&family, family.roots[i]);
+        else if (is_choice(family.roots[i]))
+            find_choices(&family, family.roots[i]);
     }
     bool has_one_size = family.sizes && !(family.sizes & (family.sizes - 1));
     family.unit = has_one_size && suits_unit(&family, family.sizes) ? family.sizes : WORD;
     if (family.escapes || !family.sizes || !suits_unit(&family, family.unit))
         return;
     for (const struct use *use = family.uses; use < family.uses + family.use_count; use++) {
-        build_before(backend, use->user);
-        if (!LLVMIsACallInst(use->user)) {
+        build_before(backend, LLVMIsAPHINode(use->user)
+                                  ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(use->user, use->operand))
+                                  : use->user);
+        if (is_plain_access(use->user)) {
             interleave_access(&family, *use);
             continue;
         }

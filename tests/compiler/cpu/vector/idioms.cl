@@ -201,6 +201,29 @@ KERNEL(private_table)
     out[i] = table[x % 12] + table[a];
 }
 
+/* Pointers that choose between private arrays, walk along one, and swap. One array is a list of neighbours. */
+KERNEL(private_pointers)
+{
+    IDS;
+    uint first[20], second[20], *from = first, *to = second, *cursor = first;
+    ID places[20];
+    for (int k = 0; k < b + 8; k++) {
+        *cursor++ = in[i + k];
+        second[k] = k;
+        places[k] = (x == k ? width : x) + k * a;
+    }
+    for (int turn = 0; turn < a; turn++) {
+        for (int k = 1; k < b + 8; k++)
+            to[k] = from[k - 1] * 3 + in[places[k]];
+        uint *last = from;
+        from = to;
+        to = last;
+    }
+    const uint *chosen = in[i] % 32 ? from : to + 1;
+    for (int k = 0; k < b; k++)
+        out[i] += chosen[k] * k + (x < 40 ? in + i : in + 2 * i)[k];
+}
+
 constant uint primes[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67};
 
 /* Some tables end with the input, and are shorter than their indices could be. */

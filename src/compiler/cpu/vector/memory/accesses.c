@@ -46,7 +46,7 @@ LLVMValueRef build_indexed_address(struct widener *widener, const struct indexed
                         LLVMBuildMul(widener->builder, index, constant_of(backend->i64, address->scale), ""));
 }
 
-/* An index i ^ d stays within its vector's elements, if that starts at a multiple of the width. Each of these three
+/* An index i ^ d stays within its vector's elements, if that starts at a multiple of the width. Each of these tests
  * sets where the parts start, and returns whether the usual method serves. */
 static LLVMValueRef test_butterfly(struct move *move)
 {
@@ -66,12 +66,29 @@ static LLVMValueRef test_butterfly(struct move *move)
     return LLVMBuildIsNull(builder, LLVMBuildAnd(builder, first_of(widener, counting), low_bits, ""), "");
 }
 
+static LLVMValueRef test_pointers(struct move *move)
+{
+    struct widener *widener = move->widener;
+    LLVMBuilderRef builder = widener->builder;
+    LLVMValueRef strays = LLVMConstNull(wide_type(widener, widener->backend->i1));
+    FOR_EACH_PART (part, widener) {
+        LLVMValueRef pointers = LLVMBuildFreeze(builder, vector_of(widener, access_pointer(move->access), 0, part), "");
+        move->firsts[part] = build_component(widener, pointers, 0);
+        LLVMValueRef wanted = build_offset(widener->backend, move->firsts[part],
+                                           lane_numbers(widener, widener->backend->i64, 0, move->plan->stride));
+        strays = LLVMBuildOr(builder, strays, LLVMBuildICmp(builder, LLVMIntNE, pointers, wanted, ""), "");
+    }
+    return build_none(widener, strays);
+}
+
 static LLVMValueRef test_pattern(struct move *move)
 {
     struct widener *widener = move->widener;
     LLVMBuilderRef builder = widener->builder;
     const struct lane_pattern *pattern = &move->plan->pattern;
     const struct indexed_address *address = &pattern->address;
+    if (!address->base)
+        return test_pointers(move);
     LLVMTypeRef type = LLVMTypeOf(address->index);
     LLVMValueRef faults = LLVMConstNull(wide_type(widener, type)), has_room = constant_of(widener->backend->i1, 1);
     FOR_EACH_PART (part, widener) {

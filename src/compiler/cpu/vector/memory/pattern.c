@@ -86,16 +86,16 @@ static bool has_rows(const struct shapes *shapes, LLVMValueRef access)
            has_unscaled_term(access_pointer(access), 0);
 }
 
-bool find_indexing(const struct shapes *shapes, LLVMValueRef access, unsigned width, struct indexing *indexing)
+struct indexing find_indexing(const struct shapes *shapes, LLVMValueRef access, unsigned width)
 {
-    struct indexed_address *address = &indexing->address;
-    if (!split_address(access_pointer(access), address) || !is_uniform(shape_of(shapes, address->base)) ||
-        bit_width(LLVMTypeOf(address->index)) > 64 || address->scale <= 0)
-        return false;
-    indexing->slope = slope_across_lanes(shapes, address->index, width);
-    if (indexing->slope.has_factor && has_rows(shapes, access))
-        indexing->slope = (struct slope){.rise = INFINITY, .granule = 1};
-    return true;
+    struct indexed_address address;
+    if (!split_address(access_pointer(access), &address) || !is_uniform(shape_of(shapes, address.base)) ||
+        bit_width(LLVMTypeOf(address.index)) > 64 || address.scale <= 0)
+        address = (struct indexed_address){.index = access_pointer(access), .scale = 1};
+    struct slope slope = slope_across_lanes(shapes, address.index, width);
+    if (slope.has_factor && has_rows(shapes, access))
+        slope = (struct slope){.rise = INFINITY, .granule = 1};
+    return (struct indexing){address, slope};
 }
 
 static bool is_evenly_spaced(const int64_t *samples, unsigned width, uint64_t *spacing)
@@ -117,7 +117,7 @@ bool guess_pattern(const struct indexing *indexing, unsigned unit, unsigned widt
     pattern->is_counting = is_evenly_spaced(samples, width, &pattern->spacing);
     if (!pattern->is_counting)
         pattern->spacing = unit / scale;
-    if ((!pattern->is_counting && unit % scale) ||
+    if ((!pattern->is_counting && (unit % scale || !indexing->address.base)) ||
         bit_width(LLVMTypeOf(indexing->address.index)) < (pattern->spacing == 1 ? 8 : 32))
         return false;
     for (unsigned i = 0; i < width; i++)

@@ -13,13 +13,14 @@ bool find_butterfly(const struct shapes *shapes, LLVMValueRef pointer, unsigned 
  * need a uniform base. Returns whether it changed any address, which outdates the shapes. */
 bool join_edge_steps(struct backend *backend, const struct shapes *shapes);
 
-/* An address as a uniform base and one index, and how that is likely to differ between the lanes. */
+/* An address as a uniform base and one index, and how that is likely to differ between the lanes. Where it has no
+ * such form, the base is NULL and the index is the pointer. */
 struct indexing {
     struct indexed_address address;
     struct slope slope;
 };
 
-bool find_indexing(const struct shapes *shapes, LLVMValueRef access, unsigned width, struct indexing *indexing);
+struct indexing find_indexing(const struct shapes *shapes, LLVMValueRef access, unsigned width);
 
 struct lane_pattern {
     struct indexed_address address;

@@ -10,8 +10,7 @@ struct planner {
     const struct backend *backend;
     const struct shapes *shapes;
     unsigned width;
-    bool is_indexed; /* the current group's address is not linear, and has that form */
-    struct indexing indexing;
+    struct indexing indexing; /* of the current group, or all 0 if its address is linear */
 };
 
 static bool is_store(const struct access_plan *plan)
@@ -46,7 +45,7 @@ static enum access_method linear_method(const struct backend *backend, const str
 
 static bool has_window(const struct planner *planner, struct access_plan *plan)
 {
-    return planner->is_indexed && !is_store(plan) &&
+    return planner->indexing.address.base && !is_store(plan) &&
            find_window(planner->backend, planner->shapes, &planner->indexing, &plan->record, planner->width,
                        &plan->window);
 }
@@ -77,7 +76,7 @@ static bool try_butterfly(const struct planner *planner, struct access_plan *pla
 static bool try_pattern(const struct planner *planner, struct access_plan *plan)
 {
     const struct lane_pattern *pattern = &plan->pattern;
-    if (!is_on(planner->backend, USE_PATTERNS) || !planner->is_indexed ||
+    if (!is_on(planner->backend, USE_PATTERNS) ||
         !guess_pattern(&planner->indexing, plan->record.unit, planner->width, &plan->pattern))
         return false;
     if (pattern->is_counting)
@@ -133,8 +132,7 @@ struct map plan_accesses(const struct backend *backend, const struct shapes *sha
         struct access_plan *plan = pool_allocate(pool, 1, sizeof *plan);
         plan->group = group;
         plan->record = record_of(group);
-        planner.is_indexed = !is_linear(shape_of(shapes, access_pointer(access))) &&
-                             find_indexing(shapes, access, width, &planner.indexing);
+        planner.indexing = is_linear(shape_of(shapes, access_pointer(access))) ? (struct indexing){0} : find_indexing(shapes, access, width);
         try_packing(&planner, plan);
         choose_methods(&planner, plan);
         for (unsigned i = 0; i < group->member_count; i++)

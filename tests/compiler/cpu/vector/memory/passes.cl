@@ -128,3 +128,17 @@ kernel void bytes(global const uchar *in, global const int *places, global float
 {
     out[get_global_id(0)] = exp((float)in[places[get_global_id(0)] ^ 1]);
 }
+
+/* Both arrays are interleaved, and the pointer that chooses between them is tested. */
+// after widen for x86-64-v4 without choose-parts,streaming, in chosen.unmasked:
+//   2 store <16 x float> .* ptr addrspace\(7\)
+//   1 = load <16 x float>, ptr addrspace\(7\)
+kernel void chosen(global float *values, int n)
+{
+    float x = values[get_global_id(0)], first[64], second[64];
+    for (int k = 0; k < n; k++) {
+        first[k] = exp(x + k);
+        second[k] = x * k;
+    }
+    values[get_global_id(0)] = (x > 0 ? first : second)[n / 2];
+}
