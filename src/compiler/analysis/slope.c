@@ -291,8 +291,8 @@ static struct slope follow_operands(struct walk *walk, LLVMValueRef value)
         return follow_gep(walk, value);
     if (opcode == LLVMLoad)
         return follow_load(walk, value);
-    if (opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc || opcode == LLVMAddrSpaceCast || opcode == LLVMFreeze ||
-        primitive_of(value) == PRIMITIVE_ABS)
+    if (opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc || opcode == LLVMAddrSpaceCast ||
+        opcode == LLVMFreeze || primitive_of(value) == PRIMITIVE_ABS)
         return bit_width(LLVMTypeOf(LLVMGetOperand(value, 0))) > 1 ? follow(walk, LLVMGetOperand(value, 0)) : unknown;
     if (opcode == LLVMSelect || is_minimum_or_maximum(value))
         return follow_choices(walk, value, opcode == LLVMSelect);

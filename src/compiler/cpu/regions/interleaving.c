@@ -1,6 +1,6 @@
 /* An interleaved array is a block for each element. Where its accesses differ in size, the elements are words: a wider
- * access takes several, and a narrower one a part. A parameter, a phi or a select is given the address of an element, and
- * the others are found from there. So all arrays that one of these may point to must be interleaved alike. */
+ * access takes several, and a narrower one a part. A parameter, a phi or a select is given the address of an element,
+ * and the others are found from there. So all arrays that one of these may point to must be interleaved alike. */
 #include "compiler/cpu/regions/interleaving.h"
 
 #include "compiler/analysis/address.h"
@@ -55,7 +55,8 @@ static bool is_choice(LLVMValueRef value)
 static void add_root(struct family *family, LLVMValueRef pointer)
 {
     LLVMValueRef root = underlying_object(pointer);
-    if (!LLVMIsAAllocaInst(root) && !is_choice(root) && !(LLVMIsAArgument(root) && is_subroutine(LLVMGetParamParent(root)))) {
+    if (!LLVMIsAAllocaInst(root) && !is_choice(root) &&
+        !(LLVMIsAArgument(root) && is_subroutine(LLVMGetParamParent(root)))) {
         family->escapes |= !LLVMIsNull(root) && !LLVMIsUndef(root);
     } else if (!map_get(family->seen, root)) {
         map_put(family->seen, root, root);

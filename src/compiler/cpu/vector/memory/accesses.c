@@ -25,12 +25,8 @@ LLVMValueRef build_masked_move(const struct move *move, LLVMTypeRef type, LLVMVa
 {
     struct backend *backend = move->widener->backend;
     LLVMValueRef own = access_pointer(move->access);
-    if (!is_thread_memory(own) && !is_invariant(move->widener, own)) {
-        LLVMValueRef read = constant_of(backend->i32, 0), nearest = constant_of(backend->i32, 3),
-                     data = constant_of(backend->i32, 1);
-        build_intrinsic(backend, "llvm.prefetch", (LLVMTypeRef[]){LLVMTypeOf(pointer), NULL},
-                        (LLVMValueRef[]){pointer, read, nearest, data});
-    }
+    if (!is_thread_memory(own) && !is_invariant(move->widener, own))
+        build_prefetch(backend, pointer);
     LLVMTypeRef overloads[] = {type, LLVMTypeOf(pointer), NULL};
     if (value)
         return build_intrinsic(backend, "llvm.masked.store", overloads, (LLVMValueRef[]){value, pointer, mask});
@@ -121,6 +117,8 @@ static LLVMValueRef test_guards(struct move *move)
 
 static void make_move(struct move move)
 {
+    if (has_stride(&move) && !move.twist && !may_stream(&move))
+        prefetch_row(&move);
     if (move.method == ACCESS_UNIFORM)
         move_uniform(&move);
     else if (move.method == ACCESS_TABLE || move.method == ACCESS_WINDOW)

@@ -4,7 +4,7 @@
 
 #include "compiler/cpu/vector/widener.h"
 
-enum { SMALLEST_PAGE = 4096 };
+enum { CACHE_LINE = 64, SMALLEST_PAGE = 4096 };
 
 struct move {
     struct widener *widener;
@@ -45,6 +45,10 @@ void load_through_window(const struct move *move); /* lookup.c */
  * builder's block, or are all in that block if `before` is NULL. */
 bool may_stream(const struct move *move);
 void add_streaming_form(const struct move *move, LLVMValueRef before);
+
+/* prefetch.c: the second is for a move whose parts start at `firsts`, with a stride. */
+void build_prefetch(struct backend *backend, LLVMValueRef pointer);
+void prefetch_row(const struct move *move);
 
 /* gather.c: for any addresses. */
 void move_by_lanes(const struct move *move);

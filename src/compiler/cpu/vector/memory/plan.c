@@ -132,7 +132,8 @@ struct map plan_accesses(const struct backend *backend, const struct shapes *sha
         struct access_plan *plan = pool_allocate(pool, 1, sizeof *plan);
         plan->group = group;
         plan->record = record_of(group);
-        planner.indexing = is_linear(shape_of(shapes, access_pointer(access))) ? (struct indexing){0} : find_indexing(shapes, access, width);
+        planner.indexing = is_linear(shape_of(shapes, access_pointer(access))) ? (struct indexing){0}
+                                                                               : find_indexing(shapes, access, width);
         try_packing(&planner, plan);
         choose_methods(&planner, plan);
         for (unsigned i = 0; i < group->member_count; i++)

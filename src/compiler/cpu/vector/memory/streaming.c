@@ -5,7 +5,7 @@
 #include "compiler/cpu/passes.h"
 #include "compiler/cpu/vector/memory/move.h"
 
-enum { CACHE_LINE = 64, SMALLEST_STREAMED = 16 };
+enum { SMALLEST_STREAMED = 16 };
 
 bool may_stream(const struct move *move)
 {
@@ -53,6 +53,7 @@ void add_streaming_form(const struct move *move, LLVMValueRef before)
     LLVMValueRef is_ordinary =
         LLVMBuildOr(builder, build_has_flag(backend, start, CACHE_LINE - 1), LLVMBuildNot(builder, streams, ""), "");
     struct fork fork = begin_usual(widener, is_ordinary, &start, 0);
+    prefetch_row(move);
     for (size_t i = 0; i < count; i++) {
         LLVMInstructionRemoveFromParent(stores[i]);
         LLVMInsertIntoBuilder(builder, stores[i]);

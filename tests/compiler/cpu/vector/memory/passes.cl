@@ -123,7 +123,7 @@ kernel void window(global const uchar *in, global float *out, float scale, int o
 /* The gather keeps its 32-bit indices. The second one is for lanes at the end of a page. */
 // after widen for x86-64-v4 without choose-parts,streaming, in bytes.unmasked:
 //   2 llvm.masked.gather.v16i32
-//   0 getelementptr.*<16 x i64>|ptrtoint <16
+//   0 ptrtoint <16
 kernel void bytes(global const uchar *in, global const int *places, global float *out)
 {
     out[get_global_id(0)] = exp((float)in[places[get_global_id(0)] ^ 1]);
@@ -141,4 +141,16 @@ kernel void chosen(global float *values, int n)
         second[k] = x * k;
     }
     values[get_global_id(0)] = (x > 0 ? first : second)[n / 2];
+}
+
+/* Each row is asked for once, but not the one that all rows of work-items share. */
+// after widen for x86-64-v4 without choose-parts,streaming, in prefetched.unmasked:
+//   2 call void @llvm.prefetch
+kernel void prefetched(global const float *in, global const float *shared, global float *out, int n)
+{
+    int x = get_global_id(0), y = get_global_id(1);
+    float sum = in[y * n + x] + in[y * n + x + 1];
+    for (int k = 0; k < n; k++)
+        sum += shared[k * n + x];
+    out[y * n + x] = sum;
 }

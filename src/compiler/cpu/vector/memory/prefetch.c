@@ -1,0 +1,79 @@
+/* The work-items that come next mostly access what follows in the same row. The processor is quick to see that for a
+ * few long rows, but not for the short rows of a tile, for dozens of rows at once, or for masked accesses. */
+#include "compiler/cpu/passes.h"
+#include "compiler/cpu/vector/memory/move.h"
+
+#include <stdlib.h>
+
+enum { LEAST_DISTANCE = 512, MOST_LINES = 8 };
+
+/* Whether an earlier access in the block has asked for the same row. */
+static bool has_earlier_neighbour(const struct move *move)
+{
+    enum { FURTHEST = 64 };
+    LLVMValueRef pointer = access_pointer(move->access), other = move->access;
+    for (unsigned i = 0; i < FURTHEST && (other = LLVMGetPreviousInstruction(other)); i++) {
+        int64_t distance = 0, step = 0;
+        const struct access_plan *plan = map_get(&move->widener->plans, other);
+        if (plan && plan->group->leader == other && plan->stride == move->plan->stride &&
+            (constant_distance(access_pointer(other), pointer, &distance) ||
+             usual_distance(access_pointer(other), pointer, &distance, &step)) &&
+            llabs(distance) < LEAST_DISTANCE)
+            return true;
+    }
+    return false;
+}
+
+/* A bit for each dimension whose ids the value may derive from. */
+static unsigned find_dimensions(LLVMValueRef function, LLVMValueRef value, struct map *seen)
+{
+    enum { MOST_VALUES = 64, ALL = 7 };
+    static const enum item_parameter ids[] = {ITEM_LOCAL_ID, ITEM_GROUP_ID, ITEM_GLOBAL_ID, ITEM_NARROW_GLOBAL_ID};
+    unsigned dimensions = 0;
+    for (unsigned i = 0; LLVMIsAArgument(value) && i < 3 * COUNT_OF(ids); i++)
+        dimensions |= (value == LLVMGetParam(function, ids[i / 3] + i % 3)) << i % 3;
+    if (!LLVMIsAInstruction(value) || map_get(seen, value))
+        return dimensions;
+    if (seen->count > MOST_VALUES || (LLVMIsALoadInst(value) && is_thread_memory(access_pointer(value))))
+        return ALL;
+    map_put(seen, value, value);
+    for (unsigned i = 0; i < data_operand_count(value); i++)
+        dimensions |= find_dimensions(function, LLVMGetOperand(value, i), seen);
+    return dimensions;
+}
+
+/* As in a product of matrices, each row of work-items then runs through the same data. That is in a cache already, and
+ * what was fetched for later work-items would only push other lines out. */
+static bool is_shared_by_rows(const struct move *move)
+{
+    LLVMValueRef function = move->widener->shapes->cfg->function;
+    unsigned dimensions =
+        find_dimensions(function, access_pointer(move->access), &(struct map){.pool = move->widener->values.pool});
+    for (unsigned d = 0; d < 3; d++)
+        if (uses_dimension(function, d) && !(dimensions >> d & 1))
+            return true;
+    return false;
+}
+
+void build_prefetch(struct backend *backend, LLVMValueRef pointer)
+{
+    LLVMValueRef read = constant_of(backend->i32, 0), nearest = constant_of(backend->i32, 3),
+                 data = constant_of(backend->i32, 1);
+    build_intrinsic(backend, "llvm.prefetch", (LLVMTypeRef[]){LLVMTypeOf(pointer), NULL},
+                    (LLVMValueRef[]){pointer, read, nearest, data});
+}
+
+void prefetch_row(const struct move *move)
+{
+    struct widener *widener = move->widener;
+    struct backend *backend = widener->backend;
+    LLVMValueRef pointer = access_pointer(move->access);
+    int64_t stride = move->plan->stride;
+    if (!is_on(backend, USE_PREFETCHES) || address_space_of(pointer) != SPACE_GLOBAL || stride <= 0 ||
+        stride > MOST_LINES * CACHE_LINE / lane_count(widener) || is_invariant(widener, pointer) ||
+        has_earlier_neighbour(move) || (widener->node->loop && is_shared_by_rows(move)))
+        return;
+    int64_t span = stride * lane_count(widener), distance = 4 * span > LEAST_DISTANCE ? 4 * span : LEAST_DISTANCE;
+    for (int64_t offset = 0; offset < span; offset += CACHE_LINE)
+        build_prefetch(backend, build_constant_offset(backend, move->firsts[0], distance + offset));
+}
