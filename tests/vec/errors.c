@@ -33,7 +33,8 @@ static void mistakes_in_the_text(void **state)
     ASSERT_FAILS(ctx, "'wordless' has a 'return' without a value", ANYCL_EVAL(y = wordless(x), y, x));
     ASSERT_FAILS(ctx, "non-void function", ANYCL_EVAL(y = endless(x), y, x));
     ASSERT_FAILS(ctx, "integer to pointer", ANYCL_EVAL(y = first_of((int)x), y, x));
-    ASSERT_FAILS(ctx, "incompatible pointer types", ANYCL_EVAL(atomic_add(&y[0], 1), y));
+    ASSERT_FAILS(ctx, "use ANYCL_SUM_BY", ANYCL_EVAL(atomic_add(&y[0], 1), y));
+    ASSERT_FAILS(ctx, "incompatible pointer types", ANYCL_EVAL(global int *bits = &y; *bits = 1, y));
     ASSERT_FAILS(ctx, "'x' is an operand", ANYCL_EVAL(float x = 2; y = x, y, x));
     ASSERT_FAILS(ctx, "an index that elements may share", ANYCL_SUM(&gain, y[0] += x; x, x, y));
     ASSERT_FAILS(ctx, "has no ']'", ANYCL_EVAL(y = x[1, y, x));

@@ -73,7 +73,7 @@ static void operands_keep_their_own_shapes(void **state)
     ANYCL_SUM_ROWS(y, a * x[COLUMN], a, x);
     assert_holds(*state, y, (const int32_t[]){16 + 42 + 72, 64 + 105 + 144});
     ANYCL_EVAL(turned[ROW][COLUMN] = a[COLUMN][ROW], a, turned);
-    ANYCL_EVAL(int LAYER = 7; square = ROWS + LAYER;
+    ANYCL_EVAL(typedef int whole; whole LAYER = 7; square = ROWS + LAYER;
                for (int k = 0; k < 3; k++) square += a[ROW][k] * turned[k][COLUMN], square, a, turned, ROWS);
     assert_holds(*state, square, (const int32_t[]){121, 139, 139, 184});
 }

@@ -397,6 +397,20 @@ static struct value give_result(struct parser *parser, struct value value)
     return (struct value){0};
 }
 
+static bool starts_with_unknown_type(const struct parser *parser)
+{
+    return parser->token.kind == TOKEN_NAME && next_token(parser->token).kind == TOKEN_NAME && !anycl__vec_token_among(parser->token, "else do case goto sizeof ");
+}
+
+/* Such as one from a typedef. Its variables still hide I, ROW and their kin. */
+static void parse_unknown_type(struct parser *parser)
+{
+    struct value type = {0};
+    advance(parser);
+    if (!starts_with_unknown_type(parser) && !anycl__vec_type_word(parser->token, &type))
+        parse_declarators(parser, type);
+}
+
 /* Control flow does not matter to types, so its words and brackets are passed over. Returns the last value. */
 static struct value parse_block(struct parser *parser)
 {
@@ -412,6 +426,8 @@ static struct value parse_block(struct parser *parser)
             last = give_result(parser, parse_expression(parser));
         else if (parse_type(parser, &type))
             parse_declarators(parser, type);
+        else if (starts_with_unknown_type(parser))
+            parse_unknown_type(parser);
         else if (!accept(parser, "; ) : else do case default break continue goto "))
             last = parse_expression(parser);
         if (parser->token.start == start)
