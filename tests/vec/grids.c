@@ -78,6 +78,21 @@ static void operands_keep_their_own_shapes(void **state)
     assert_holds(*state, square, (const int32_t[]){121, 139, 139, 184});
 }
 
+static void a_column_beyond_a_vector_is_clamped(void **state)
+{
+    enum { SIDE = 40 };
+    anycl_i32 *m = anycl_new_matrix(i32, *state, SIDE, SIDE), *sums = anycl_new_i32(*state, SIDE),
+              *whole = anycl_new_i32(*state, SIDE);
+    ANYCL_EVAL(whole = INDEX, whole);
+    for (int missing = 0; missing < 2; missing++) {
+        anycl_i32 *x = anycl_slice(whole, 0, SIDE - missing);
+        ANYCL_SUM_ROWS(sums, x[COLUMN] + m, x, m);
+        assert_int_equal(anycl_get(sums, 1), SIDE * (SIDE - 1) / 2 - missing);
+        ANYCL_SUM_COLUMNS(sums, x[COLUMN] + m, x, m);
+        assert_int_equal(anycl_get(sums, SIDE - 1), SIDE * (SIDE - 1 - missing));
+    }
+}
+
 static void red_and_black_relax_in_place(void **state)
 {
     enum { HEIGHT = 37, WIDTH = 50 };
@@ -196,6 +211,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stencils_are_clamped_along_each_axis),
         cmocka_unit_test(operands_keep_their_own_shapes),
+        cmocka_unit_test(a_column_beyond_a_vector_is_clamped),
         cmocka_unit_test(red_and_black_relax_in_place),
         cmocka_unit_test(butterflies_run_in_place),
         cmocka_unit_test(races_are_refused_and_change_nothing),

@@ -125,6 +125,18 @@ static bool computes_with_index(const char *text)
     return false;
 }
 
+static void add_column_check(const struct scope *scope, struct vec_source *source)
+{
+    anycl__vec_print(&source->text, "#define COLUMNS_FIT extents.layers == 1");
+    for (size_t index = 0; index < scope->operand_count; index++) {
+        if (source->is_by_column[index])
+            anycl__vec_print(&source->text, " && extents.anycl_%s_%.*s >= extents.columns",
+                             source->uses[index] & USE_SHAPED ? "columns" : "count", scope->operands[index].length,
+                             scope->operands[index].start);
+    }
+    anycl__vec_print(&source->text, "\n");
+}
+
 void anycl__vec_add_kernel_macros(const struct scope *scope, struct vec_source *source)
 {
     add_extents(scope, source);
@@ -133,5 +145,7 @@ void anycl__vec_add_kernel_macros(const struct scope *scope, struct vec_source *
     anycl__vec_print(&source->text, "\n#define ARGUMENTS ");
     add_operands(scope, source, ARGUMENTS);
     anycl__vec_print(&source->text, "\n%s", computes_with_index(scope->text) ? "#define COMPUTES_WITH_INDEX\n" : "");
+    if (source->traits & TRAIT_GRID)
+        add_column_check(scope, source);
     anycl__vec_add_template(source, source->traits & TRAIT_GRID ? "element_in_grid" : "element");
 }

@@ -23,6 +23,7 @@ struct vec_source {
     struct vec_text text;
     uint16_t uses[ANYCL__MAX_OPERANDS];     /* enum operand_use */
     bool is_addressed[ANYCL__MAX_OPERANDS]; /* so its pointer is not const, even if nothing is written */
+    bool is_by_column[ANYCL__MAX_OPERANDS]; /* its last index is somewhere just COLUMN */
     unsigned char traits;                   /* enum operation_trait */
     char problem[MESSAGE_SIZE];             /* "" unless it failed */
 };

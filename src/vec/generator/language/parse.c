@@ -399,7 +399,8 @@ static struct value give_result(struct parser *parser, struct value value)
 
 static bool starts_with_unknown_type(const struct parser *parser)
 {
-    return parser->token.kind == TOKEN_NAME && next_token(parser->token).kind == TOKEN_NAME && !anycl__vec_token_among(parser->token, "else do case goto sizeof ");
+    return parser->token.kind == TOKEN_NAME && next_token(parser->token).kind == TOKEN_NAME &&
+           !anycl__vec_token_among(parser->token, "else do case goto sizeof ");
 }
 
 /* Such as one from a typedef. Its variables still hide I, ROW and their kin. */

@@ -39,9 +39,15 @@ static void begin_index(struct rewriter *rewriter, struct token bracket, struct 
 {
     struct token closing = anycl__vec_closing_token(bracket);
     wrapping.end = closing.start;
-    if (anycl__vec_token_is(closing, "]"))
+    struct token index = next_token(bracket);
+    if (wrapping.later == 0 && next_token(index).start == closing.start &&
+        anycl__vec_is_coordinate(rewriter->scope, index, "COLUMN")) {
+        rewriter->source->is_by_column[anycl__vec_find_operand(rewriter->scope, wrapping.vector)] = true;
+        begin_wrapping(rewriter, "anycl_column_index", wrapping);
+    } else {
         begin_wrapping(rewriter, "anycl_integer_index", wrapping);
-    else
+    }
+    if (!anycl__vec_token_is(closing, "]"))
         anycl__vec_refuse(rewriter->source, "the index of '%.*s' has no ']'", wrapping.vector.length,
                           wrapping.vector.start);
 }

@@ -274,8 +274,12 @@ struct value anycl__vec_built_in(struct typing *typing, struct token name, const
     struct value result = {0};
     if (anycl__vec_complex_call(typing, name, arguments, count, &result))
         return result;
-    if (anycl__vec_is_atomic(name) && count > 0 && arguments[0].kind >= VALUE_FLOAT && !anycl__vec_token_is(name, "atomic_xchg"))
-        anycl__vec_refuse(typing->source, "incompatible pointer types: '%.*s' takes integers. To combine floats by key, use ANYCL_SUM_BY or its kin", name.length, name.start);
+    if (anycl__vec_is_atomic(name) && count > 0 && arguments[0].kind >= VALUE_FLOAT &&
+        !anycl__vec_token_is(name, "atomic_xchg"))
+        anycl__vec_refuse(
+            typing->source,
+            "incompatible pointer types: '%.*s' takes integers. To combine floats by key, use ANYCL_SUM_BY or its kin",
+            name.length, name.start);
     if (anycl__vec_token_among(name, "random_uniform random_normal "))
         return (struct value){.kind = VALUE_LITERAL};
     if (anycl__vec_token_is(name, "random_bits"))

@@ -3,7 +3,7 @@
 
 #define NARROWEST 32
 #define STACKED 32
-#define VALUE(index, row, column) TOTAL_OF(ELEMENT_AT(index, row, column), row)
+#define VALUE(index, row, column, fits) TOTAL_OF(ELEMENT_AT(index, row, column, fits), row)
 
 CHUNK_KERNEL void anycl_reduce(TARGET, long length, long piece, long parts, long share, PARAMETERS)
 {
@@ -23,7 +23,7 @@ CHUNK_KERNEL void anycl_reduce(TARGET, long length, long piece, long parts, long
         }
         for (; row + STACKED <= end; row += STACKED) {
             for (long place = 0; place < STACKED * width; place++)
-                totals[place] = COMBINE(totals[place], VALUE(row * outputs + place, row + rows[place], columns[place]));
+                totals[place] = COMBINE(totals[place], VALUE(row * outputs + place, row + rows[place], columns[place], false));
         }
         for (long stack = width; stack < STACKED * width; stack += width) {
             for (long place = 0; place < width; place++)
@@ -31,9 +31,13 @@ CHUNK_KERNEL void anycl_reduce(TARGET, long length, long piece, long parts, long
         }
     }
 #endif
+    for (; row < end && COLUMNS_FIT; row++) {
+        for (long place = 0; place < width; place++)
+            totals[place] = COMBINE(totals[place], VALUE(row * outputs + first + place, row, first + place, true));
+    }
     for (; row < end; row++) {
         for (long place = 0; place < width; place++)
-            totals[place] = COMBINE(totals[place], VALUE(row * outputs + first + place, row, first + place));
+            totals[place] = COMBINE(totals[place], VALUE(row * outputs + first + place, row, first + place, false));
     }
     if (parts > 1) {
         for (long place = 0; place < width; place++)

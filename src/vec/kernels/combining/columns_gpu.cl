@@ -13,6 +13,6 @@ kernel void anycl_reduce(TARGET, long length, long piece, long parts, long unuse
 #else
     for (long row = part; row < length; row += parts)
 #endif
-        total = COMBINE(total, TOTAL_OF(ELEMENT_AT(row * outputs + column, row, column), row));
+        total = COMBINE(total, TOTAL_OF(ELEMENT_AT(row * outputs + column, row, column, false), row));
     DELIVER(total, column, part, parts);
 }

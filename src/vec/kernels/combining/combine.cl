@@ -48,7 +48,9 @@ static inline TOTAL COMBINE(TOTAL a, TOTAL b)
 /* In ANYCL_REDUCE the kernel's one row is not that of the grid. */
 #if !defined(ELEMENT_AT) || defined(IN_ONE_ROW)
 #undef ELEMENT_AT
-#define ELEMENT_AT(index, line, column) ELEMENT(index)
+#undef COLUMNS_FIT
+#define ELEMENT_AT(index, line, column, fits) ELEMENT(index)
+#define COLUMNS_FIT true
 #endif
 
 /* The first parameters of every kernel. `partials` is working memory. */

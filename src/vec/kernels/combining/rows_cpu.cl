@@ -2,7 +2,7 @@
  * a total for each lane of a vector. */
 
 #define LANES 16
-#define VALUE(column) TOTAL_OF(ELEMENT_AT(row * length + (column), row, column), column)
+#define VALUE(column, fits) TOTAL_OF(ELEMENT_AT(row * length + (column), row, column, fits), column)
 
 CHUNK_KERNEL void anycl_reduce(TARGET, long length, long piece, long parts, long share, PARAMETERS)
 {
@@ -13,13 +13,13 @@ CHUNK_KERNEL void anycl_reduce(TARGET, long length, long piece, long parts, long
         TOTAL total = IDENTITY;
         long column = begin;
 #ifndef IN_ORDER
-        if (end - begin >= LANES) {
+        if (end - begin >= LANES && COLUMNS_FIT) {
             TOTAL lanes[LANES];
             for (int lane = 0; lane < LANES; lane++)
                 lanes[lane] = IDENTITY;
             for (; column + LANES <= end; column += LANES) {
                 for (int lane = 0; lane < LANES; lane++)
-                    lanes[lane] = COMBINE(lanes[lane], VALUE(column + lane));
+                    lanes[lane] = COMBINE(lanes[lane], VALUE(column + lane, true));
             }
 #pragma unroll
             for (int active = LANES / 2; active > 0; active /= 2) {
@@ -31,7 +31,7 @@ CHUNK_KERNEL void anycl_reduce(TARGET, long length, long piece, long parts, long
         }
 #endif
         for (; column < end; column++)
-            total = COMBINE(total, VALUE(column));
+            total = COMBINE(total, VALUE(column, false));
         DELIVER(total, row, part, parts);
     }
 }

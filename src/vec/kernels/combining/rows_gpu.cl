@@ -18,7 +18,7 @@ kernel void anycl_reduce(TARGET, long length, long piece, long parts, long membe
 #endif
     TOTAL total = IDENTITY;
     for (long column = begin; column < end; column += step)
-        total = COMBINE(total, TOTAL_OF(ELEMENT_AT(row * length + column, row, column), column));
+        total = COMBINE(total, TOTAL_OF(ELEMENT_AT(row * length + column, row, column, false), column));
     total = combine_team(total, shared, member, members, 1);
     if (member == 0 && row < outputs) {
         DELIVER(total, row, part, parts);

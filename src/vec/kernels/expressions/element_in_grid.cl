@@ -2,4 +2,4 @@
 
 #define SIDES extents.layers, extents.rows, extents.columns
 #define ELEMENT(index) anycl_element(index, count, anycl_place_of(index, count, SIDES) ARGUMENTS)
-#define ELEMENT_AT(index, line, column) anycl_element(index, count, anycl_place_at(line, column, SIDES) ARGUMENTS)
+#define ELEMENT_AT(index, line, column, fits) anycl_element(index, count, anycl_place_at(line, column, SIDES, fits) ARGUMENTS)

@@ -6,6 +6,6 @@ kernel void anycl_evaluate(PARAMETERS)
     long column = get_global_id(0);
     FOR_OWN_LINES(line, extents.layers * extents.rows) {
         if (column < extents.columns)
-            ELEMENT_AT(line * extents.columns + column, line, column);
+            ELEMENT_AT(line * extents.columns + column, line, column, false);
     }
 }

@@ -50,9 +50,16 @@ typedef struct {
     REAL re_factor, im_factor;
 } traffic;
 
+/* Rows are transposed in tiles. The last overlaps the one before it, so that it is whole. */
+INLINE int start_of_tile(int done, int points)
+{
+    return max(min(done, points - WIDTH / 2), 0);
+}
+
 INLINE void load_rows(number *block, global const int *places, global const REAL *input, global const REAL *end, traffic in)
 {
-    for (int point = 0; point < in.points; point += WIDTH / 2) {
+    for (int done = 0; done < in.points; done += WIDTH / 2) {
+        int point = start_of_tile(done, in.points);
         LANES rows[WIDTH];
         if (in.lanes == WIDTH && point + WIDTH / 2 <= in.points) {
             UNROLLED for (int lane = 0; lane < WIDTH; lane++)
@@ -95,7 +102,8 @@ INLINE void load_columns(number *block, global const int *places, global const R
 
 INLINE void store_rows(const number *block, global REAL *output, traffic out)
 {
-    for (int point = 0; point < out.points; point += WIDTH / 2) {
+    for (int done = 0; done < out.points; done += WIDTH / 2) {
+        int point = start_of_tile(done, out.points);
         LANES rows[WIDTH];
         UNROLLED for (int next = 0; next < WIDTH / 2; next++) {
             rows[2 * next] = block[point + next].re * out.re_factor;
