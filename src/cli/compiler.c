@@ -1,5 +1,6 @@
 /* `anycl compiler`: serves one request from a runtime. bundle/format/protocol.h describes the exchange. */
 #define _GNU_SOURCE
+#include "bundle/format/encoding.h"
 #include "bundle/kernel_abi.h"
 #include "bundle/limits.h"
 #include "cli/command.h"
@@ -47,11 +48,17 @@ static void end_with_host(void)
     end_if_abandoned(SIGIO);
 }
 
+/* It does not wait for the end of the input, since a fork of the host may hold the pipe open. */
 static void read_request_bytes(struct buffer *bytes)
 {
     char block[1 << 16];
-    for (size_t size; bytes->size <= LIMIT_BUNDLE_SIZE && (size = fread(block, 1, sizeof block, stdin));)
+    for (uint64_t total = ENVELOPE_SIZE; bytes->size < total && bytes->size <= LIMIT_BUNDLE_SIZE;) {
+        size_t size = fread(block, 1, total - bytes->size < sizeof block ? total - bytes->size : sizeof block, stdin);
+        if (size == 0)
+            return;
         anycl__buffer_append(bytes, block, size);
+        total = anycl__envelope_total_size((struct bytes){bytes->data, bytes->size});
+    }
 }
 
 static void refuse(struct build_result *result, const char *what, const char *why)

@@ -54,6 +54,8 @@ static bool compile_cpu_module(const struct task *task, LLVMModuleRef module, st
         .wanted_builds = flags & REQUEST_FIRST_BUILDS     ? FIRST_BUILDS
                          : flags & REQUEST_OMITTED_BUILDS ? OMITTED_BUILDS
                                                           : ALL_BUILDS,
+        .is_for_lone_items = flags & REQUEST_FOR_LONE_ITEMS,
+        .is_for_few_items = flags & REQUEST_FOR_FEW_ITEMS,
         .report = program->settings->report ? &result->report : NULL,
     };
     struct pool pool = {0};

@@ -9,6 +9,7 @@
 
 enum {
     CPU_LEAST_GROUP_SIZE = 16,
+    CPU_VECTORS_IN_FLIGHT = 4,
     CPU_TILE_ROWS = 64,
     CPU_CHUNK_UNIT = 8192,
     CPU_MOST_CHUNKS = 512,
@@ -96,8 +97,8 @@ static size_t reduce_chunks(const struct call *call, size_t count, size_t total_
     const anycl_ctx *ctx = call->place.ctx;
     size_t group_size = call->program->group_size;
     bool on_cpu = ctx->family == FAMILY_CPU;
-    /* A CPU reads a row in one go if the group is no wider than its vectors. */
-    while (on_cpu && group_size > CPU_LEAST_GROUP_SIZE && group_size > call->program->lanes)
+    /* A CPU reads a row in one go if the group is no wider than the vectors that it has in flight. */
+    while (on_cpu && group_size > CPU_LEAST_GROUP_SIZE && group_size > CPU_VECTORS_IN_FLIGHT * call->program->lanes)
         group_size /= 2;
     struct partition parts =
         on_cpu ? partition(count, CPU_CHUNK_UNIT, CPU_MOST_CHUNKS)

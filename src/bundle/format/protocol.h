@@ -25,7 +25,9 @@ enum request_flag {
     REQUEST_TAKES_OUTLINE = 1 << 0,     /* a build for one CPU target may leave the code to REQUEST_GENERATE */
     REQUEST_HEADERS_ARE_FILES = 1 << 1, /* their names are paths, and they take the place of what is stored there */
     REQUEST_FIRST_BUILDS = 1 << 2,      /* a kernel may have ABI_KERNEL_OMITS_BUILDS */
-    REQUEST_OMITTED_BUILDS = 1 << 3     /* it has only the builds that were omitted then */
+    REQUEST_OMITTED_BUILDS = 1 << 3,    /* it has only the builds that were omitted then */
+    REQUEST_FOR_LONE_ITEMS = 1 << 4,    /* only for launches as in ABI_KERNEL_FOR_LONE_ITEMS, so a twin stands alone */
+    REQUEST_FOR_FEW_ITEMS = 1 << 5      /* launches have too few work-items to fill vectors */
 };
 
 struct request_header {

@@ -34,6 +34,8 @@ bool cpu_compile(LLVMModuleRef program, const struct cpu_options *options, struc
                                                 .log = log,
                                                 .report = options->report,
                                                 .wanted_builds = options->wanted_builds,
+                                                .is_for_lone_items = options->is_for_lone_items,
+                                                .is_for_few_items = options->is_for_few_items,
                                                 .flushes_denormals = options->flush_denormals};
     if (!choose_target(backend, options))
         return false;

@@ -13,6 +13,9 @@
 /* In instructions. Below these, starting the compiler again would cost about as much as it could save. */
 enum { SMALLEST_LONE_KERNEL = 400, SMALLEST_OMITTED_BUILDS = 1500 };
 
+/* In bytes. The runtime promises the largest group before it has any code, which it can up to twice this size. */
+enum { MOST_PRIVATE_MEMORY = 128 << 10, SMALLEST_COUNTED_ARRAY = 512 };
+
 /* Others may become calls of a C library, which an image lacks. */
 static bool is_harmless_intrinsic(const char *name)
 {
@@ -80,6 +83,26 @@ static bool is_sure_to_compile(LLVMValueRef function, struct map *verdicts)
     return true;
 }
 
+/* Of the large private arrays, with every call inlined. `sizes` has those of the functions seen so far. */
+static double private_size(LLVMValueRef function, struct map *sizes)
+{
+    double *size = map_get(sizes, function);
+    if (size)
+        return *size;
+    size = pool_allocate(sizes->pool, 1, sizeof *size);
+    map_put(sizes, function, size);
+    FOR_EACH_IN_FUNCTION (instruction, function) {
+        if (LLVMIsACallInst(instruction))
+            *size += private_size(LLVMGetCalledValue(instruction), sizes);
+        if (!LLVMIsAAllocaInst(instruction))
+            continue;
+        double array = (double)LLVMABISizeOfType(layout_of(instruction), LLVMGetAllocatedType(instruction)) *
+                       (double)LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0));
+        *size += array >= SMALLEST_COUNTED_ARRAY ? array : 0;
+    }
+    return *size;
+}
+
 /* Each image has its own copy of a variable, which is right for constants and for local memory. */
 static bool shares_variables(LLVMModuleRef module)
 {
@@ -103,10 +126,11 @@ bool suits_outline(LLVMModuleRef module, struct buffer *log)
 {
     bool suits = !shares_variables(module) && !has_assembly(module) && run_passes(module, "globaldce", NULL, log);
     struct pool pool = {0};
-    struct map verdicts = {.pool = &pool};
+    struct map verdicts = {.pool = &pool}, sizes = {.pool = &pool};
     size_t kernel_count = 0, size = 0;
     FOR_EACH_FUNCTION (function, module) {
-        suits = suits && is_sure_to_compile(function, &verdicts);
+        suits =
+            suits && is_sure_to_compile(function, &verdicts) && private_size(function, &sizes) <= MOST_PRIVATE_MEMORY;
         kernel_count += is_kernel(function);
         size += count_instructions(function);
     }
@@ -120,6 +144,13 @@ bool keep_one_kernel(LLVMModuleRef module, const char *name, struct buffer *log)
         if (is_kernel(function) && strcmp(value_name(function), name) != 0)
             LLVMSetLinkage(function, LLVMInternalLinkage);
     return run_passes(module, "globaldce", NULL, log);
+}
+
+/* With no candidate, a kernel gets one scalar build. */
+void spare_few_items(struct backend *backend, struct kernel *kernel)
+{
+    if (backend->is_for_few_items)
+        kernel->candidate_count = 0;
 }
 
 static unsigned build_size(const struct kernel_build *build)
@@ -139,7 +170,7 @@ void omit_costly_builds(struct backend *backend, struct kernel *kernel)
     unsigned size = 0;
     for (unsigned i = 1; backend->wanted_builds != ALL_BUILDS && i < kernel->build_count; i++)
         size += build_size(&kernel->builds[i]);
-    if (size < SMALLEST_OMITTED_BUILDS || backend->kernel_count > 1)
+    if (size < SMALLEST_OMITTED_BUILDS)
         return;
     kernel->omits_builds = true;
     if (backend->wanted_builds == FIRST_BUILDS)

@@ -114,17 +114,21 @@ void add_lone_twins(struct backend *backend)
         POOL_APPEND(backend->pool, kernels, count, *kernel);
         if (!backend->plan || kernel->role != ORDINARY_KERNEL || !may_have_lone_items(kernel->item))
             continue;
-        bool is_spare = is_written_for_lone_items(kernel->item);
-        if (backend->wanted_builds != ALL_BUILDS && !is_spare)
-            continue;
+        if (backend->wanted_builds != ALL_BUILDS && !backend->is_for_lone_items)
+            continue; /* the runtime asks again if it meets such a launch */
         struct kernel twin = *kernel;
         twin.item = add_lone_item(backend, kernel->item);
         if (may_wait_for_groups(backend, twin.item->function))
             continue;
         twin.with_distinct_buffers = add_lone_item(backend, kernel->with_distinct_buffers);
         summarize_kernel(backend, &twin);
-        kernel->item->is_spare = is_spare;
-        POOL_APPEND(backend->pool, kernels, count, twin);
+        kernel->item->is_spare = is_written_for_lone_items(kernel->item);
+        if (backend->is_for_lone_items) {
+            LLVMSetLinkage(kernel->item->function, LLVMInternalLinkage);
+            kernels[count - 1] = twin;
+        } else {
+            POOL_APPEND(backend->pool, kernels, count, twin);
+        }
     }
     backend->kernels = kernels;
     backend->kernel_count = count;

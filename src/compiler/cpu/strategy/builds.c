@@ -89,7 +89,7 @@ void add_likeliest_build(struct backend *backend, struct kernel *kernel)
         kernel->fallback = pool_allocate(backend->pool, 1, sizeof *kernel->fallback);
         *kernel->fallback = build_likeliest(backend, kernel->plain, false);
     }
-    bool reports = !kernel->item->is_lone || kernel[-1].item->is_spare;
+    bool reports = !kernel->item->is_lone || backend->is_for_lone_items || kernel[-1].item->is_spare;
     kernel->builds[kernel->build_count++] =
         kernel->best ? build_likeliest(backend, kernel->best, reports) : build_scalar(backend, kernel->item, 0);
 }

@@ -1,4 +1,5 @@
 /* Setting and querying the arguments of a kernel object. */
+#include "runtime/cpu/launch/code/prefetch.h"
 #include "runtime/cpu/launch/kernel.h"
 #include "runtime/cpu/memory/memory.h"
 #include "runtime/cpu/objects/arithmetic.h"
@@ -14,6 +15,8 @@ static cl_int check_index(cl_kernel kernel, cl_uint index)
 {
     REQUIRE_OBJECT(kernel, OBJECT_KERNEL, CL_INVALID_KERNEL);
     REQUIRE_ARGUMENT(kernel, index, index < kernel->signature->argument_count, CL_INVALID_ARG_INDEX, "does not exist");
+    if (kernel->deferred)
+        anycl__prefetch_expect(kernel->deferred);
     return CL_SUCCESS;
 }
 
@@ -119,9 +122,9 @@ cl_int CL_API_CALL anycl__cpu_clSetKernelExecInfo(cl_kernel kernel, cl_kernel_ex
     return CL_SUCCESS;
 }
 
-uint64_t anycl__kernel_local_memory_size(cl_kernel kernel)
+uint64_t anycl__kernel_local_memory_size(cl_kernel kernel, const struct loaded_kernel *code)
 {
-    uint64_t size = kernel->code->builds[0].local_memory_size;
+    uint64_t size = code->builds[0].local_memory_size;
     for (uint32_t i = 0; i < kernel->signature->argument_count; i++)
         size = saturating_add(size, kernel->arguments[i].local_size);
     return size;

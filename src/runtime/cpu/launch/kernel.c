@@ -1,7 +1,7 @@
 /* Making, releasing and querying kernel objects. */
 #include "runtime/cpu/launch/kernel.h"
 
-#include "runtime/cpu/launch/code/deferred.h"
+#include "runtime/cpu/launch/code/prefetch.h"
 #include "runtime/cpu/launch/code/program.h"
 #include "runtime/cpu/objects/arithmetic.h"
 #include "runtime/cpu/objects/device.h"
@@ -38,7 +38,9 @@ static cl_int make_object(cl_program program, const struct program_kernel *found
     kernel->program = program;
     kernel->interface = found->code;
     kernel->deferred = found->deferred;
-    atomic_init(&kernel->code, found->deferred ? NULL : loaded_kernel_of(found->code));
+    kernel->code = found->deferred ? NULL : loaded_kernel_of(found->code);
+    if (found->deferred && found->deferred->program->kernel_count == 1)
+        anycl__prefetch_expect(found->deferred);
     kernel->signature = found->signature;
     kernel->block = (char *)kernel->arguments + states_size(found->signature);
     *created = kernel;
@@ -150,10 +152,12 @@ cl_int CL_API_CALL anycl__cpu_clGetKernelInfo(cl_kernel kernel, cl_kernel_info n
     return anycl__refuse_query(name);
 }
 
-cl_int anycl__kernel_generate(cl_kernel kernel)
+cl_int anycl__kernel_code(cl_kernel kernel, struct loaded_kernel **code)
 {
-    TRY(anycl__deferred_prepare(kernel->deferred, kernel->context));
-    kernel->code = kernel->deferred->first;
+    struct kernel_form *form = kernel->deferred ? &kernel->deferred->forms[FORM_FOR_ANY_LAUNCH] : NULL;
+    if (form)
+        TRY(anycl__deferred_prepare(form, kernel->context));
+    *code = form ? form->first : kernel->code;
     return CL_SUCCESS;
 }
 
@@ -174,18 +178,21 @@ cl_int CL_API_CALL anycl__cpu_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_devi
         REQUIRE_DEVICE(kernel->context, device);
     struct info_reply reply = {capacity, value, size};
     const uint32_t *required = kernel->signature->required_size;
-    if (name == CL_KERNEL_COMPILE_WORK_GROUP_SIZE)
-        return reply_bytes(reply, (size_t[]){required[0], required[1], required[2]}, 3 * sizeof(size_t));
-    TRY(require_code(kernel));
-    const struct loaded_kernel *code = kernel->code;
+    /* Some programs ask these of every kernel, so they need no code. None is deferred that has much private memory. */
+    size_t largest_group = kernel->deferred ? ABI_MAX_GROUP_SIZE : anycl__largest_group(kernel->code);
+    struct loaded_kernel *code;
     switch (name) {
     case CL_KERNEL_WORK_GROUP_SIZE:
-        return REPLY_VALUE(reply, size_t, anycl__largest_group(kernel->code));
+        return REPLY_VALUE(reply, size_t, largest_group);
+    case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
+        return reply_bytes(reply, (size_t[]){required[0], required[1], required[2]}, 3 * sizeof(size_t));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return REPLY_VALUE(reply, size_t, smaller(code->lane_count, anycl__largest_group(kernel->code)));
+        return REPLY_VALUE(reply, size_t, smaller(anycl__device_vector_width(sizeof(cl_float)), largest_group));
     case CL_KERNEL_LOCAL_MEM_SIZE:
-        return REPLY_VALUE(reply, cl_ulong, anycl__kernel_local_memory_size(kernel));
+        TRY(anycl__kernel_code(kernel, &code));
+        return REPLY_VALUE(reply, cl_ulong, anycl__kernel_local_memory_size(kernel, code));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
+        TRY(anycl__kernel_code(kernel, &code));
         return REPLY_VALUE(reply, cl_ulong, code->private_memory_fixed + code->private_memory_per_item);
     }
     return anycl__refuse_query(name);

@@ -19,8 +19,8 @@ struct _cl_kernel {
     cl_context context;
     cl_program program;                 /* attached */
     const struct abi_kernel *interface; /* the layout of the arguments */
-    struct loaded_kernel *_Atomic code; /* NULL until a deferred kernel is prepared */
-    struct deferred_kernel *deferred;   /* or NULL */
+    struct loaded_kernel *code;         /* one of these two is NULL */
+    struct deferred_kernel *deferred;
     const struct bundle_kernel *signature;
     char *block; /* the arguments as a launch passes them, but for the offsets of local pointers */
     struct argument_state arguments[];
@@ -28,13 +28,8 @@ struct _cl_kernel {
 
 void anycl__kernel_release(cl_kernel kernel, uint64_t reference);
 
-/* Sets the kernel's code, which may take a compiler. */
-cl_int anycl__kernel_generate(cl_kernel kernel);
-
-static inline cl_int require_code(cl_kernel kernel)
-{
-    return kernel->code ? CL_SUCCESS : anycl__kernel_generate(kernel);
-}
+/* The code for any launch, which may take a compiler. */
+cl_int anycl__kernel_code(cl_kernel kernel, struct loaded_kernel **code);
 
 /* The most work-items whose private memory fits, and at least 1. */
 uint64_t anycl__largest_group(const struct loaded_kernel *code);
@@ -46,6 +41,6 @@ static inline size_t argument_size(const struct bundle_argument *argument)
 }
 
 /* Its own variables and its local arguments, without the padding between them. */
-uint64_t anycl__kernel_local_memory_size(cl_kernel kernel);
+uint64_t anycl__kernel_local_memory_size(cl_kernel kernel, const struct loaded_kernel *code);
 
 #endif

@@ -23,7 +23,8 @@ struct launch_command {
     struct command command;
     struct abi_launch launch;
     struct schedule schedule;
-    cl_kernel kernel; /* retained, as is `memory` */
+    cl_kernel kernel;            /* retained, as is `memory` */
+    struct kernel_form *warming; /* NULL, or where the launch's time counts */
     uint64_t local_memory_size;
     struct privatized_sizes privatized;
     uint32_t memory_count;
@@ -40,12 +41,18 @@ static cl_int check_arguments(cl_kernel kernel)
         REQUIRE(context, !argument->memory || is_object(argument->memory, OBJECT_MEMORY), CL_INVALID_KERNEL_ARGS,
                 "argument %u of kernel %s is a memory object that has been released", i, name);
     }
-    TRY(require_code(kernel));
-    uint64_t local_size = anycl__kernel_local_memory_size(kernel);
+    return CL_SUCCESS;
+}
+
+static cl_int check_memory(cl_kernel kernel, const struct loaded_kernel *code)
+{
+    cl_context context = kernel->context;
+    const char *name = kernel->signature->name;
+    uint64_t local_size = anycl__kernel_local_memory_size(kernel, code);
     REQUIRE(context, local_size <= DEVICE_LOCAL_MEMORY_SIZE, CL_OUT_OF_RESOURCES,
             "kernel %s needs %llu bytes of local memory, and the device has %d", name, (unsigned long long)local_size,
             DEVICE_LOCAL_MEMORY_SIZE);
-    uint64_t private_size = kernel->code->private_memory_fixed + kernel->code->private_memory_per_item;
+    uint64_t private_size = code->private_memory_fixed + code->private_memory_per_item;
     REQUIRE(context, private_size <= DEVICE_PRIVATE_MEMORY_SIZE, CL_OUT_OF_RESOURCES,
             "kernel %s needs %llu bytes of private memory, and the limit is %d", name, (unsigned long long)private_size,
             DEVICE_PRIVATE_MEMORY_SIZE);
@@ -74,7 +81,7 @@ static bool is_empty(const struct abi_launch *launch)
     return volume(launch->global_size) == 0;
 }
 
-static cl_int check_local_size(cl_kernel kernel, const struct abi_launch *launch)
+static cl_int check_local_size(cl_kernel kernel, const struct loaded_kernel *code, const struct abi_launch *launch)
 {
     cl_context context = kernel->context;
     const uint32_t *required = kernel->signature->required_size;
@@ -90,24 +97,25 @@ static cl_int check_local_size(cl_kernel kernel, const struct abi_launch *launch
     unsigned long long items = volume(launch->local_size);
     REQUIRE(context, items <= ABI_MAX_GROUP_SIZE, CL_INVALID_WORK_GROUP_SIZE,
             "a group has at most %d work-items, not %llu", ABI_MAX_GROUP_SIZE, items);
-    REQUIRE(context, items <= anycl__largest_group(kernel->code), CL_OUT_OF_RESOURCES,
+    REQUIRE(context, items <= anycl__largest_group(code), CL_OUT_OF_RESOURCES,
             "the private memory of %llu work-items is over the limit of %d bytes for a group", items,
             DEVICE_PRIVATE_MEMORY_SIZE);
     return CL_SUCCESS;
 }
 
-static cl_int read_local_size(cl_kernel kernel, const struct range_request *range, struct abi_launch *launch)
+static cl_int read_local_size(cl_kernel kernel, const struct loaded_kernel *code, const struct range_request *range,
+                              struct abi_launch *launch)
 {
     const uint32_t *required = kernel->signature->required_size;
     if (range->local || required[0]) {
         for (cl_uint d = 0; d < range->dimension_count; d++)
             launch->local_size[d] = range->local ? range->local[d] : required[d];
-        return check_local_size(kernel, launch);
+        return check_local_size(kernel, code, launch);
     }
-    if (kernel_has_flag(kernel->code, ABI_KERNEL_GROUP_INDEPENDENT))
+    if (kernel_has_flag(code, ABI_KERNEL_GROUP_INDEPENDENT))
         launch->local_size[0] = 0;
     else if (!is_empty(launch))
-        anycl__choose_local_size(kernel->code, anycl__largest_group(kernel->code), launch);
+        anycl__choose_local_size(code, anycl__largest_group(code), launch);
     return CL_SUCCESS;
 }
 
@@ -158,8 +166,8 @@ static void release(struct command *command)
     struct launch_command *self = (struct launch_command *)command;
     if (kernel_has_flag(self->schedule.kernel, ABI_KERNEL_PRINTS))
         anycl__print_flush();
-    if (kernel_has_flag(self->schedule.kernel, ABI_KERNEL_OMITS_BUILDS) && self->kernel->deferred)
-        anycl__deferred_count(self->kernel->deferred, time_taken(&self->schedule));
+    if (self->warming)
+        anycl__deferred_count(self->warming, time_taken(&self->schedule));
     for (uint32_t i = 0; i < self->memory_count; i++)
         anycl__memory_let_go(self->memory[i], &command->event.queue->callback_owner);
     anycl__kernel_release(self->kernel, DEVICE_REFERENCE);
@@ -177,9 +185,8 @@ static bool are_distinct(const cl_mem *memory, uint32_t count)
     return true;
 }
 
-static void capture_arguments(struct launch_command *self, cl_kernel kernel)
+static void capture_arguments(struct launch_command *self, cl_kernel kernel, const struct abi_kernel *code)
 {
-    const struct abi_kernel *code = &kernel->code->builds[0];
     char *block = align_pointer((void *)(self->memory + code->argument_count), ABI_ALIGNMENT);
     self->launch.arguments = memcpy(block, kernel->block, code->argument_block_size);
     self->local_memory_size = code->local_memory_size;
@@ -217,7 +224,7 @@ static bool outgrows_caches(const struct launch_command *self, uint64_t item_cou
 
 /* For tests, a build with an odd number that is forced streams and privatises its atomics however small the launch is.
  */
-static void choose_ways_to_memory(struct launch_command *self)
+static void choose_ways_to_memory(struct launch_command *self, const struct loaded_kernel *code)
 {
     self->privatized.total = 0;
     if (!(self->launch.flags & ABI_LAUNCH_DISTINCT_BUFFERS))
@@ -225,10 +232,11 @@ static void choose_ways_to_memory(struct launch_command *self)
     bool is_forced = anycl__device_forced_alternative() % 2 == 1;
     uint64_t item_count = volume(self->launch.global_size);
     /* A store that streams may be overtaken by the flag that another group waits for. */
-    if (!kernel_may_wait(self->kernel->code) && (is_forced || outgrows_caches(self, item_count)))
+    if (!kernel_may_wait(code) && (is_forced || outgrows_caches(self, item_count)))
         self->launch.flags |= ABI_LAUNCH_STREAMS;
-    if (self->kernel->code->builds[0].privatized_count)
-        anycl__privatized_measure(self->kernel, is_forced ? UINT64_MAX : item_count / anycl__device_thread_count(),
+    if (code->builds[0].privatized_count)
+        anycl__privatized_measure(self->kernel, code->builds,
+                                  is_forced ? UINT64_MAX : item_count / anycl__device_thread_count(),
                                   &self->privatized);
 }
 
@@ -243,16 +251,18 @@ static struct loaded_kernel *twin_if_it_serves(const struct launch_command *self
     return serves ? code->twin : code;
 }
 
-static cl_int submit(const struct enqueue *enqueue, cl_kernel kernel, const struct abi_launch *launch)
+static cl_int submit(const struct enqueue *enqueue, cl_kernel kernel, struct kernel_form *form,
+                     const struct abi_launch *launch)
 {
-    const struct abi_kernel *code = &kernel->code->builds[0];
-    struct loaded_kernel *chosen = kernel->deferred ? anycl__deferred_choose(kernel->deferred) : kernel->code;
+    struct loaded_kernel *chosen = form ? anycl__deferred_choose(form) : kernel->code;
+    const struct abi_kernel *code = &chosen->builds[0];
     size_t tail = code->argument_count * sizeof(cl_mem) + ABI_ALIGNMENT + code->argument_block_size;
     struct launch_command *self = anycl__command_create(enqueue, sizeof *self + tail);
     REQUIRE_MEMORY(kernel->context, self);
     self->launch = *launch;
-    capture_arguments(self, kernel);
-    choose_ways_to_memory(self);
+    self->warming = kernel_has_flag(chosen, ABI_KERNEL_OMITS_BUILDS) ? form : NULL;
+    capture_arguments(self, kernel, code);
+    choose_ways_to_memory(self, chosen);
     anycl__schedule_start(&self->schedule, twin_if_it_serves(self, chosen), launch);
     anycl__schedule_choose_direction(&self->schedule, &enqueue->queue->ended_at_back);
 
@@ -265,6 +275,19 @@ static cl_int submit(const struct enqueue *enqueue, cl_kernel kernel, const stru
     return anycl__command_submit(command, enqueue);
 }
 
+static enum form_kind form_for(cl_kernel kernel, const struct range_request *range, const struct abi_launch *launch)
+{
+    enum { FEW_ITEMS_PER_THREAD = 2 };
+    uint64_t item_count = volume(launch->global_size);
+    for (cl_uint d = 0; d < range->dimension_count; d++)
+        if ((range->local ? range->local[d] : kernel->signature->required_size[d]) != 1 || launch->global_offset[d])
+            return FORM_FOR_ANY_LAUNCH;
+    if (item_count > INT32_MAX)
+        return FORM_FOR_ANY_LAUNCH;
+    bool are_few = item_count <= (uint64_t)FEW_ITEMS_PER_THREAD * anycl__device_thread_count();
+    return are_few ? FORM_FOR_FEW_ITEMS : FORM_FOR_LONE_ITEMS;
+}
+
 static cl_int enqueue_kernel(const struct enqueue *enqueue, cl_kernel kernel, const struct range_request *range)
 {
     TRY(anycl__enqueue_check(enqueue));
@@ -274,8 +297,13 @@ static cl_int enqueue_kernel(const struct enqueue *enqueue, cl_kernel kernel, co
     struct abi_launch launch;
     TRY(read_global_range(context, range, &launch));
     TRY(check_arguments(kernel));
-    TRY(read_local_size(kernel, range, &launch));
-    return is_empty(&launch) ? anycl__command_submit_empty(enqueue) : submit(enqueue, kernel, &launch);
+    struct kernel_form *form = kernel->deferred ? &kernel->deferred->forms[form_for(kernel, range, &launch)] : NULL;
+    if (form)
+        TRY(anycl__deferred_prepare(form, context));
+    const struct loaded_kernel *code = form ? form->first : kernel->code;
+    TRY(check_memory(kernel, code));
+    TRY(read_local_size(kernel, code, range, &launch));
+    return is_empty(&launch) ? anycl__command_submit_empty(enqueue) : submit(enqueue, kernel, form, &launch);
 }
 
 cl_int CL_API_CALL anycl__cpu_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimension_count,

@@ -21,9 +21,9 @@ static bool can_copy(cl_mem buffer)
            !((buffer->flags & CL_MEM_USE_HOST_PTR) && anycl__shared_memory_extent(buffer->context, buffer->data));
 }
 
-void anycl__privatized_measure(cl_kernel kernel, uint64_t item_count, struct privatized_sizes *sizes)
+void anycl__privatized_measure(cl_kernel kernel, const struct abi_kernel *code, uint64_t item_count,
+                               struct privatized_sizes *sizes)
 {
-    const struct abi_kernel *code = &kernel->code->builds[0];
     uint64_t total = room_for(code->argument_block_size), elements = 0;
     sizes->total = 0;
     if (code->privatized_count == 0 || code->privatized_count > MAX_PRIVATIZED_ATOMICS)

@@ -14,7 +14,8 @@ struct privatized_sizes {
 
 /* For a kernel whose arguments are set, and are distinct buffers. Copies are made only if their elements are few
  * beside a thread's `item_count`. */
-void anycl__privatized_measure(cl_kernel kernel, uint64_t item_count, struct privatized_sizes *sizes);
+void anycl__privatized_measure(cl_kernel kernel, const struct abi_kernel *code, uint64_t item_count,
+                               struct privatized_sizes *sizes);
 
 /* Makes the copies in `memory`, and returns the launch as this thread is to run it. */
 struct abi_launch anycl__privatized_begin(const struct abi_kernel *kernel, const struct privatized_sizes *sizes,

@@ -35,8 +35,9 @@ cl_int CL_API_CALL anycl__cpu_clGetKernelSuggestedLocalWorkSize(cl_command_queue
                 kernel->signature->name);
     struct abi_launch launch;
     TRY(read_range(context, dimension_count, offset, global, &launch));
-    TRY(require_code(kernel));
-    anycl__choose_local_size(kernel->code, anycl__largest_group(kernel->code), &launch);
+    struct loaded_kernel *code;
+    TRY(anycl__kernel_code(kernel, &code));
+    anycl__choose_local_size(code, anycl__largest_group(code), &launch);
     const uint32_t *required = kernel->signature->required_size;
     for (cl_uint d = 0; d < dimension_count; d++)
         local[d] = required[0] ? required[d] : launch.local_size[d];

@@ -37,6 +37,9 @@ const struct os_cpu_description *anycl__device_description(void);
 /* The processor's level, lowered to ANYCL_ISA if that is set. The variable is read once. */
 enum os_cpu_level anycl__device_level(void);
 
+/* The elements of a type that fill a vector register, or the widest OpenCL vector. */
+cl_uint anycl__device_vector_width(cl_uint element_size);
+
 /* How many threads may run commands at once: ANYCL_THREADS, or else the CPUs that the process may use. */
 unsigned anycl__device_thread_count(void);
 

@@ -26,8 +26,7 @@ static const cl_name_version language_versions[] = {CPU_LANGUAGE_VERSIONS(LANGUA
 static const cl_name_version language_features[] = {CPU_LANGUAGE_FEATURES(LANGUAGE_FEATURE)};
 static const size_t max_item_sizes[3] = {ABI_MAX_GROUP_SIZE, ABI_MAX_GROUP_SIZE, ABI_MAX_GROUP_SIZE};
 
-/* The elements of a type that fill a vector register, or the widest OpenCL vector. */
-static cl_uint vector_width(cl_uint element_size)
+cl_uint anycl__device_vector_width(cl_uint element_size)
 {
     enum os_cpu_level level = anycl__device_level();
     cl_uint register_size = level == OS_CPU_X86_64_V4 ? 64 : level == OS_CPU_X86_64_V3 ? 32 : 16;

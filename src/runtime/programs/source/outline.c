@@ -105,13 +105,14 @@ static cl_int find_module(struct outline *outline, struct bytes *module, struct 
     return status;
 }
 
-static struct hash key_of(const struct outline *outline, const char *kernel, const char *what)
+static struct hash key_of(const struct outline *outline, struct code_wish wish, const char *what)
 {
-    const char *texts[] = {outline->request.targets, outline->request.options, outline->compiler.plan, kernel, what};
+    const char *texts[] = {outline->request.targets, outline->request.options, outline->compiler.plan, wish.kernel,
+                           what};
     struct hash key = anycl__hash_extend(outline->compiler.key, &outline->module_hash, sizeof outline->module_hash);
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
         key = anycl__hash_extend_text(key, texts[i] ? texts[i] : "");
-    return key;
+    return anycl__hash_extend(key, &wish.flags, sizeof wish.flags);
 }
 
 static cl_int generate(struct outline *outline, struct code_wish wish, struct pool *pool, struct compiler_reply *reply,
@@ -134,7 +135,7 @@ static cl_int generate(struct outline *outline, struct code_wish wish, struct po
 cl_int anycl__outline_generate(struct outline *outline, struct code_wish wish, struct pool *pool,
                                const struct bundle_image **image, struct buffer *problem)
 {
-    struct hash key = anycl__hash_extend(key_of(outline, wish.kernel, "code"), &wish.flags, sizeof wish.flags);
+    struct hash key = key_of(outline, wish, "code");
     struct compiler_reply reply;
     if (!anycl__cache_find(key, pool, &reply)) {
         TRY(generate(outline, wish, pool, &reply, problem));
@@ -151,15 +152,15 @@ cl_int anycl__outline_generate(struct outline *outline, struct code_wish wish, s
     return CL_SUCCESS;
 }
 
-void anycl__outline_note_hot(const struct outline *outline, const char *kernel)
+void anycl__outline_note_hot(const struct outline *outline, struct code_wish wish)
 {
-    anycl__cache_store(key_of(outline, kernel, "hot"), &(struct compiler_reply){.log = "", .cacheable = true});
+    anycl__cache_store(key_of(outline, wish, "hot"), &(struct compiler_reply){.log = "", .cacheable = true});
 }
 
-bool anycl__outline_was_hot(const struct outline *outline, const char *kernel)
+bool anycl__outline_was_hot(const struct outline *outline, struct code_wish wish)
 {
     struct pool pool = {0};
-    bool was_hot = anycl__cache_find(key_of(outline, kernel, "hot"), &pool, &(struct compiler_reply){0});
+    bool was_hot = anycl__cache_find(key_of(outline, wish, "hot"), &pool, &(struct compiler_reply){0});
     anycl__pool_free(&pool);
     return was_hot;
 }

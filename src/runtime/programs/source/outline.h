@@ -21,7 +21,7 @@ struct outline {
 
 struct code_wish {
     const char *kernel; /* NULL for all */
-    uint32_t flags;     /* 0, REQUEST_FIRST_BUILDS or REQUEST_OMITTED_BUILDS */
+    uint32_t flags;     /* enum request_flag */
 };
 
 /* The reply must live in `pool`, which gets a copy of all else. Fails with CL_OUT_OF_HOST_MEMORY, or with
@@ -35,7 +35,7 @@ cl_int anycl__outline_generate(struct outline *outline, struct code_wish wish, s
                                const struct bundle_image **image, struct buffer *problem);
 
 /* The cache remembers which kernels have run for long. */
-void anycl__outline_note_hot(const struct outline *outline, const char *kernel);
-bool anycl__outline_was_hot(const struct outline *outline, const char *kernel);
+void anycl__outline_note_hot(const struct outline *outline, struct code_wish wish);
+bool anycl__outline_was_hot(const struct outline *outline, struct code_wish wish);
 
 #endif

@@ -168,7 +168,7 @@ static void the_compiler_and_its_children_end_with_the_host(void **state)
             use_compiler_script("./wrapping", "\"$REAL_COMPILER\" \"$@\"; exit");
         /* The first keeps clang busy, and the second the optimiser. */
         check_that_a_killed_host_leaves_nothing("#define M0", "#define M%1$d M%2$d M%3$d M%2$d M%2$d\n", "M20");
-        check_that_a_killed_host_leaves_nothing("uint f0(uint x) { return x * 3 + (x >> 5); }",
+        check_that_a_killed_host_leaves_nothing("uint f0(uint x) { return x * 3 + *(volatile global uint *)(ulong)x; }",
                                                 "uint f%1$d(uint x) { return f%2$d(f%3$d(x) ^ %1$d); }\n",
                                                 "kernel void k(global uint *o) { *o = f15(o[get_global_id(0)]); }");
     }

@@ -2,6 +2,7 @@
 #include "runtime/programs/programs.h"
 #include "runtime/programs/workplace.h"
 
+#include "os/cpu.h"
 #include "os/thread.h"
 #include "support/faults.h"
 
@@ -61,7 +62,11 @@ static void only_what_runs_is_generated_and_the_cache_keeps_it(void **state)
     (void)state;
     cl_program program = built(TWO_KERNELS, NULL);
     cl_kernel unused = clCreateKernel(program, "other", NULL);
-    assert_success(clSetKernelArg(unused, 0, sizeof(cl_mem), NULL));
+    size_t size = 0;
+    assert_success(clGetKernelWorkGroupInfo(unused, NULL, CL_KERNEL_WORK_GROUP_SIZE, sizeof size, &size, NULL));
+    assert_int_equal(size, 4096);
+    assert_success(
+        clGetKernelWorkGroupInfo(unused, NULL, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, sizeof size, &size, NULL));
     assert_int_equal(compiler_runs(), 1);
     assert_int_equal(run_answer(program) + run_answer(program), 98);
     assert_int_equal(compiler_runs(), 2);
@@ -73,7 +78,7 @@ static void only_what_runs_is_generated_and_the_cache_keeps_it(void **state)
     struct os_names entries;
     assert_true(anycl__folder_list(ENTRY_FOLDER, &entries));
     assert_int_equal(entries.count, 2);
-    for (size_t i = 0, size; i < entries.count; i++) {
+    for (size_t i = 0; i < entries.count; i++) {
         char *path = anycl__path_join(ENTRY_FOLDER, entries.names[i]), *data = anycl__file_read(path, 1 << 20, &size);
         assert_no_bitcode_or_name(data, size);
         free(data);
@@ -218,6 +223,55 @@ static void threads_generate_a_kernel_once(void **state)
     assert_success(clReleaseProgram(program));
 }
 
+static void a_kernel_with_arguments_is_generated_during_a_wait(void **state)
+{
+    (void)state;
+    if (anycl__cpu_count() < 2 || anycl__variable("ANYCL_THREADS"))
+        skip();
+    /* Each request for code waits until there are two. */
+    use_compiler_script(
+        "./meeting", "echo >>runs; while [ $(wc -c <runs) = 2 ]; do sleep 0.1; done; exec \"$REAL_COMPILER\" \"$@\"");
+    cl_program program = built(TWO_KERNELS, NULL);
+    cl_kernel next = clCreateKernel(program, "other", NULL);
+    assert_success(clSetKernelArg(next, 0, sizeof(cl_mem), NULL));
+    assert_int_equal(run_answer(program), 49);
+    assert_int_equal(result_of(program, "other"), 5);
+    assert_int_equal(compiler_runs(), 3);
+    assert_success(clReleaseKernel(next));
+    assert_success(clReleaseProgram(program));
+}
+
+static void each_kind_of_launch_gets_its_own_code(void **state)
+{
+    (void)state;
+    enum { MANY = 1 << 14 };
+    static const struct {
+        size_t offset, global, local;
+        unsigned runs;
+    } launches[] = {{0, 2, 1, 2}, {0, MANY, 1, 3}, {0, MANY, 4, 4}, {8, 8, 1, 4}, {0, 1, 1, 4}, {0, MANY - 1, 1, 4}};
+    cl_program program =
+        built(OTHER "kernel void k(global int *p) { local int t[4]; t[get_local_id(0)] = get_group_id(0);"
+                    "barrier(CLK_LOCAL_MEM_FENCE); p[get_global_id(0)] = t[0] + get_num_groups(0); }",
+              NULL);
+    cl_kernel kernel = clCreateKernel(program, "k", NULL);
+    cl_command_queue queue = make_queue();
+    static int results[MANY];
+    cl_mem buffer = clCreateBuffer(built_in_context(), CL_MEM_READ_WRITE, sizeof results, NULL, NULL);
+    assert_success(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
+    for (size_t i = 0; i < sizeof launches / sizeof *launches; i++) {
+        size_t offset = launches[i].offset, global = launches[i].global, local = launches[i].local;
+        assert_success(clEnqueueNDRangeKernel(queue, kernel, 1, &offset, &global, &local, 0, NULL, NULL));
+        assert_success(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof results, results, 0, NULL, NULL));
+        for (size_t item = 0; item < global; item++)
+            assert_int_equal(results[offset + item], item / local + global / local);
+        assert_int_equal(compiler_runs(), launches[i].runs);
+    }
+    clReleaseMemObject(buffer);
+    clReleaseCommandQueue(queue);
+    assert_success(clReleaseKernel(kernel));
+    assert_success(clReleaseProgram(program));
+}
+
 enum { ROUNDS = 300, HOT_ITEMS = 1 << 12 };
 
 #define LONG_KERNEL                                                                                   \
@@ -267,7 +321,7 @@ static void any_allocation_or_call_may_fail(void **state)
         cl_int status = build_program(program, NULL);
         cl_kernel kernel = status == CL_SUCCESS ? clCreateKernel(program, "answer", &status) : NULL;
         if (kernel)
-            status = clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_WORK_GROUP_SIZE, 0, NULL, NULL);
+            status = clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, 0, NULL, NULL);
         has_failed = stop_failing();
         assert_true(status == CL_SUCCESS || (has_failed && (is_shortage(status) || !kernel)));
         if (kernel) {
@@ -289,6 +343,8 @@ int main(void)
         workplace_test(the_binary_needs_no_compiler),
         workplace_test(a_launch_fails_while_the_compiler_is_gone),
         workplace_test(threads_generate_a_kernel_once),
+        workplace_test(a_kernel_with_arguments_is_generated_during_a_wait),
+        workplace_test(each_kind_of_launch_gets_its_own_code),
         workplace_test(a_hot_kernel_gets_its_other_builds),
         workplace_test(any_allocation_or_call_may_fail),
     };

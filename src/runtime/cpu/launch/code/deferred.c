@@ -3,6 +3,7 @@
 
 #include "os/clock.h"
 #include "runtime/core/log.h"
+#include "runtime/cpu/launch/code/prefetch.h"
 #include "runtime/cpu/launch/kernel.h"
 #include "runtime/cpu/objects/arithmetic.h"
 #include "runtime/cpu/objects/device.h"
@@ -28,11 +29,24 @@ static bool lay_out(const struct bundle_kernel *signature, struct pool *pool, st
     return offsets != NULL;
 }
 
+static void start_kernel(struct deferred_program *program, struct deferred_kernel *kernel)
+{
+    static const uint32_t flags[FORM_COUNT] = {
+        [FORM_FOR_LONE_ITEMS] = REQUEST_FOR_LONE_ITEMS,
+        [FORM_FOR_FEW_ITEMS] = REQUEST_FOR_LONE_ITEMS | REQUEST_FOR_FEW_ITEMS,
+    };
+    kernel->program = program;
+    for (unsigned i = 0; i < FORM_COUNT; i++) {
+        kernel->forms[i].kernel = kernel;
+        kernel->forms[i].request_flags = flags[i];
+    }
+}
+
 bool anycl__deferred_start(struct deferred_program *program, const struct bundle_image *image, struct pool *pool)
 {
     program->kernels = anycl__pool_allocate(pool, (size_t)image->kernel_count + 1, sizeof *program->kernels);
     for (uint32_t i = 0; program->kernels && i < image->kernel_count; i++) {
-        program->kernels[i].program = program;
+        start_kernel(program, &program->kernels[i]);
         if (!lay_out(&image->kernels[i], pool, &program->kernels[i].interface))
             return false;
     }
@@ -51,9 +65,12 @@ static void free_code(struct generated_code *code)
 
 void anycl__deferred_unload(struct deferred_program *program)
 {
+    anycl__prefetch_forget(program);
     for (uint32_t i = 0; i < program->kernel_count; i++) {
-        free_code(program->kernels[i].first_slot.code);
-        free_code(program->kernels[i].omitted_slot.code);
+        for (unsigned kind = 0; kind < FORM_COUNT; kind++) {
+            free_code(program->kernels[i].forms[kind].first_slot.code);
+            free_code(program->kernels[i].forms[kind].omitted_slot.code);
+        }
     }
     free_code(program->whole.code);
     anycl__outline_close(&program->outline);
@@ -124,20 +141,41 @@ static struct loaded_kernel *set_once(struct loaded_kernel *_Atomic *place, stru
     return atomic_compare_exchange_strong(place, &earlier, code) ? code : earlier;
 }
 
-cl_int anycl__deferred_prepare(struct deferred_kernel *kernel, cl_context context)
+static struct code_wish wish_for(const struct kernel_form *form, uint32_t builds)
 {
-    if (kernel->first)
-        return CL_SUCCESS;
-    struct deferred_program *program = kernel->program;
-    struct code_wish wish = {kernel->interface.name, anycl__device_forced_alternative() < 0 ? REQUEST_FIRST_BUILDS : 0};
-    struct code_slot *slot = program->whole.code ? &program->whole : &kernel->first_slot;
+    return (struct code_wish){form->kernel->interface.name, form->request_flags | builds};
+}
+
+/* A build that is forced may be any of them. */
+static cl_int prepare(struct kernel_form *form, cl_context context)
+{
+    struct deferred_program *program = form->kernel->program;
+    struct code_wish wish = wish_for(form, anycl__device_forced_alternative() < 0 ? REQUEST_FIRST_BUILDS : 0);
+    struct code_slot *slot = program->whole.code ? &program->whole : &form->first_slot;
     TRY(fill_slot(program, slot, wish, context));
-    struct loaded_kernel *code = find_kernel(slot, &kernel->interface);
+    struct loaded_kernel *code = find_kernel(slot, &form->kernel->interface);
     REQUIRE(context, code, CL_OUT_OF_RESOURCES, "the code of kernel %s does not match its signature", wish.kernel);
-    if (kernel_has_flag(code, ABI_KERNEL_OMITS_BUILDS) && anycl__outline_was_hot(&program->outline, wish.kernel))
-        kernel->total_time = HOT_TIME;
-    set_once(&kernel->first, code);
+    if (kernel_has_flag(code, ABI_KERNEL_OMITS_BUILDS) && anycl__outline_was_hot(&program->outline, wish_for(form, 0)))
+        form->total_time = HOT_TIME;
+    set_once(&form->first, code);
     return CL_SUCCESS;
+}
+
+cl_int anycl__deferred_prepare(struct kernel_form *form, cl_context context)
+{
+    if (form->first)
+        return CL_SUCCESS;
+    form->kernel->is_wanted = true;
+    anycl__prefetch_begin();
+    cl_int status = prepare(form, context);
+    anycl__prefetch_end();
+    return status;
+}
+
+void anycl__deferred_anticipate(struct deferred_kernel *kernel)
+{
+    if (!kernel->is_wanted)
+        prepare(&kernel->forms[FORM_FOR_ANY_LAUNCH], NULL);
 }
 
 /* Whether it takes every launch that was checked against the first, in the same memory. */
@@ -150,53 +188,53 @@ static bool can_take_over(const struct loaded_kernel *other, const struct loaded
 }
 
 /* NULL if they cannot be used. */
-static struct loaded_kernel *join_builds(struct deferred_kernel *kernel, const struct loaded_kernel *omitted)
+static struct loaded_kernel *join_builds(struct kernel_form *form, const struct loaded_kernel *omitted)
 {
-    struct loaded_kernel *all = &kernel->omitted_slot.code->joined;
+    struct loaded_kernel *all = &form->omitted_slot.code->joined;
     *all = (struct loaded_kernel){0};
-    anycl__kernel_add_build(all, kernel->first->builds);
+    anycl__kernel_add_build(all, form->first->builds);
     all->builds[0].flags &= ~(uint32_t)ABI_KERNEL_OMITS_BUILDS;
     for (unsigned i = 0; i < omitted->build_count && all->build_count < MAX_BUILDS; i++)
         anycl__kernel_add_build(all, &omitted->builds[i]);
-    return can_take_over(omitted, kernel->first) && can_take_over(all, kernel->first) ? all : NULL;
+    return can_take_over(omitted, form->first) && can_take_over(all, form->first) ? all : NULL;
 }
 
 /* If that fails, the first code is still right. */
-static void add_omitted_builds(struct deferred_kernel *kernel)
+static void add_omitted_builds(struct kernel_form *form)
 {
-    struct code_slot *slot = &kernel->omitted_slot;
-    struct code_wish wish = {kernel->interface.name, REQUEST_OMITTED_BUILDS};
-    bool is_filled = fill_slot(kernel->program, slot, wish, NULL) == CL_SUCCESS;
-    const struct loaded_kernel *omitted = is_filled ? find_kernel(slot, &kernel->interface) : NULL;
+    struct code_slot *slot = &form->omitted_slot;
+    struct code_wish wish = wish_for(form, REQUEST_OMITTED_BUILDS);
+    bool is_filled = fill_slot(form->kernel->program, slot, wish, NULL) == CL_SUCCESS;
+    const struct loaded_kernel *omitted = is_filled ? find_kernel(slot, &form->kernel->interface) : NULL;
     anycl__mutex_lock(&slot->lock);
-    if (!kernel->best) {
-        struct loaded_kernel *all = omitted ? join_builds(kernel, omitted) : NULL;
+    if (!form->best) {
+        struct loaded_kernel *all = omitted ? join_builds(form, omitted) : NULL;
         anycl__log("kernel %s is hot, and has %u builds", wish.kernel, all ? all->build_count : 1);
-        kernel->best = all ? all : kernel->first;
+        form->best = all ? all : form->first;
     }
     anycl__mutex_unlock(&slot->lock);
 }
 
 /* Launches that are still queued count too, since a program may enqueue all its work before any has run. */
-struct loaded_kernel *anycl__deferred_choose(struct deferred_kernel *kernel)
+struct loaded_kernel *anycl__deferred_choose(struct kernel_form *form)
 {
-    if (kernel->best)
-        return kernel->best;
-    if (!kernel_has_flag(kernel->first, ABI_KERNEL_OMITS_BUILDS))
-        return set_once(&kernel->best, kernel->first);
-    uint64_t launch_time = kernel->latest_time ? kernel->latest_time : UNKNOWN_LAUNCH_TIME;
-    if (saturating_add(kernel->total_time, saturating_multiply(kernel->pending_count++, launch_time)) < HOT_TIME)
-        return kernel->first;
-    add_omitted_builds(kernel);
-    return kernel->best;
+    if (form->best)
+        return form->best;
+    if (!kernel_has_flag(form->first, ABI_KERNEL_OMITS_BUILDS))
+        return set_once(&form->best, form->first);
+    uint64_t launch_time = form->latest_time ? form->latest_time : UNKNOWN_LAUNCH_TIME;
+    if (saturating_add(form->total_time, saturating_multiply(form->pending_count++, launch_time)) < HOT_TIME)
+        return form->first;
+    add_omitted_builds(form);
+    return form->best;
 }
 
 /* The cache is told at once, because there may be no further launch in this run. */
-void anycl__deferred_count(struct deferred_kernel *kernel, uint64_t nanoseconds)
+void anycl__deferred_count(struct kernel_form *form, uint64_t nanoseconds)
 {
-    kernel->pending_count--;
-    kernel->latest_time = larger(nanoseconds, 1);
-    uint64_t before = atomic_fetch_add(&kernel->total_time, nanoseconds);
+    form->pending_count--;
+    form->latest_time = larger(nanoseconds, 1);
+    uint64_t before = atomic_fetch_add(&form->total_time, nanoseconds);
     if (before < HOT_TIME && before + nanoseconds >= HOT_TIME)
-        anycl__outline_note_hot(&kernel->program->outline, kernel->interface.name);
+        anycl__outline_note_hot(&form->kernel->program->outline, wish_for(form, 0));
 }

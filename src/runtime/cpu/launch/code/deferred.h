@@ -1,6 +1,6 @@
 /* A program that was built from source as an outline. Each kernel's code comes from the cache or the compiler when it
  * is first needed, and its costly alternatives once it has run long enough to repay them. The thread that needs the
- * code waits for it, so nothing is left running in the background. */
+ * code waits for it. */
 #ifndef ANYCL_RUNTIME_CPU_LAUNCH_CODE_DEFERRED_H
 #define ANYCL_RUNTIME_CPU_LAUNCH_CODE_DEFERRED_H
 
@@ -21,14 +21,30 @@ struct code_slot {
     struct generated_code *_Atomic code;
 };
 
-struct deferred_kernel {
-    struct deferred_program *program;
-    struct abi_kernel interface; /* only its name and the layout of its arguments */
+/* A kernel is generated apart for each kind of launch that it gets. Only the first form can run every launch. */
+enum form_kind {
+    FORM_FOR_ANY_LAUNCH,
+    FORM_FOR_LONE_ITEMS, /* see ABI_KERNEL_FOR_LONE_ITEMS */
+    FORM_FOR_FEW_ITEMS,  /* the same, and too few to fill vectors */
+    FORM_COUNT
+};
+
+struct kernel_form {
+    struct deferred_kernel *kernel;
+    uint32_t request_flags;
     struct code_slot first_slot, omitted_slot;
     /* Each is set once. Queries and limits are always those of the first, so they do not depend on timing. */
     struct loaded_kernel *_Atomic first, *_Atomic best;
     /* Hints, until there is a best. Times are in nanoseconds, summed over the threads. */
     _Atomic uint64_t total_time, latest_time, pending_count;
+};
+
+struct deferred_kernel {
+    struct deferred_program *program;
+    struct abi_kernel interface; /* only its name and the layout of its arguments */
+    struct kernel_form forms[FORM_COUNT];
+    atomic_bool is_expected, is_wanted; /* the latter once the application has asked for some form */
+    struct deferred_kernel *next_expected;
 };
 
 struct deferred_program {
@@ -44,10 +60,13 @@ void anycl__deferred_unload(struct deferred_program *program);
 
 /* These two fail with CL_OUT_OF_HOST_MEMORY or CL_OUT_OF_RESOURCES, and tell the context why. */
 cl_int anycl__deferred_whole(struct deferred_program *program, cl_context context, const struct bundle_image **image);
-cl_int anycl__deferred_prepare(struct deferred_kernel *kernel, cl_context context);
+cl_int anycl__deferred_prepare(struct kernel_form *form, cl_context context);
 
-/* The code for one launch of a prepared kernel. Unless that is the best, the launch's time must be counted. */
-struct loaded_kernel *anycl__deferred_choose(struct deferred_kernel *kernel);
-void anycl__deferred_count(struct deferred_kernel *kernel, uint64_t nanoseconds);
+/* Prepares the kernel for any launch, unless the application has asked for it meanwhile. */
+void anycl__deferred_anticipate(struct deferred_kernel *kernel);
+
+/* The code for one launch of a prepared form. If that has ABI_KERNEL_OMITS_BUILDS, the launch must be counted. */
+struct loaded_kernel *anycl__deferred_choose(struct kernel_form *form);
+void anycl__deferred_count(struct kernel_form *form, uint64_t nanoseconds);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "os/environment.h"
 #include "runtime/cpu/launch/code/deferred.h"
+#include "runtime/cpu/launch/code/prefetch.h"
 #include "runtime/cpu/objects/device.h"
 #include "runtime/programs/parts.h"
 
@@ -71,8 +72,12 @@ static cl_int build(struct translation *translation, struct compiler_request req
                     const struct bundle_program **variant)
 {
     request.flags = anycl__means_none(anycl__variable("ANYCL_LAZY")) ? 0 : REQUEST_TAKES_OUTLINE;
-    TRY(anycl__translation_compile(translation, request, variant));
-    cl_int status = translation->reply.is_outline ? defer(translation, request, (*variant)->images) : CL_SUCCESS;
+    anycl__prefetch_begin();
+    cl_int status = anycl__translation_compile(translation, request, variant);
+    anycl__prefetch_end();
+    if (status != CL_SUCCESS || !translation->reply.is_outline)
+        return status;
+    status = defer(translation, request, (*variant)->images);
     if (status != CL_BUILD_PROGRAM_FAILURE)
         return status;
     request.flags = 0;
