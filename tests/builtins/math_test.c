@@ -209,7 +209,9 @@ static void simple_cases_are_exact(void **state)
                  {"hypot(x + 3, x + 4)", 5},
                  {"tgamma(x + 11)", 3628800},
                  {"lgamma(x + 1)", 0},
-                 {"exp10(x + 3)", 1000}};
+                 {"exp10(x + 3)", 1000},
+                 /* At 135 degrees, the cosine is no larger than the root of a half. */
+                 {"step(x + 0.70710683f, -cos(x + 0x1.2d97c8p+1f))", 0}};
     static struct batch batch;
     for (enum type type = FLOAT; type <= DOUBLE; type++) {
         open_batch(&batch, type, 0);

@@ -131,7 +131,8 @@ fit("log", [8, 0], f -> (log1p(f) - f) / f^2, f -> f^2 / log1p(f), -0.2929, 0.41
 fit("log_ratio", [0, 7], log_tail, z -> z / 2, 0, LOG_SQUARE);
 fit("log2_ratio", [4, 0], z -> log_tail(z) / log(2), z -> z / 2, 0, LOG_SQUARE);
 fit("log2_ratio_rest", [0, 7], z -> (log_tail(z) - 2 / 3) / z / log(2), z -> z^2, 0, LOG_SQUARE);
-fit("sin", [3, 0], odd_tail(sin), z -> z, 0, 0.83^2);
+\\ The sine of pi / 4 as a float lies just below a tie. Aiming a little low rounds it rightly, and equal to the cosine.
+fit("sin", [3, 0], z -> odd_tail(sin)(z) - 2^-26, z -> z, 0, 0.83^2);
 fit("sin", [0, 6], odd_tail(sin), z -> z, 0, 0.786^2);
 fit("cos", [4, 0], even_tail(cos), z -> z, 0, 0.83^2);
 fit("cos", [0, 6], even_tail(cos), z -> z, 0, 0.786^2);

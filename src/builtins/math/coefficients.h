@@ -110,7 +110,7 @@ static constant double log2_ratio_rest_double[] = {0x1.2776c50ef9d24p-1, 0x1.a61
                                                    0x1.85e8462ca29d3p-3};
 
 /* Error 2^-27.4 */
-static constant float sin_float[] = {-0x1.55554p-3f, 0x1.110524p-7f, -0x1.988e68p-13f};
+static constant float sin_float[] = {-0x1.555542p-3f, 0x1.110524p-7f, -0x1.988e68p-13f};
 
 /* Error 2^-58.0 */
 static constant double sin_double[] = {-0x1.5555555555549p-3, 0x1.111111110f89ap-7,   -0x1.a01a019c13968p-13,
