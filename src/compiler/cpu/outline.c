@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* In instructions. Below these, starting the compiler again would cost about as much as it could save. */
-enum { SMALLEST_LONE_KERNEL = 400, SMALLEST_OMITTED_BUILDS = 1500 };
+enum { SMALLEST_DEFERRED_PROGRAM = 40, SMALLEST_OMITTED_BUILDS = 1500 };
 
 /* In bytes. The runtime promises the largest group before it has any code, which it can up to twice this size. */
 enum { MOST_PRIVATE_MEMORY = 128 << 10, SMALLEST_COUNTED_ARRAY = 512 };
@@ -135,7 +135,7 @@ bool suits_outline(LLVMModuleRef module, struct buffer *log)
         size += count_instructions(function);
     }
     anycl__pool_free(&pool);
-    return suits && (kernel_count > 1 || size >= SMALLEST_LONE_KERNEL);
+    return suits && (kernel_count > 1 || size >= SMALLEST_DEFERRED_PROGRAM);
 }
 
 bool keep_one_kernel(LLVMModuleRef module, const char *name, struct buffer *log)

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #define HOT_TIME (100 * NANOSECONDS_PER_MILLISECOND)
+#define HOT_BUSY_TIME (2 * NANOSECONDS_PER_MILLISECOND)
 #define UNKNOWN_LAUNCH_TIME NANOSECONDS_PER_MILLISECOND
 
 static bool lay_out(const struct bundle_kernel *signature, struct pool *pool, struct abi_kernel *interface)
@@ -215,26 +216,50 @@ static void add_omitted_builds(struct kernel_form *form)
     anycl__mutex_unlock(&slot->lock);
 }
 
+/* The cache is told at once, because there may be no further launch in this run. */
+static void add_heat(struct kernel_form *form, uint64_t nanoseconds)
+{
+    uint64_t before = atomic_fetch_add(&form->total_time, nanoseconds);
+    if (before < HOT_TIME && before + nanoseconds >= HOT_TIME)
+        anycl__outline_note_hot(&form->kernel->program->outline, wish_for(form, 0));
+}
+
+/* A kernel that is launched again and again with little between is most of the program's work, however short. */
+static bool keeps_device_busy(struct kernel_form *form)
+{
+    enum { LONGEST_GAP = 3 }; /* in launches */
+    uint64_t now = anycl__clock_now(), gap = now - atomic_exchange(&form->latest_start, now);
+    uint64_t time = smaller(form->latest_time, HOT_BUSY_TIME / 2);
+    form->busy_time = gap / LONGEST_GAP <= form->latest_time ? form->busy_time + time : 0;
+    return form->busy_time >= HOT_BUSY_TIME;
+}
+
 /* Launches that are still queued count too, since a program may enqueue all its work before any has run. */
+static bool is_hot(struct kernel_form *form)
+{
+    uint64_t launch_time = form->latest_time ? form->latest_time : UNKNOWN_LAUNCH_TIME;
+    return saturating_add(form->total_time, saturating_multiply(form->pending_count++, launch_time)) >= HOT_TIME ||
+           keeps_device_busy(form);
+}
+
 struct loaded_kernel *anycl__deferred_choose(struct kernel_form *form)
 {
     if (form->best)
         return form->best;
     if (!kernel_has_flag(form->first, ABI_KERNEL_OMITS_BUILDS))
         return set_once(&form->best, form->first);
-    uint64_t launch_time = form->latest_time ? form->latest_time : UNKNOWN_LAUNCH_TIME;
-    if (saturating_add(form->total_time, saturating_multiply(form->pending_count++, launch_time)) < HOT_TIME)
+    if (!is_hot(form))
         return form->first;
+    add_heat(form, HOT_TIME);
+    anycl__prefetch_begin();
     add_omitted_builds(form);
+    anycl__prefetch_end();
     return form->best;
 }
 
-/* The cache is told at once, because there may be no further launch in this run. */
 void anycl__deferred_count(struct kernel_form *form, uint64_t nanoseconds)
 {
     form->pending_count--;
     form->latest_time = larger(nanoseconds, 1);
-    uint64_t before = atomic_fetch_add(&form->total_time, nanoseconds);
-    if (before < HOT_TIME && before + nanoseconds >= HOT_TIME)
-        anycl__outline_note_hot(&form->kernel->program->outline, wish_for(form, 0));
+    add_heat(form, nanoseconds);
 }

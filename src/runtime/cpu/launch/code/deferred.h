@@ -37,6 +37,7 @@ struct kernel_form {
     struct loaded_kernel *_Atomic first, *_Atomic best;
     /* Hints, until there is a best. Times are in nanoseconds, summed over the threads. */
     _Atomic uint64_t total_time, latest_time, pending_count;
+    _Atomic uint64_t latest_start, busy_time; /* the latter is the time of launches that came close on one another */
 };
 
 struct deferred_kernel {
