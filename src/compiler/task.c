@@ -49,7 +49,7 @@ static bool compile_cpu_module(const struct task *task, LLVMModuleRef module, st
     uint32_t flags = program->settings->request_flags;
     struct cpu_options options = {
         .target = task->target->name,
-        .plan = program->settings->plan,
+        .plan = flags & REQUEST_DRAFT ? "scalar" : program->settings->plan,
         .flush_denormals = program->source.options.flags & OPTION_DENORMS_ARE_ZERO,
         .wanted_builds = flags & REQUEST_FIRST_BUILDS     ? FIRST_BUILDS
                          : flags & REQUEST_OMITTED_BUILDS ? OMITTED_BUILDS

@@ -27,7 +27,8 @@ enum request_flag {
     REQUEST_FIRST_BUILDS = 1 << 2,      /* a kernel may have ABI_KERNEL_OMITS_BUILDS */
     REQUEST_OMITTED_BUILDS = 1 << 3,    /* it has only the builds that were omitted then */
     REQUEST_FOR_LONE_ITEMS = 1 << 4,    /* only for launches as in ABI_KERNEL_FOR_LONE_ITEMS, so a twin stands alone */
-    REQUEST_FOR_FEW_ITEMS = 1 << 5      /* launches have too few work-items to fill vectors */
+    REQUEST_FOR_FEW_ITEMS = 1 << 5,     /* launches have too few work-items to fill vectors */
+    REQUEST_DRAFT = 1 << 6              /* the time to generate it matters more than its speed */
 };
 
 struct request_header {

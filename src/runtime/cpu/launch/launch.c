@@ -1,7 +1,7 @@
 /* The commands that run kernels: checking a launch, and capturing its arguments. */
 #include "os/thread.h"
 #include "runtime/cpu/commands/queue.h"
-#include "runtime/cpu/launch/code/deferred.h"
+#include "runtime/cpu/launch/code/draft.h"
 #include "runtime/cpu/launch/code/groups.h"
 #include "runtime/cpu/launch/code/print.h"
 #include "runtime/cpu/launch/kernel.h"
@@ -25,6 +25,8 @@ struct launch_command {
     struct schedule schedule;
     cl_kernel kernel;            /* retained, as is `memory` */
     struct kernel_form *warming; /* NULL, or where the launch's time counts */
+    bool is_draft;
+    _Atomic uint64_t draft_time;
     uint64_t local_memory_size;
     struct privatized_sizes privatized;
     uint32_t memory_count;
@@ -149,6 +151,13 @@ static cl_int work(struct command *command, struct participant *participant)
     return CL_SUCCESS;
 }
 
+static cl_int work_on_draft(struct command *command, struct participant *participant)
+{
+    struct launch_command *self = (struct launch_command *)command;
+    struct draft_launch launch = {self->warming, &self->launch, self->local_memory_size, &self->draft_time};
+    return anycl__draft_run(&launch, participant);
+}
+
 static void replan(struct command *command)
 {
     struct launch_command *self = (struct launch_command *)command;
@@ -167,7 +176,7 @@ static void release(struct command *command)
     if (kernel_has_flag(self->schedule.kernel, ABI_KERNEL_PRINTS))
         anycl__print_flush();
     if (self->warming)
-        anycl__deferred_count(self->warming, time_taken(&self->schedule));
+        anycl__deferred_count(self->warming, self->is_draft ? self->draft_time : time_taken(&self->schedule));
     for (uint32_t i = 0; i < self->memory_count; i++)
         anycl__memory_let_go(self->memory[i], &command->event.queue->callback_owner);
     anycl__kernel_release(self->kernel, DEVICE_REFERENCE);
@@ -227,7 +236,7 @@ static bool outgrows_caches(const struct launch_command *self, uint64_t item_cou
 static void choose_ways_to_memory(struct launch_command *self, const struct loaded_kernel *code)
 {
     self->privatized.total = 0;
-    if (!(self->launch.flags & ABI_LAUNCH_DISTINCT_BUFFERS))
+    if (!(self->launch.flags & ABI_LAUNCH_DISTINCT_BUFFERS) || self->is_draft)
         return;
     bool is_forced = anycl__device_forced_alternative() % 2 == 1;
     uint64_t item_count = volume(self->launch.global_size);
@@ -260,14 +269,16 @@ static cl_int submit(const struct enqueue *enqueue, cl_kernel kernel, struct ker
     struct launch_command *self = anycl__command_create(enqueue, sizeof *self + tail);
     REQUIRE_MEMORY(kernel->context, self);
     self->launch = *launch;
-    self->warming = kernel_has_flag(chosen, ABI_KERNEL_OMITS_BUILDS) ? form : NULL;
+    self->is_draft = form && form->request_flags & REQUEST_DRAFT;
+    atomic_init(&self->draft_time, 0);
+    self->warming = self->is_draft || kernel_has_flag(chosen, ABI_KERNEL_OMITS_BUILDS) ? form : NULL;
     capture_arguments(self, kernel, code);
     choose_ways_to_memory(self, chosen);
     anycl__schedule_start(&self->schedule, twin_if_it_serves(self, chosen), launch);
     anycl__schedule_choose_direction(&self->schedule, &enqueue->queue->ended_at_back);
 
     struct command *command = &self->command;
-    command->work = work;
+    command->work = self->is_draft ? work_on_draft : work;
     command->replan = self->schedule.tuning ? replan : NULL;
     command->release = release;
     command->needs_stack = true;
@@ -275,17 +286,23 @@ static cl_int submit(const struct enqueue *enqueue, cl_kernel kernel, struct ker
     return anycl__command_submit(command, enqueue);
 }
 
+/* A draft is for a small launch, which must have enough groups for proper code to take over if it is long after all. */
 static enum form_kind form_for(cl_kernel kernel, const struct range_request *range, const struct abi_launch *launch)
 {
-    enum { FEW_ITEMS_PER_THREAD = 2 };
-    uint64_t item_count = volume(launch->global_size);
-    for (cl_uint d = 0; d < range->dimension_count; d++)
-        if ((range->local ? range->local[d] : kernel->signature->required_size[d]) != 1 || launch->global_offset[d])
-            return FORM_FOR_ANY_LAUNCH;
-    if (item_count > INT32_MAX)
-        return FORM_FOR_ANY_LAUNCH;
-    bool are_few = item_count <= (uint64_t)FEW_ITEMS_PER_THREAD * anycl__device_thread_count();
-    return are_few ? FORM_FOR_FEW_ITEMS : FORM_FOR_LONE_ITEMS;
+    enum { FEW_ITEMS = 2, MOST_DRAFT_ITEMS = 512, FEWEST_DRAFT_GROUPS = 4 }; /* for each thread */
+    uint64_t item_count = volume(launch->global_size), threads = anycl__device_thread_count(), group_size = 1;
+    bool has_offset = false;
+    for (cl_uint d = 0; d < range->dimension_count; d++) {
+        group_size =
+            saturating_multiply(group_size, range->local ? range->local[d] : kernel->signature->required_size[d]);
+        has_offset |= launch->global_offset[d] != 0;
+    }
+    if (group_size == 1 && !has_offset && item_count <= INT32_MAX)
+        return item_count <= FEW_ITEMS * threads ? FORM_FOR_FEW_ITEMS : FORM_FOR_LONE_ITEMS;
+    if (group_size && item_count <= MOST_DRAFT_ITEMS * threads &&
+        item_count / group_size >= FEWEST_DRAFT_GROUPS * threads)
+        return anycl__deferred_draft_if_cold(kernel->deferred);
+    return FORM_FOR_ANY_LAUNCH;
 }
 
 static cl_int enqueue_kernel(const struct enqueue *enqueue, cl_kernel kernel, const struct range_request *range)

@@ -157,10 +157,20 @@ void anycl__outline_note_hot(const struct outline *outline, struct code_wish wis
     anycl__cache_store(key_of(outline, wish, "hot"), &(struct compiler_reply){.log = "", .cacheable = true});
 }
 
-bool anycl__outline_was_hot(const struct outline *outline, struct code_wish wish)
+static bool is_cached(struct hash key)
 {
     struct pool pool = {0};
-    bool was_hot = anycl__cache_find(key_of(outline, wish, "hot"), &pool, &(struct compiler_reply){0});
+    bool is_found = anycl__cache_find(key, &pool, &(struct compiler_reply){0});
     anycl__pool_free(&pool);
-    return was_hot;
+    return is_found;
+}
+
+bool anycl__outline_was_hot(const struct outline *outline, struct code_wish wish)
+{
+    return is_cached(key_of(outline, wish, "hot"));
+}
+
+bool anycl__outline_has_code(const struct outline *outline, struct code_wish wish)
+{
+    return is_cached(key_of(outline, wish, "code"));
 }

@@ -34,6 +34,8 @@ void anycl__outline_close(struct outline *outline);
 cl_int anycl__outline_generate(struct outline *outline, struct code_wish wish, struct pool *pool,
                                const struct bundle_image **image, struct buffer *problem);
 
+bool anycl__outline_has_code(const struct outline *outline, struct code_wish wish); /* in the cache */
+
 /* The cache remembers which kernels have run for long. */
 void anycl__outline_note_hot(const struct outline *outline, struct code_wish wish);
 bool anycl__outline_was_hot(const struct outline *outline, struct code_wish wish);

@@ -2,8 +2,8 @@
 #include "runtime/programs/programs.h"
 #include "runtime/programs/workplace.h"
 
-#include "os/cpu.h"
 #include "os/thread.h"
+#include "runtime/cpu/objects/device.h"
 #include "support/faults.h"
 
 #include <string.h>
@@ -226,7 +226,7 @@ static void threads_generate_a_kernel_once(void **state)
 static void a_kernel_with_arguments_is_generated_during_a_wait(void **state)
 {
     (void)state;
-    if (anycl__cpu_count() < 2 || anycl__variable("ANYCL_THREADS"))
+    if (anycl__device_cpu_count() < 2)
         skip();
     /* Each request for code waits until there are two. */
     use_compiler_script(
@@ -280,12 +280,17 @@ enum { ROUNDS = 300, HOT_ITEMS = 1 << 12 };
           "kernel void k(global uint *p, uint rounds) { uint x = get_global_id(0) + get_local_id(1);" \
           "for (uint i = 0; i < rounds; i++) { C(0) C(16) C(32) C(48) } p[get_global_id(0)] = x; }"
 
+static uint32_t long_result(uint32_t x, unsigned rounds)
+{
+    for (unsigned i = 0; i < rounds * 64; i++)
+        x = (x ^ x >> 7) * 5 + i % 64;
+    return x;
+}
+
 /* Launches until the compiler has run again, however fast the machine is. Returns the number of launches. */
 static unsigned launch_until_compiled(cl_kernel kernel, unsigned most)
 {
-    uint32_t expected = HOT_ITEMS - 1;
-    for (unsigned i = 0; i < ROUNDS * 64; i++)
-        expected = (expected ^ expected >> 7) * 5 + i % 64;
+    uint32_t expected = long_result(HOT_ITEMS - 1, ROUNDS);
     assert_success(clSetKernelArg(kernel, 1, sizeof(cl_uint), &(cl_uint){ROUNDS}));
     unsigned runs = compiler_runs(), count = 0;
     for (int result = 0; compiler_runs() == runs && count < most; count++) {
@@ -309,6 +314,38 @@ static void a_hot_kernel_gets_its_other_builds(void **state)
         assert_success(clReleaseKernel(kernel));
         assert_success(clReleaseProgram(program));
     }
+}
+
+/* Returns the compiler's runs. */
+static unsigned launch_small_groups(cl_uint rounds)
+{
+    size_t local = 8, global = 4 * local * anycl__device_thread_count();
+    cl_program program = built(LONG_KERNEL, NULL);
+    cl_kernel kernel = clCreateKernel(program, "k", NULL);
+    cl_command_queue queue = make_queue();
+    cl_mem buffer = clCreateBuffer(built_in_context(), CL_MEM_READ_WRITE, global * sizeof(cl_uint), NULL, NULL);
+    assert_success(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
+    assert_success(clSetKernelArg(kernel, 1, sizeof rounds, &rounds));
+    assert_success(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, &local, 0, NULL, NULL));
+    for (size_t item = 0; item < global; item += global / 4 + 1) {
+        cl_uint result = 0;
+        assert_success(
+            clEnqueueReadBuffer(queue, buffer, CL_TRUE, item * sizeof result, sizeof result, &result, 0, NULL, NULL));
+        assert_int_equal(result, long_result((uint32_t)item, rounds));
+    }
+    clReleaseMemObject(buffer);
+    clReleaseCommandQueue(queue);
+    assert_success(clReleaseKernel(kernel));
+    assert_success(clReleaseProgram(program));
+    return compiler_runs();
+}
+
+static void proper_code_takes_over_from_a_draft_in_a_long_launch(void **state)
+{
+    (void)state;
+    enum { MANY_ROUNDS = 100000 };
+    assert_int_equal(launch_small_groups(MANY_ROUNDS), 3);
+    assert_int_equal(launch_small_groups(1), 3);
 }
 
 static void any_allocation_or_call_may_fail(void **state)
@@ -346,7 +383,9 @@ int main(void)
         workplace_test(a_kernel_with_arguments_is_generated_during_a_wait),
         workplace_test(each_kind_of_launch_gets_its_own_code),
         workplace_test(a_hot_kernel_gets_its_other_builds),
+        workplace_test(proper_code_takes_over_from_a_draft_in_a_long_launch),
         workplace_test(any_allocation_or_call_may_fail),
     };
+    anycl__device_set_thread_count(2); /* the kinds of launch depend on it */
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

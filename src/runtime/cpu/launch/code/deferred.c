@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #define HOT_TIME (100 * NANOSECONDS_PER_MILLISECOND)
+#define WARM_TIME (10 * NANOSECONDS_PER_MILLISECOND) /* for a draft */
 #define HOT_BUSY_TIME (2 * NANOSECONDS_PER_MILLISECOND)
 #define UNKNOWN_LAUNCH_TIME NANOSECONDS_PER_MILLISECOND
 
@@ -33,6 +34,7 @@ static bool lay_out(const struct bundle_kernel *signature, struct pool *pool, st
 static void start_kernel(struct deferred_program *program, struct deferred_kernel *kernel)
 {
     static const uint32_t flags[FORM_COUNT] = {
+        [FORM_DRAFT] = REQUEST_DRAFT,
         [FORM_FOR_LONE_ITEMS] = REQUEST_FOR_LONE_ITEMS,
         [FORM_FOR_FEW_ITEMS] = REQUEST_FOR_LONE_ITEMS | REQUEST_FOR_FEW_ITEMS,
     };
@@ -162,11 +164,14 @@ static cl_int prepare(struct kernel_form *form, cl_context context)
     return CL_SUCCESS;
 }
 
+static _Atomic enum form_kind latest_kind;
+
 cl_int anycl__deferred_prepare(struct kernel_form *form, cl_context context)
 {
     if (form->first)
         return CL_SUCCESS;
     form->kernel->is_wanted = true;
+    latest_kind = form == &form->kernel->forms[FORM_DRAFT] ? FORM_DRAFT : FORM_FOR_ANY_LAUNCH;
     anycl__prefetch_begin();
     cl_int status = prepare(form, context);
     anycl__prefetch_end();
@@ -176,7 +181,7 @@ cl_int anycl__deferred_prepare(struct kernel_form *form, cl_context context)
 void anycl__deferred_anticipate(struct deferred_kernel *kernel)
 {
     if (!kernel->is_wanted)
-        prepare(&kernel->forms[FORM_FOR_ANY_LAUNCH], NULL);
+        prepare(&kernel->forms[latest_kind], NULL);
 }
 
 /* Whether it takes every launch that was checked against the first, in the same memory. */
@@ -235,11 +240,42 @@ static bool keeps_device_busy(struct kernel_form *form)
 }
 
 /* Launches that are still queued count too, since a program may enqueue all its work before any has run. */
-static bool is_hot(struct kernel_form *form)
+static bool is_hot(struct kernel_form *form, uint64_t threshold)
 {
     uint64_t launch_time = form->latest_time ? form->latest_time : UNKNOWN_LAUNCH_TIME;
-    return saturating_add(form->total_time, saturating_multiply(form->pending_count++, launch_time)) >= HOT_TIME ||
+    return saturating_add(form->total_time, saturating_multiply(form->pending_count++, launch_time)) >= threshold ||
            keeps_device_busy(form);
+}
+
+const struct loaded_kernel *anycl__deferred_replace_draft(struct kernel_form *draft)
+{
+    struct deferred_kernel *kernel = draft->kernel;
+    struct kernel_form *proper = &kernel->forms[FORM_FOR_ANY_LAUNCH];
+    if (!kernel->keeps_draft && anycl__deferred_prepare(proper, NULL) != CL_SUCCESS)
+        kernel->keeps_draft = true;
+    const struct loaded_kernel *code = proper->first;
+    bool takes_tiles = code && kernel_has_flag(code, ABI_KERNEL_GROUP_INDEPENDENT);
+    bool fits = code && can_take_over(code, draft->first) &&
+                (takes_tiles || !kernel_has_flag(draft->first, ABI_KERNEL_GROUP_INDEPENDENT));
+    return fits ? code : draft->first;
+}
+
+/* Whoever chooses a plan or a build wants to see it run. */
+static bool may_use_draft(const struct kernel_form *proper)
+{
+    const struct outline *outline = &proper->kernel->program->outline;
+    return !proper->kernel->program->whole.code && !*outline->compiler.plan && anycl__device_forced_alternative() < 0 &&
+           !anycl__outline_has_code(outline, wish_for(proper, REQUEST_FIRST_BUILDS));
+}
+
+enum form_kind anycl__deferred_draft_if_cold(struct deferred_kernel *kernel)
+{
+    struct kernel_form *proper = &kernel->forms[FORM_FOR_ANY_LAUNCH], *draft = &kernel->forms[FORM_DRAFT];
+    if (proper->first || (!draft->first && !may_use_draft(proper)))
+        return FORM_FOR_ANY_LAUNCH;
+    if (is_hot(draft, WARM_TIME) && draft->first)
+        anycl__deferred_replace_draft(draft);
+    return proper->first ? FORM_FOR_ANY_LAUNCH : FORM_DRAFT;
 }
 
 struct loaded_kernel *anycl__deferred_choose(struct kernel_form *form)
@@ -248,7 +284,7 @@ struct loaded_kernel *anycl__deferred_choose(struct kernel_form *form)
         return form->best;
     if (!kernel_has_flag(form->first, ABI_KERNEL_OMITS_BUILDS))
         return set_once(&form->best, form->first);
-    if (!is_hot(form))
+    if (!is_hot(form, HOT_TIME))
         return form->first;
     add_heat(form, HOT_TIME);
     anycl__prefetch_begin();

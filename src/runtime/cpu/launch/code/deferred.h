@@ -21,9 +21,10 @@ struct code_slot {
     struct generated_code *_Atomic code;
 };
 
-/* A kernel is generated apart for each kind of launch that it gets. Only the first form can run every launch. */
+/* A kernel is generated apart for each kind of launch that it gets. The first two can run every launch. */
 enum form_kind {
     FORM_FOR_ANY_LAUNCH,
+    FORM_DRAFT,          /* scalar code, which is quick to generate, for as long as the kernel has hardly run */
     FORM_FOR_LONE_ITEMS, /* see ABI_KERNEL_FOR_LONE_ITEMS */
     FORM_FOR_FEW_ITEMS,  /* the same, and too few to fill vectors */
     FORM_COUNT
@@ -45,6 +46,7 @@ struct deferred_kernel {
     struct abi_kernel interface; /* only its name and the layout of its arguments */
     struct kernel_form forms[FORM_COUNT];
     atomic_bool is_expected, is_wanted; /* the latter once the application has asked for some form */
+    atomic_bool keeps_draft;            /* since the proper code could not be had */
     struct deferred_kernel *next_expected;
 };
 
@@ -63,8 +65,14 @@ void anycl__deferred_unload(struct deferred_program *program);
 cl_int anycl__deferred_whole(struct deferred_program *program, cl_context context, const struct bundle_image **image);
 cl_int anycl__deferred_prepare(struct kernel_form *form, cl_context context);
 
-/* Prepares the kernel for any launch, unless the application has asked for it meanwhile. */
+/* Prepares the form that the last kernel needed, unless the application has asked for this one meanwhile. */
 void anycl__deferred_anticipate(struct deferred_kernel *kernel);
+
+/* For a launch that may well be brief: the draft, whose launch must be counted, or else the form for any launch. */
+enum form_kind anycl__deferred_draft_if_cold(struct deferred_kernel *kernel);
+
+/* Code that can go on with a launch that the draft began. It is the draft's own if there is no other. */
+const struct loaded_kernel *anycl__deferred_replace_draft(struct kernel_form *draft);
 
 /* The code for one launch of a prepared form. If that has ABI_KERNEL_OMITS_BUILDS, the launch must be counted. */
 struct loaded_kernel *anycl__deferred_choose(struct kernel_form *form);
