@@ -3,6 +3,7 @@
 #include "bundle/format/encoding.h"
 #include "bundle/kernel_abi.h"
 #include "bundle/limits.h"
+#include "bundle/source/il.h"
 #include "cli/command.h"
 #include "compiler/build.h"
 #include "compiler/support/abi.h"
@@ -105,18 +106,18 @@ static bool holds_bitcode(const struct bundle *bundle)
 }
 
 /* Its file changes with every update of LLVM. If it cannot be found, the stamp matches no file. */
-static struct reply_tool describe_clang(struct pool *pool)
+static struct reply_tool describe_tool(const char *name, struct pool *pool)
 {
-    char *path = find_tool("clang");
+    char *path = find_tool(name);
     struct os_file_status status = {0};
-    struct reply_tool clang = {.path = pool_format(pool, "%s", path ? path : "")};
-    anycl__file_status(clang.path, &status);
-    clang.stamp = tool_stamp(&status);
+    struct reply_tool tool = {.path = pool_format(pool, "%s", path ? path : "")};
+    anycl__file_status(tool.path, &status);
+    tool.stamp = tool_stamp(&status);
     free(path);
-    return clang;
+    return tool;
 }
 
-static void write_reply(struct build_result *result, const struct reply_tool *clang)
+static void write_reply(struct build_result *result, const struct reply_tool *tools, uint32_t tool_count)
 {
     struct buffer bundle = {0}, bytes = {0};
     enum bundle_status status = result->status == REPLY_OK ? anycl__bundle_write(&result->bundle, &bundle) : BUNDLE_OK;
@@ -129,8 +130,8 @@ static void write_reply(struct build_result *result, const struct reply_tool *cl
         .cacheable = !result->uncertain_files && !holds_bitcode(&result->bundle),
         .file_count = (uint32_t)result->file_count,
         .files = result->files,
-        .tool_count = 1,
-        .tools = clang,
+        .tool_count = tool_count,
+        .tools = tools,
         .is_outline = result->module.size > 0,
         .module_hash = anycl__hash(result->module.data, result->module.size),
         .module = result->module,
@@ -151,14 +152,17 @@ int compiler_command(int argc, char **argv)
     struct buffer bytes = {0};
     struct build_result result = {0};
     struct compiler_request request;
-    struct reply_tool clang = describe_clang(&result.pool);
     read_request_bytes(&bytes);
     enum bundle_status status = anycl__request_read(buffer_contents(&bytes), bytes.size, &result.pool, &request);
+    bool is_il = status == BUNDLE_OK && anycl__is_il_text(request.source);
+    struct reply_tool tools[] = {describe_tool("clang", &result.pool), {0}};
+    if (is_il)
+        tools[1] = describe_tool(IL_TRANSLATOR, &result.pool);
     if (status == BUNDLE_OK)
         serve(&request, &result);
     else
         refuse(&result, "the request to the compiler", anycl__bundle_status_text(status));
-    write_reply(&result, &clang);
+    write_reply(&result, tools, 1 + is_il);
     build_result_free(&result);
     anycl__buffer_free(&bytes);
     return EXIT_SUCCESS;

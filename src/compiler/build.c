@@ -9,6 +9,7 @@
 
 #include <llvm-c/Linker.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void open_program(struct program *program, const struct build_input *input, const struct request_header *headers,
                          size_t header_count, struct pool *pool)
@@ -170,12 +171,15 @@ static enum reply_status link_program(struct program *program, const struct byte
     struct target_list targets = {0};
     if (!is_library && !expand_targets(program->settings, &result->pool, &targets, &program->log))
         return REPLY_UNSUPPORTED;
-    if (!is_library && !targets.targets[targets.count - 1].is_cpu) {
-        anycl__buffer_append_text(&program->log, "error: separately compiled objects can be linked for CPUs only\n");
+    bool is_ptx = targets.count == 1 && strcmp(targets.targets->name, "ptx") == 0;
+    if (!is_library && !is_ptx && !targets.targets[targets.count - 1].is_cpu) {
+        anycl__buffer_append_text(&program->log,
+                                  "error: separately compiled objects can be linked for CPUs only, or for ptx alone\n");
         return REPLY_UNSUPPORTED;
     }
     if (!link_bitcode(objects, count, program))
         return REPLY_FAILED;
+    program->source.linked = &program->bitcode;
     if (is_library)
         add_bitcode_image(program, IMAGE_LIBRARY, &result->pool);
     else

@@ -97,6 +97,7 @@ struct bundle_include {
 
 enum program_flag {
     PROGRAM_HAS_ARGUMENT_INFO = 1 << 0,
+    PROGRAM_FROM_IL = 1 << 8,           /* it was made of SPIR-V */
     PROGRAM_HAS_UNLISTED_FILES = 1 << 1 /* it depends on files that only a preprocessor can find */
 };
 

@@ -3,6 +3,7 @@
 
 #include "bundle/cpu_features.h"
 #include "bundle/limits.h"
+#include "compiler/front/il/il.h"
 #include "compiler/front/overlay.h"
 #include "compiler/semantics/semantics.h"
 #include "compiler/support/memory.h"
@@ -265,6 +266,12 @@ static bool run_clang(struct source *source, struct arguments *arguments, struct
 bool front_run_clang(struct source *source, const struct front_target *target, struct buffer *bitcode,
                      struct buffer *log)
 {
+    if (source->linked) {
+        anycl__buffer_append(bitcode, source->linked->data, source->linked->size);
+        return true;
+    }
+    if (source_is_il(source))
+        return translate_il(source, target, bitcode, log);
     struct arguments arguments = {0};
     struct overlay overlay;
     add_all(&arguments, fixed_arguments);

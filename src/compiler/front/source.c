@@ -6,6 +6,7 @@
 #include "bundle/source/key.h"
 #include "bundle/source/unicode.h"
 #include "compiler/front/encoding.h"
+#include "compiler/front/il/il.h"
 #include "compiler/support/memory.h"
 #include "os/ascii.h"
 #include "os/path.h"
@@ -158,7 +159,10 @@ enum reply_status source_open(struct source *source, const struct build_input *i
                              LIMIT_SOURCE_SIZE / MEBIBYTE);
         return REPLY_FAILED;
     }
-    read_source_text(input->text, &source->text);
+    if (!anycl__is_il(input->text) && !(input->path && ends_with(input->path, ".spv")))
+        read_source_text(input->text, &source->text);
+    else if (!read_il_file(input->text, input->path, &source->text, log))
+        return REPLY_FAILED;
     place_source(source, input, header_count > 0);
     place_include_folders(source, header_count > 0);
     for (size_t i = 0; i < header_count; i++)
@@ -253,6 +257,7 @@ void source_describe(const struct source *source, struct pool *pool, struct bund
     program->options = pool_format(pool, "%s", source->options.canonical);
     program->key = anycl__program_key(source->text.data, source->text.size, &source->options);
     program->flags = source->options.flags & OPTION_KERNEL_ARG_INFO ? PROGRAM_HAS_ARGUMENT_INFO : 0;
+    program->flags |= source_is_il(source) ? PROGRAM_FROM_IL : 0;
     describe_includes(source, pool, program);
 }
 

@@ -24,6 +24,7 @@ struct source {
     const char *folder;
     struct buffer text;           /* decoded */
     struct build_options options; /* with every folder that is searched */
+    const struct buffer *linked;  /* NULL, or the bitcode of a linked program, which has no text */
     bool line_tables, no_warnings, preprocesses_only;
 
     struct virtual_file *virtual_files;

@@ -10,6 +10,7 @@
 
 bool compile_for_nvidia(struct gpu_build *build, LLVMContextRef context);
 bool compile_for_spirv(struct gpu_build *build, LLVMContextRef context);
+bool deliver_given_module(struct gpu_build *build, LLVMContextRef context);
 bool compile_for_amd(struct gpu_build *build, LLVMContextRef context);
 
 bool is_amd_processor(const char *name);

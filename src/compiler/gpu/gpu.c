@@ -1,4 +1,5 @@
 /* Chooses the back end for a target, and collects its images. */
+#include "compiler/front/il/il.h"
 #include "compiler/gpu/back_ends.h"
 #include "compiler/support/memory.h"
 
@@ -53,7 +54,7 @@ const char *qualifier_names(const struct bundle_argument *argument)
 static bool run_back_end(struct gpu_build *build, LLVMContextRef context)
 {
     if (strcmp(build->target, "spirv") == 0)
-        return compile_for_spirv(build, context);
+        return source_is_il(build->source) ? deliver_given_module(build, context) : compile_for_spirv(build, context);
     if (strcmp(build->target, "ptx") == 0 || is_nvidia_processor(build->target))
         return compile_for_nvidia(build, context);
     return compile_for_amd(build, context);

@@ -55,6 +55,19 @@ bool is_builtin(const char *name, enum builtin_target target)
     return find_piece(name, target).data != NULL;
 }
 
+void visit_builtins(const char *prefix, enum builtin_target target, void (*visit)(const char *name, void *state),
+                    void *state)
+{
+    for (size_t i = 0; i < embedded_archive_count; i++) {
+        const struct archive *archive = embedded_archives[i].archive;
+        for (size_t e = 0; embedded_archives[i].targets & 1U << target && e < archive->entry_count; e++) {
+            const char *name = (const char *)archive + archive->entries[e].name_offset;
+            if (strncmp(name, prefix, strlen(prefix)) == 0)
+                visit(name, state);
+        }
+    }
+}
+
 static const char *name_of(LLVMValueRef value)
 {
     size_t length;

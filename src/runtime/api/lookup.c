@@ -2,6 +2,7 @@
 #include "runtime/core/export.h"
 
 #include "os/ascii.h"
+#include "runtime/api/il_extension.h"
 #include "runtime/api/intel_programs.h"
 #include "runtime/cpu/extensions.h"
 #include "runtime/drivers/catalog.h"
@@ -35,6 +36,8 @@ void *CL_API_CALL clGetExtensionFunctionAddressForPlatform(cl_platform_id platfo
     if (!platform || !name || !anycl__dispatch_of(platform)->clGetExtensionFunctionAddressForPlatform)
         return NULL;
     void *function = DISPATCH(clGetExtensionFunctionAddressForPlatform, platform, name);
+    if (strcmp(name, "clCreateProgramWithILKHR") == 0 && anycl__supplies_il_to_platform(platform))
+        return (void *)clCreateProgramWithIL;
     void *replacement = find_entry_point(name);
     replacement = replacement ? replacement : anycl__find_intel_program_call(name);
     return function && replacement ? replacement : function;

@@ -2,6 +2,7 @@
 #include "runtime/core/export.h"
 
 #include "runtime/api/cpp_extension.h"
+#include "runtime/api/il_extension.h"
 #include "runtime/cpu/objects/device.h"
 #include "runtime/drivers/platforms.h"
 
@@ -23,15 +24,20 @@ cl_int CL_API_CALL clGetDeviceIDs(cl_platform_id platform, cl_device_type type, 
     return anycl__get_device_ids(platform, type, capacity, devices, count);
 }
 
+static cl_int answer_device(cl_device_id device, cl_device_info name, struct info_reply reply)
+{
+    if (anycl__adds_cpp_to_answer(device, name))
+        return anycl__answer_with_cpp(device, name, reply);
+    return DISPATCH(clGetDeviceInfo, device, name, reply.capacity, reply.value, reply.size);
+}
+
 cl_int CL_API_CALL clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t capacity, void *value, size_t *size)
 {
     if (!device)
         return CL_INVALID_DEVICE;
     struct info_reply reply = {capacity, value, size};
-    if (anycl__adds_cpp_to_answer(device, name))
-        return anycl__answer_with_cpp(device, name, reply);
     if (name != CL_DEVICE_PLATFORM)
-        return DISPATCH(clGetDeviceInfo, device, name, capacity, value, size);
+        return anycl__answer_with_il(device, name, reply, answer_device);
     cl_platform_id platform = NULL;
     TRY(DISPATCH(clGetDeviceInfo, device, name, sizeof platform, &platform, NULL));
     return REPLY_VALUE(reply, cl_platform_id, anycl__public_platform(platform));

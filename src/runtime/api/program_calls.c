@@ -18,6 +18,11 @@ cl_program CL_API_CALL clCreateProgramWithBinary(cl_context context, cl_uint dev
     return anycl__program_create_with_binary(context, device_count, devices, sizes, binaries, statuses, error);
 }
 
+cl_program CL_API_CALL clCreateProgramWithIL(cl_context context, const void *il, size_t size, cl_int *error)
+{
+    return anycl__program_create_with_il(context, il, size, error);
+}
+
 cl_program CL_API_CALL clLinkProgram(cl_context context, cl_uint device_count, const cl_device_id *devices,
                                      const char *options, cl_uint input_count, const cl_program *inputs,
                                      program_callback callback, void *user_data, cl_int *error)

@@ -12,6 +12,8 @@ void *CL_API_CALL anycl__find_extension(const char *name)
         return NULL;
     if (strcmp(name, "clIcdGetPlatformIDsKHR") == 0)
         return (void *)anycl__cpu_dispatch.clGetPlatformIDs;
+    if (strcmp(name, "clCreateProgramWithILKHR") == 0)
+        return (void *)anycl__cpu_dispatch.clCreateProgramWithIL;
     if (strcmp(name, "anycl_register_bundle") == 0)
         return (void *)anycl_register_bundle;
     if (strcmp(name, "anycl_unregister_bundle") == 0)

@@ -3,6 +3,7 @@
 #include "bundle/source/text.h"
 #include "os/environment.h"
 #include "runtime/programs/calls.h"
+#include "runtime/programs/il.h"
 #include "runtime/programs/recording.h"
 #include "runtime/programs/translation.h"
 
@@ -47,7 +48,10 @@ static cl_int check_call(const struct call *call, cl_context context)
 static cl_int prepare_translations(struct call *call)
 {
     struct program *program = call->program;
-    anycl__text_decode(anycl__buffer_text(&program->source), program->source.size, &call->source);
+    if (program->il.size > 0)
+        anycl__program_il_text(program, &call->source);
+    else
+        anycl__text_decode(anycl__buffer_text(&program->source), program->source.size, &call->source);
     call->task.source = (struct bytes){anycl__buffer_text(&call->source), call->source.size};
     call->translations = anycl__pool_allocate(&call->pool, program->device_count, sizeof *call->translations);
     REQUIRE_MEMORY(NULL, call->translations && !call->source.failed);
@@ -212,8 +216,8 @@ static cl_int check_headers(const struct program *program, const struct task *ta
         const struct program *header = anycl__program_from_handle(task->headers[i]);
         bool may_be_drivers = task->headers[i] && program->backend == &anycl__vendor_backend;
         REQUIRE(listener, header || may_be_drivers, CL_INVALID_PROGRAM, "header %u is not a program", i);
-        REQUIRE(listener, !header || header->origin == ORIGIN_SOURCE, CL_INVALID_OPERATION, "header %u has no source",
-                i);
+        REQUIRE(listener, !header || (header->origin == ORIGIN_SOURCE && !header->il.size), CL_INVALID_OPERATION,
+                "header %u has no source", i);
         REQUIRE(listener, task->header_names[i], CL_INVALID_VALUE, "header %u has no name", i);
     }
     return CL_SUCCESS;
@@ -238,7 +242,7 @@ cl_int CL_API_CALL anycl__program_compile(cl_program handle, cl_uint device_coun
     TRY(check_call(&call, program->context));
     TRY(check_headers(program, &call.task));
     REQUIRE(listening_context(program->context), program->origin == ORIGIN_SOURCE, CL_INVALID_OPERATION,
-            "only a program made from source can be compiled");
+            "only a program made from source or SPIR-V can be compiled");
     return run_call(&call);
 }
 

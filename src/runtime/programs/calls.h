@@ -10,6 +10,7 @@ cl_program CL_API_CALL anycl__program_create_with_binary(cl_context context, cl_
                                                          const cl_device_id *devices, const size_t *sizes,
                                                          const unsigned char **binaries, cl_int *statuses,
                                                          cl_int *error);
+cl_program CL_API_CALL anycl__program_create_with_il(cl_context context, const void *il, size_t size, cl_int *error);
 cl_program CL_API_CALL anycl__program_link(cl_context context, cl_uint device_count, const cl_device_id *devices,
                                            const char *options, cl_uint input_count, const cl_program *inputs,
                                            program_callback callback, void *user_data, cl_int *error);

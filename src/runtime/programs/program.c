@@ -137,6 +137,7 @@ void anycl__program_drop(struct program *program, uint64_t reference)
     }
     anycl__dispatch_of(program->context)->clReleaseContext(program->context);
     anycl__buffer_free(&program->source);
+    anycl__buffer_free(&program->specialized_il);
     anycl__pool_free(&program->pool);
     free(program);
 }
@@ -165,14 +166,4 @@ cl_int CL_API_CALL anycl__program_set_release_callback(cl_program handle, progra
     (void)user_data;
     REQUIRE_PROGRAM(anycl__program_from_handle(handle));
     return callback ? CL_INVALID_OPERATION : CL_INVALID_VALUE;
-}
-
-/* Only a program made from an intermediate language has such constants, and those are the drivers' own. */
-cl_int CL_API_CALL anycl__program_set_specialization_constant(cl_program handle, cl_uint id, size_t size,
-                                                              const void *value)
-{
-    (void)id;
-    (void)size;
-    (void)value;
-    return is_object(handle, OBJECT_PROGRAM) ? CL_INVALID_OPERATION : CL_INVALID_PROGRAM;
 }

@@ -45,6 +45,7 @@ struct program {
     cl_context context;
     enum program_origin origin;
     struct buffer source;    /* as the application gave it */
+    struct bytes il;         /* or the SPIR-V that it gave instead */
     struct name_match named; /* from anycl_create_program, or empty */
     struct pool pool;
     cl_uint device_count;
@@ -54,7 +55,8 @@ struct program {
     struct os_mutex lock;
     bool is_building; /* the builder may then read the products without the lock */
     size_t kernel_count;
-    struct product joined; /* see anycl__driver_executable */
+    struct buffer specialized_il; /* with the constants that have been set */
+    struct product joined;        /* see anycl__driver_executable */
 };
 
 struct program_backend {

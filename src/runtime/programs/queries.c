@@ -122,7 +122,8 @@ static cl_int get_info(struct program *program, cl_program_info name, struct inf
     case CL_PROGRAM_SOURCE:
         return reply_text(reply, anycl__buffer_text(&program->source));
     case CL_PROGRAM_IL:
-        return reply_list_size(reply, 0);
+        return program->il.size > 0 ? reply_bytes(reply, program->il.data, program->il.size)
+                                    : reply_list_size(reply, 0);
     case CL_PROGRAM_BINARY_SIZES:
         return reply_binary_sizes(program, reply);
     case CL_PROGRAM_BINARIES:

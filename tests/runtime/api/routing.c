@@ -58,7 +58,7 @@ static void extension_lookup_finds_the_platform_and_anycls_functions(void **stat
     assert_int_equal(list(1, &listed, NULL), CL_SUCCESS);
     assert_ptr_equal(listed, platform);
     assert_ptr_equal(clGetExtensionFunctionAddressForPlatform(platform, "anycl_create_program"), anycl_create_program);
-    assert_null(clGetExtensionFunctionAddressForPlatform(platform, "clCreateProgramWithILKHR"));
+    assert_null(clGetExtensionFunctionAddressForPlatform(platform, "clCreateCommandBufferKHR"));
     assert_null(clGetExtensionFunctionAddress("clNoSuchThingNV"));
     assert_null(clGetExtensionFunctionAddress(NULL));
 }

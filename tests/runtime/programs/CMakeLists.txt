@@ -25,6 +25,7 @@ anycl_add_test(programs_compiler source/compiler.c ${with_compiler} FAULTS NATIV
 anycl_add_test(programs_outline source/outline.c ${with_compiler} FAULTS NATIVE)
 anycl_add_test(programs_vendor_source vendors/vendor_source.c ${with_compiler} FAULTS NATIVE)
 anycl_add_test(programs_recording recording.c ${with_compiler} FAULTS NATIVE)
+anycl_add_test(programs_il il.c ${with_compiler} NATIVE)
 anycl_add_test(programs_cache source/cache.c ${with_compiler} ONCE)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)

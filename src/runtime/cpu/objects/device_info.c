@@ -5,6 +5,7 @@
 #include "runtime/cpu/objects/device.h"
 #include "runtime/cpu/objects/device_queries.h"
 #include "runtime/cpu/objects/entry_points.h"
+#include "runtime/programs/il.h"
 
 #include <stdio.h>
 
@@ -36,6 +37,16 @@ cl_uint anycl__device_vector_width(cl_uint element_size)
 cl_int anycl__reply_empty_list(struct info_reply reply)
 {
     return reply_bytes(reply, "", 0);
+}
+
+cl_int anycl__reply_il_version(struct info_reply reply)
+{
+    return anycl__reply_il_query(CL_DEVICE_IL_VERSION, reply);
+}
+
+cl_int anycl__reply_versioned_ils(struct info_reply reply)
+{
+    return anycl__reply_il_query(CL_DEVICE_ILS_WITH_VERSION, reply);
 }
 
 cl_int anycl__reply_device_version(struct info_reply reply)

@@ -4,6 +4,7 @@
 #include "runtime/cpu/objects/device.h"
 #include "runtime/cpu/objects/device_queries.h"
 #include "runtime/cpu/objects/entry_points.h"
+#include "runtime/programs/il.h"
 
 #define REQUIRE_PLATFORM(platform) \
     REQUIRE(NULL, !(platform) || (platform) == anycl__cpu_platform(), CL_INVALID_PLATFORM, "the platform is not AnyCL")
@@ -25,14 +26,14 @@ cl_int anycl__reply_extensions(struct info_reply reply)
 {
 #define SPACE_AND_NAME(name, major, minor, patch) " " #name
     static const char names[] = CPU_LANGUAGE_EXTENSIONS(SPACE_AND_NAME) CPU_API_EXTENSIONS(SPACE_AND_NAME);
-    return reply_text(reply, names + 1);
+    return anycl__reply_with_il_extensions(names + 1, reply);
 }
 
 cl_int anycl__reply_versioned_extensions(struct info_reply reply)
 {
 #define VERSIONED(name, major, minor, patch) {CL_MAKE_VERSION(major, minor, patch), #name},
     static const cl_name_version extensions[] = {CPU_LANGUAGE_EXTENSIONS(VERSIONED) CPU_API_EXTENSIONS(VERSIONED)};
-    return reply_bytes(reply, extensions, sizeof extensions);
+    return anycl__reply_with_versioned_il_extensions((struct bytes){extensions, sizeof extensions}, reply);
 }
 
 /* Answers the calls that list handles, of which there is always one. */

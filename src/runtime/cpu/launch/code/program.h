@@ -37,6 +37,5 @@ cl_context anycl__program_context(cl_program handle);
 cl_program CL_API_CALL anycl__program_create_with_built_in_kernels(cl_context context, cl_uint device_count,
                                                                    const cl_device_id *devices, const char *names,
                                                                    cl_int *error);
-cl_program CL_API_CALL anycl__program_create_with_il(cl_context context, const void *il, size_t size, cl_int *error);
 
 #endif

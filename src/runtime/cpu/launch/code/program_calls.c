@@ -73,13 +73,3 @@ cl_program CL_API_CALL anycl__program_create_with_built_in_kernels(cl_context co
     (void)names;
     return reply_object(NULL, refuse_built_in_kernels(context, device_count, devices), error);
 }
-
-cl_program CL_API_CALL anycl__program_create_with_il(cl_context context, const void *il, size_t size, cl_int *error)
-{
-    (void)il;
-    (void)size;
-    if (!is_object(context, OBJECT_CONTEXT))
-        return reply_object(NULL, CL_INVALID_CONTEXT, error);
-    anycl__report(context, CL_INVALID_OPERATION, "the device takes no intermediate language");
-    return reply_object(NULL, CL_INVALID_OPERATION, error);
-}

@@ -1,0 +1,161 @@
+/* clCreateProgramWithIL, specialisation constants, and what devices say of SPIR-V. */
+#include "runtime/programs/il.h"
+
+#include "bundle/source/il.h"
+#include "os/path.h"
+#include "runtime/programs/bundles/registry.h"
+#include "runtime/programs/calls.h"
+#include "runtime/programs/recording.h"
+#include "runtime/programs/source/compiler.h"
+
+#include <stdlib.h>
+
+#define IL_VERSIONS(X) X(0) X(1) X(2) X(3) X(4)
+#define IL_EXTENSIONS(X) X(cl_khr_il_program) X(cl_khr_spirv_no_integer_wrap_decoration) X(cl_khr_spirv_linkonce_odr)
+
+static bool has_translator(void)
+{
+    char *path = anycl__path_find_program(IL_TRANSLATOR);
+    bool is_found = path;
+    free(path);
+    return is_found;
+}
+
+static bool has_bundled_il(void)
+{
+    const struct registry *registry = anycl__registry_open();
+    if (!registry)
+        return false;
+    uint32_t flags = 0;
+    for (const struct registered_bundle *listed = registry->first; listed; listed = listed->next)
+        for (uint32_t i = 0; i < listed->bundle.program_count; i++)
+            flags |= listed->bundle.programs[i].flags;
+    anycl__registry_close();
+    return flags & PROGRAM_FROM_IL;
+}
+
+bool anycl__can_build_il(void)
+{
+    return (has_translator() && anycl__compiler_is_present()) || has_bundled_il();
+}
+
+bool anycl__supplies_il(const struct device_profile *device)
+{
+    return device->family == FAMILY_NVIDIA && device->spirv_version == 0;
+}
+
+bool anycl__is_il_query(cl_device_info name)
+{
+    return name == CL_DEVICE_IL_VERSION || name == CL_DEVICE_ILS_WITH_VERSION;
+}
+
+cl_int anycl__reply_il_query(cl_device_info name, struct info_reply reply)
+{
+#define SPACE_AND_NAME(minor) " SPIR-V_1." #minor
+#define VERSIONED(minor) {CL_MAKE_VERSION(1, minor, 0), "SPIR-V"},
+    static const char names[] = IL_VERSIONS(SPACE_AND_NAME);
+    static const cl_name_version versions[] = {IL_VERSIONS(VERSIONED)};
+    bool has_il = anycl__can_build_il();
+    if (name == CL_DEVICE_IL_VERSION)
+        return reply_text(reply, has_il ? names + 1 : "");
+    return reply_bytes(reply, versions, has_il ? sizeof versions : 0);
+}
+
+static cl_int reply_joined(struct bytes first, struct bytes second, struct info_reply reply)
+{
+    struct buffer both = {0};
+    anycl__buffer_append(&both, first.data, first.size);
+    anycl__buffer_append(&both, second.data, second.size);
+    cl_int status = both.failed ? CL_OUT_OF_HOST_MEMORY : reply_bytes(reply, both.data, both.size);
+    anycl__buffer_free(&both);
+    return status;
+}
+
+cl_int anycl__reply_with_il_extensions(const char *list, struct info_reply reply)
+{
+#define SPACE_AND_EXTENSION(name) " " #name
+    static const char names[] = IL_EXTENSIONS(SPACE_AND_EXTENSION);
+    if (!anycl__can_build_il())
+        return reply_text(reply, list);
+    size_t length = strlen(list), skipped = length == 0 || list[length - 1] == ' ';
+    return reply_joined((struct bytes){list, length}, (struct bytes){names + skipped, sizeof names - skipped}, reply);
+}
+
+cl_int anycl__reply_with_versioned_il_extensions(struct bytes list, struct info_reply reply)
+{
+#define VERSIONED_EXTENSION(name) {CL_MAKE_VERSION(1, 0, 0), #name},
+    static const cl_name_version extensions[] = {IL_EXTENSIONS(VERSIONED_EXTENSION)};
+    return reply_joined(list, (struct bytes){extensions, anycl__can_build_il() ? sizeof extensions : 0}, reply);
+}
+
+static cl_int check_supplied(const struct program *program, bool *is_supplied)
+{
+    *is_supplied = program->backend == &anycl__cpu_backend;
+    for (cl_uint i = 0; i < program->device_count && !*is_supplied; i++) {
+        struct device_profile profile;
+        TRY(anycl__profile_device(program->devices[i].id, &profile));
+        *is_supplied = anycl__supplies_il(&profile);
+    }
+    return CL_SUCCESS;
+}
+
+static cl_int take_module(struct program *program, struct bytes il)
+{
+    cl_context listener = listening_context(program->context);
+    REQUIRE(listener, il.data && il.size > 0, CL_INVALID_VALUE, "the SPIR-V module is NULL or empty");
+    const char *problem = anycl__il_read(il, &program->specialized_il);
+    REQUIRE_MEMORY(listener, !program->specialized_il.failed);
+    REQUIRE(listener, !problem, CL_INVALID_VALUE, "the SPIR-V module %s", problem);
+    program->il = (struct bytes){anycl__pool_copy(&program->pool, il.data, il.size), il.size};
+    REQUIRE_MEMORY(listener, program->il.data);
+    return CL_SUCCESS;
+}
+
+static cl_program leave_to_driver(cl_context context, const void *il, size_t size, cl_int *error)
+{
+    if (!anycl__dispatch_of(context)->clCreateProgramWithIL)
+        return reply_object(NULL, CL_INVALID_OPERATION, error);
+    cl_program program = DISPATCH(clCreateProgramWithIL, context, il, size, error);
+    if (program)
+        anycl__record_warning("a driver took a SPIR-V module itself; that can be recorded with ANYCL_DEVICE=cpu");
+    return program;
+}
+
+cl_program CL_API_CALL anycl__program_create_with_il(cl_context context, const void *il, size_t size, cl_int *error)
+{
+    struct program *program = NULL;
+    bool is_supplied = false;
+    cl_int status = anycl__program_create(context, 0, NULL, ORIGIN_SOURCE, &program);
+    if (status == CL_SUCCESS)
+        status = check_supplied(program, &is_supplied);
+    if (status == CL_SUCCESS && is_supplied)
+        status = take_module(program, (struct bytes){il, size});
+    if (program && (status != CL_SUCCESS || !is_supplied))
+        anycl__program_drop(program, APPLICATION_REFERENCE);
+    if (status == CL_SUCCESS && !is_supplied)
+        return leave_to_driver(context, il, size, error);
+    return reply_object(program, status, error);
+}
+
+cl_int CL_API_CALL anycl__program_set_specialization_constant(cl_program handle, cl_uint id, size_t size,
+                                                              const void *value)
+{
+    struct program *program = anycl__program_from_handle(handle);
+    REQUIRE_PROGRAM(program);
+    cl_context listener = listening_context(program->context);
+    REQUIRE(listener, program->il.size > 0, CL_INVALID_PROGRAM, "the program was not made from SPIR-V");
+    REQUIRE(listener, value, CL_INVALID_VALUE, "the constant's value is NULL");
+    anycl__mutex_lock(&program->lock);
+    enum il_constant_status status = anycl__il_specialize(&program->specialized_il, id, (struct bytes){value, size});
+    anycl__mutex_unlock(&program->lock);
+    REQUIRE(listener, status != IL_CONSTANT_UNKNOWN, CL_INVALID_SPEC_ID, "the module has no constant with id %u", id);
+    REQUIRE(listener, status == IL_CONSTANT_SET, CL_INVALID_VALUE, "the size of constant %u is not %zu", id, size);
+    return CL_SUCCESS;
+}
+
+void anycl__program_il_text(struct program *program, struct buffer *text)
+{
+    anycl__mutex_lock(&program->lock);
+    anycl__il_write_text(&program->specialized_il, text);
+    anycl__mutex_unlock(&program->lock);
+}
