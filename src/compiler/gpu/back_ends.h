@@ -29,7 +29,8 @@ bool close_program(LLVMModuleRef module, struct buffer *log);
 /* Links the built-ins and tells them the build options. Fails if the program uses something that is still missing. */
 bool add_builtins(struct gpu_build *build, LLVMModuleRef module, enum builtin_target target);
 
-/* Inlines every function that is not marked `noinline`. `promotion` is the pass that puts variables in registers. */
+/* Inlines every function that is not marked `noinline`, unless that would make a kernel huge. `promotion` is the pass
+ * that puts variables in registers. */
 bool inline_functions(LLVMModuleRef module, const char *promotion, struct buffer *log);
 
 /* -O3 without the last step, which turns tables of pointers into tables of offsets that no GPU back end can read. */

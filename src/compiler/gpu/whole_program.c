@@ -1,5 +1,6 @@
 /* The steps that make clang's module a whole program for a GPU: closed, linked, inlined and without its names. */
 #include "builtins/gpu/options.h"
+#include "compiler/analysis/call_graph.h"
 #include "compiler/gpu/back_ends.h"
 #include "compiler/semantics/semantics.h"
 #include "compiler/support/memory.h"
@@ -148,17 +149,68 @@ void ignore_noinline(LLVMModuleRef module)
     }
 }
 
+static bool is_inlinable(LLVMValueRef function)
+{
+    return !LLVMIsDeclaration(function) && !is_kernel(function) &&
+           !find_attribute(function, LLVMAttributeFunctionIndex, "noinline");
+}
+
+static LLVMValueRef inlinable_callee(LLVMValueRef instruction)
+{
+    LLVMValueRef callee = LLVMIsACallInst(instruction) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
+    return callee && is_inlinable(callee) ? callee : NULL;
+}
+
+/* The format of printf and the immediate operands of assembly, which images are in PTX, may come from any caller. */
+static bool needs_constant(LLVMValueRef instruction)
+{
+    if (strcmp(callee_name(instruction), "printf") == 0)
+        return !LLVMIsConstant(LLVMGetOperand(instruction, 0));
+    if (!LLVMIsACallInst(instruction) || !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+        return false;
+    size_t length;
+    const char *constraints = LLVMGetInlineAsmConstraintString(LLVMGetCalledValue(instruction), &length);
+    return memchr(constraints, 'n', length) || memchr(constraints, 'i', length);
+}
+
+/* A call costs more than on a CPU, since arrays that it is given must leave the registers. */
+static const struct inlining_policy policy = {.largest_inlined = 20000,
+                                              .smallest_kept = 200,
+                                              .least_saving = 2000,
+                                              .inlinable_callee = inlinable_callee,
+                                              .belongs_in_kernel = needs_constant};
+
+static void keep_functions_apart(LLVMValueRef caller)
+{
+    struct pool pool = {0};
+    struct call_graph graph = choose_kept_functions(caller, &policy, &pool);
+    for (unsigned i = 0; i < graph.count; i++) {
+        if (graph.order[i]->is_kept) {
+            remove_attribute(graph.order[i]->llvm, LLVMAttributeFunctionIndex, "alwaysinline");
+            add_attribute(graph.order[i]->llvm, LLVMAttributeFunctionIndex, "noinline", 0);
+        }
+    }
+    anycl__pool_free(&pool);
+}
+
+static bool run_formatted(LLVMModuleRef module, char *passes, struct buffer *log)
+{
+    bool ran = run_passes(module, passes, NULL, log);
+    free(passes);
+    return ran;
+}
+
 bool inline_functions(LLVMModuleRef module, const char *promotion, struct buffer *log)
 {
-    LLVMAttributeRef always = LLVMCreateEnumAttribute(LLVMGetModuleContext(module), attribute_kind("alwaysinline"), 0);
+    if (!run_formatted(module, format_text("function(%s,early-cse,simplifycfg)", promotion), log))
+        return false;
     FOR_EACH_FUNCTION (function, module)
-        if (!LLVMIsDeclaration(function) && !is_kernel(function) &&
-            !LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind("noinline")))
-            LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, always);
-    char *passes =
-        format_text("function(%s,early-cse,simplifycfg),always-inline,globaldce,function(%s)", promotion, promotion);
-    bool inlined = run_passes(module, passes, NULL, log);
-    free(passes);
+        if (!LLVMIsDeclaration(function) && !is_inlinable(function))
+            keep_functions_apart(function);
+    FOR_EACH_FUNCTION (function, module)
+        if (is_inlinable(function))
+            add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+    bool inlined = run_formatted(module, format_text("always-inline,globaldce,function(%s)", promotion), log);
     FOR_EACH_FUNCTION (function, module)
         wrap_signed_arithmetic(function, AFTER_INLINING);
     return inlined;
