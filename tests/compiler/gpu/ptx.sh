@@ -51,6 +51,18 @@ has 'div\.rn\.f32'
 image ptx maths.cl -cl-fast-relaxed-math
 has 'sin\.approx'
 
+echo 'kernel void k(global float4 *x, global int4 *i, global uint *u) { *i = convert_int4(*x); *u = x[1].x; }' >casts.cl
+image ptx casts.cl
+has 'cvt\.rzi\.s32\.f32'
+has 'cvt\.rzi\.u32\.f32'
+lacks 'setp|selp'
+
+# An array that stays in memory is aligned for wide accesses, and is not cleared.
+echo 'kernel void k(global int *x) { int stack[24]; stack[x[0]] = x[1]; x[2] = stack[x[3]]; }' >stack.cl
+image ptx stack.cl
+has '^\.local \.align 16 '
+[ "$(grep -c '^st\.local' image)" = 1 ] || fail "an unset array is cleared"
+
 echo 'kernel void k(global int *x) { x[0] = 1; asm volatile("" ::: "memory"); x[1] = 2; }' >clobber.cl
 image ptx clobber.cl
 lacks membar

@@ -77,6 +77,7 @@ static bool optimize(struct gpu_build *build, LLVMModuleRef module, LLVMTargetMa
     if (!add_builtins(build, module, BUILTINS_PTX) || !inline_functions(module, "sroa", build->log))
         return false;
     visit_instructions(module, fold_required_size, image);
+    align_private_arrays(module);
     raise_unrolling_limits();
     unroll_loops_over_private_arrays(module);
     return run_passes(module, OPTIMIZING_PASSES, machine, build->log) && check_constructors(module, build->log);
@@ -84,11 +85,14 @@ static bool optimize(struct gpu_build *build, LLVMModuleRef module, LLVMTargetMa
 
 static bool lower(struct gpu_build *build, LLVMModuleRef module, LLVMTargetMachineRef machine)
 {
+    if (!clear_arrays_lazily(module, machine, build->log))
+        return false;
     widen_block_copies(module);
     lower_ptx_printf(module);
     if (!link_builtins(module, BUILTINS_PTX, build->log) || !inline_functions(module, "sroa", build->log))
         return false;
     relax_divisions(module, build->options->flags & OPTION_DENORMS_ARE_ZERO);
+    lower_conversions(module);
     lower_memory_orders(module);
     move_tables_to_global_memory(module);
     if (!run_passes(module, "function(early-cse,adce),globaldce", machine, build->log))

@@ -10,11 +10,20 @@ void raise_unrolling_limits(void);
 /* A private array gets registers only if every index is a constant. This asks for the unrolling that brings that. */
 void unroll_loops_over_private_arrays(LLVMModuleRef module);
 
+/* Lets neighbouring elements be loaded and stored together. */
+void align_private_arrays(LLVMModuleRef module);
+
+/* Replaces the clearing of small arrays that stay in memory with a record of what has been written. */
+bool clear_arrays_lazily(LLVMModuleRef module, LLVMTargetMachineRef machine, struct buffer *log);
+
 /* Turns large copies and clearings into calls of new functions, which remain to be inlined. */
 void widen_block_copies(LLVMModuleRef module);
 
 /* Makes division of floats as quick as its stated accuracy allows. */
 void relax_divisions(LLVMModuleRef module, bool flush_denormals);
+
+/* Gives saturating conversions to the one instruction that does them, where LLVM would add three tests. */
+void lower_conversions(LLVMModuleRef module);
 
 /* Turns ordered atomics and fences, which PTX has had only since sm_70, into relaxed ones between memory barriers. */
 void lower_memory_orders(LLVMModuleRef module);
