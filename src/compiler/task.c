@@ -55,6 +55,7 @@ static bool compile_cpu_module(const struct task *task, LLVMModuleRef module, st
                          : flags & REQUEST_OMITTED_BUILDS ? OMITTED_BUILDS
                                                           : ALL_BUILDS,
         .is_for_lone_items = flags & REQUEST_FOR_LONE_ITEMS,
+        .is_for_several_items = flags & REQUEST_FOR_SEVERAL_ITEMS,
         .is_for_few_items = flags & REQUEST_FOR_FEW_ITEMS,
         .report = program->settings->report ? &result->report : NULL,
     };

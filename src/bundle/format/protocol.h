@@ -28,7 +28,8 @@ enum request_flag {
     REQUEST_OMITTED_BUILDS = 1 << 3,    /* it has only the builds that were omitted then */
     REQUEST_FOR_LONE_ITEMS = 1 << 4,    /* only for launches as in ABI_KERNEL_FOR_LONE_ITEMS, so a twin stands alone */
     REQUEST_FOR_FEW_ITEMS = 1 << 5,     /* launches have too few work-items to fill vectors */
-    REQUEST_DRAFT = 1 << 6              /* the time to generate it matters more than its speed */
+    REQUEST_DRAFT = 1 << 6,             /* the time to generate it matters more than its speed */
+    REQUEST_FOR_SEVERAL_ITEMS = 1 << 7  /* launches have under eight work-items for each thread */
 };
 
 struct request_header {

@@ -28,7 +28,7 @@ struct backend {
     uint64_t global_variable_size;
     bool flushes_denormals;
     enum wanted_builds wanted_builds;
-    bool is_for_lone_items, is_for_few_items;
+    bool is_for_lone_items, is_for_several_items, is_for_few_items;
     uint64_t skipped_rules; /* a bit for each enum rule */
     bool failed;            /* the log says why */
 };

@@ -35,6 +35,7 @@ bool cpu_compile(LLVMModuleRef program, const struct cpu_options *options, struc
                                                 .report = options->report,
                                                 .wanted_builds = options->wanted_builds,
                                                 .is_for_lone_items = options->is_for_lone_items,
+                                                .is_for_several_items = options->is_for_several_items,
                                                 .is_for_few_items = options->is_for_few_items,
                                                 .flushes_denormals = options->flush_denormals};
     if (!choose_target(backend, options))

@@ -4,6 +4,7 @@
 
 #include "compiler/cpu/kernel.h"
 #include "compiler/cpu/passes.h"
+#include "compiler/cpu/strategy/candidate.h"
 #include "compiler/front/front.h"
 #include "compiler/library/library.h"
 #include "os/ascii.h"
@@ -164,9 +165,20 @@ static unsigned build_size(const struct kernel_build *build)
     return size;
 }
 
+static void keep_scalar_alternatives(struct kernel *kernel)
+{
+    unsigned count = 1;
+    for (unsigned i = 1; i < kernel->build_count; i++)
+        if (!kernel->builds[i].interleaves)
+            kernel->builds[count++] = kernel->builds[i];
+    kernel->build_count = count;
+}
+
 /* Making the alternatives was cheap. What costs time is LLVM's work on them from here on. */
 void omit_costly_builds(struct backend *backend, struct kernel *kernel)
 {
+    if (backend->is_for_several_items && expects_few_items(kernel->item))
+        keep_scalar_alternatives(kernel);
     unsigned size = 0;
     for (unsigned i = 1; backend->wanted_builds != ALL_BUILDS && i < kernel->build_count; i++)
         size += build_size(&kernel->builds[i]);

@@ -161,14 +161,6 @@ cl_int anycl__kernel_code(cl_kernel kernel, struct loaded_kernel **code)
     return CL_SUCCESS;
 }
 
-uint64_t anycl__largest_group(const struct loaded_kernel *code)
-{
-    if (code->private_memory_per_item == 0 || kernel_has_flag(code, ABI_KERNEL_GROUP_INDEPENDENT))
-        return ABI_MAX_GROUP_SIZE;
-    uint64_t room = DEVICE_PRIVATE_MEMORY_SIZE - smaller(code->private_memory_fixed, DEVICE_PRIVATE_MEMORY_SIZE);
-    return clamped(room / code->private_memory_per_item, 1, ABI_MAX_GROUP_SIZE);
-}
-
 cl_int CL_API_CALL anycl__cpu_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                                        cl_kernel_work_group_info name, size_t capacity, void *value,
                                                        size_t *size)

@@ -31,15 +31,6 @@ void anycl__kernel_release(cl_kernel kernel, uint64_t reference);
 /* The code for any launch, which may take a compiler. */
 cl_int anycl__kernel_code(cl_kernel kernel, struct loaded_kernel **code);
 
-/* The most work-items whose private memory fits, and at least 1. */
-uint64_t anycl__largest_group(const struct loaded_kernel *code);
-
-/* The bytes that an argument takes in the block. */
-static inline size_t argument_size(const struct bundle_argument *argument)
-{
-    return argument->kind == ARGUMENT_VALUE ? argument->size : sizeof(uint64_t);
-}
-
 /* Its own variables and its local arguments, without the padding between them. */
 uint64_t anycl__kernel_local_memory_size(cl_kernel kernel, const struct loaded_kernel *code);
 

@@ -289,7 +289,7 @@ static cl_int submit(const struct enqueue *enqueue, cl_kernel kernel, struct ker
 /* A draft is for a small launch, which must have enough groups for proper code to take over if it is long after all. */
 static enum form_kind form_for(cl_kernel kernel, const struct range_request *range, const struct abi_launch *launch)
 {
-    enum { FEW_ITEMS = 2, MOST_DRAFT_ITEMS = 512, FEWEST_DRAFT_GROUPS = 4 }; /* for each thread */
+    enum { FEW_ITEMS = 2, SEVERAL_ITEMS = 7, MOST_DRAFT_ITEMS = 512, FEWEST_DRAFT_GROUPS = 4 }; /* for each thread */
     uint64_t item_count = volume(launch->global_size), threads = anycl__device_thread_count(), group_size = 1;
     bool has_offset = false;
     for (cl_uint d = 0; d < range->dimension_count; d++) {
@@ -298,7 +298,9 @@ static enum form_kind form_for(cl_kernel kernel, const struct range_request *ran
         has_offset |= launch->global_offset[d] != 0;
     }
     if (group_size == 1 && !has_offset && item_count <= INT32_MAX)
-        return item_count <= FEW_ITEMS * threads ? FORM_FOR_FEW_ITEMS : FORM_FOR_LONE_ITEMS;
+        return item_count <= FEW_ITEMS * threads       ? FORM_FOR_FEW_ITEMS
+               : item_count <= SEVERAL_ITEMS * threads ? FORM_FOR_SEVERAL_ITEMS
+                                                       : FORM_FOR_LONE_ITEMS;
     if (group_size && item_count <= MOST_DRAFT_ITEMS * threads &&
         item_count / group_size >= FEWEST_DRAFT_GROUPS * threads)
         return anycl__deferred_draft_if_cold(kernel->deferred);

@@ -4,7 +4,6 @@
 #include "os/clock.h"
 #include "runtime/core/log.h"
 #include "runtime/cpu/launch/code/prefetch.h"
-#include "runtime/cpu/launch/kernel.h"
 #include "runtime/cpu/objects/arithmetic.h"
 #include "runtime/cpu/objects/device.h"
 
@@ -36,6 +35,7 @@ static void start_kernel(struct deferred_program *program, struct deferred_kerne
     static const uint32_t flags[FORM_COUNT] = {
         [FORM_DRAFT] = REQUEST_DRAFT,
         [FORM_FOR_LONE_ITEMS] = REQUEST_FOR_LONE_ITEMS,
+        [FORM_FOR_SEVERAL_ITEMS] = REQUEST_FOR_LONE_ITEMS | REQUEST_FOR_SEVERAL_ITEMS,
         [FORM_FOR_FEW_ITEMS] = REQUEST_FOR_LONE_ITEMS | REQUEST_FOR_FEW_ITEMS,
     };
     kernel->program = program;

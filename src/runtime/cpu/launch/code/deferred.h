@@ -24,9 +24,10 @@ struct code_slot {
 /* A kernel is generated apart for each kind of launch that it gets. The first two can run every launch. */
 enum form_kind {
     FORM_FOR_ANY_LAUNCH,
-    FORM_DRAFT,          /* scalar code, which is quick to generate, for as long as the kernel has hardly run */
-    FORM_FOR_LONE_ITEMS, /* see ABI_KERNEL_FOR_LONE_ITEMS */
-    FORM_FOR_FEW_ITEMS,  /* the same, and too few to fill vectors */
+    FORM_DRAFT,             /* scalar code, which is quick to generate, for as long as the kernel has hardly run */
+    FORM_FOR_LONE_ITEMS,    /* see ABI_KERNEL_FOR_LONE_ITEMS */
+    FORM_FOR_SEVERAL_ITEMS, /* the same, with under a vector's worth for each thread */
+    FORM_FOR_FEW_ITEMS,     /* the same, and too few to fill vectors */
     FORM_COUNT
 };
 

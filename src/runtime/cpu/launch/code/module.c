@@ -195,3 +195,11 @@ const struct abi_kernel *anycl__module_find_kernel(const struct module *module, 
     }
     return NULL;
 }
+
+uint64_t anycl__largest_group(const struct loaded_kernel *code)
+{
+    if (code->private_memory_per_item == 0 || kernel_has_flag(code, ABI_KERNEL_GROUP_INDEPENDENT))
+        return ABI_MAX_GROUP_SIZE;
+    uint64_t room = DEVICE_PRIVATE_MEMORY_SIZE - smaller(code->private_memory_fixed, DEVICE_PRIVATE_MEMORY_SIZE);
+    return clamped(room / code->private_memory_per_item, 1, ABI_MAX_GROUP_SIZE);
+}

@@ -2,6 +2,7 @@
 #ifndef ANYCL_RUNTIME_CPU_LAUNCH_CODE_MODULE_H
 #define ANYCL_RUNTIME_CPU_LAUNCH_CODE_MODULE_H
 
+#include "bundle/format/bundle.h"
 #include "bundle/kernel_abi.h"
 #include "runtime/cpu/launch/code/elf.h"
 #include "runtime/cpu/launch/code/tuning.h"
@@ -42,6 +43,15 @@ void anycl__kernel_add_build(struct loaded_kernel *kernel, const struct abi_kern
 
 /* NULL if the image has no such kernel. */
 const struct abi_kernel *anycl__module_find_kernel(const struct module *module, const char *name);
+
+/* The most work-items whose private memory fits, and at least 1. */
+uint64_t anycl__largest_group(const struct loaded_kernel *code);
+
+/* The bytes that an argument takes in the block. */
+static inline size_t argument_size(const struct bundle_argument *argument)
+{
+    return argument->kind == ARGUMENT_VALUE ? argument->size : sizeof(uint64_t);
+}
 
 static inline bool kernel_has_flag(const struct loaded_kernel *kernel, enum abi_kernel_flag flag)
 {
