@@ -5,7 +5,7 @@ target_link_libraries(anycl-pack PRIVATE anycl_llvm)
 set_target_properties(anycl-pack PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # Packs BITCODE after running the LLVM pipeline PASSES on it. The remaining arguments are the targets that it serves:
-# CPU, PTX or AMDGPU. An archive that is added earlier overrides those added later, function by function.
+# CPU, PTX, AMDGPU or SPIRV. An archive that is added earlier overrides those added later, function by function.
 function(anycl_add_builtin_bitcode name bitcode passes)
     set(archive ${CMAKE_CURRENT_BINARY_DIR}/${name}.archive)
     add_custom_command(OUTPUT ${archive} COMMAND anycl-pack ${passes} ${bitcode} ${archive}

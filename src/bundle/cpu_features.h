@@ -11,6 +11,10 @@
     X(cl_khr_local_int32_extended_atomics, 1, 0, 0)  \
     X(cl_khr_int64_base_atomics, 1, 0, 0)            \
     X(cl_khr_int64_extended_atomics, 1, 0, 0)        \
+    X(cl_khr_fp16, 1, 0, 0)                          \
+    X(cl_khr_extended_bit_ops, 1, 0, 0)              \
+    X(cl_khr_integer_dot_product, 2, 0, 0)           \
+    X(cl_ext_float_atomics, 1, 0, 0)                 \
     X(cl_khr_fp64, 1, 0, 0)                          \
     X(cl_khr_3d_image_writes, 1, 0, 0)               \
     X(cl_khr_depth_images, 1, 0, 0)                  \
@@ -20,10 +24,30 @@
 /* X(name, major, minor, patch). Kernels cannot see these. */
 #define CPU_API_EXTENSIONS(X) X(cl_khr_icd, 1, 0, 0)
 
+/* X(name): the parts of cl_khr_integer_dot_product and cl_ext_float_atomics. */
+#define CPU_ARITHMETIC_FEATURES(X)                        \
+    X(__opencl_c_integer_dot_product_input_4x8bit)        \
+    X(__opencl_c_integer_dot_product_input_4x8bit_packed) \
+    X(__opencl_c_ext_fp16_global_atomic_load_store)       \
+    X(__opencl_c_ext_fp16_local_atomic_load_store)        \
+    X(__opencl_c_ext_fp16_global_atomic_add)              \
+    X(__opencl_c_ext_fp16_global_atomic_min_max)          \
+    X(__opencl_c_ext_fp16_local_atomic_add)               \
+    X(__opencl_c_ext_fp16_local_atomic_min_max)           \
+    X(__opencl_c_ext_fp32_global_atomic_add)              \
+    X(__opencl_c_ext_fp32_global_atomic_min_max)          \
+    X(__opencl_c_ext_fp32_local_atomic_add)               \
+    X(__opencl_c_ext_fp32_local_atomic_min_max)           \
+    X(__opencl_c_ext_fp64_global_atomic_add)              \
+    X(__opencl_c_ext_fp64_global_atomic_min_max)          \
+    X(__opencl_c_ext_fp64_local_atomic_add)               \
+    X(__opencl_c_ext_fp64_local_atomic_min_max)
+
 /* X(name): the optional features of OpenCL C 3.0. */
 #define CPU_LANGUAGE_FEATURES(X)                 \
     X(__opencl_c_int64)                          \
     X(__opencl_c_fp64)                           \
+    CPU_ARITHMETIC_FEATURES(X)                   \
     X(__opencl_c_images)                         \
     X(__opencl_c_read_write_images)              \
     X(__opencl_c_3d_image_writes)                \

@@ -15,6 +15,7 @@ target_compile_definitions(builtins_test_support PRIVATE _GNU_SOURCE)
 target_link_libraries(builtins_test_support PUBLIC AnyCL::static anycl_test_support m)
 
 anycl_add_test(builtins_math math_test.c math_functions.c LIBRARIES builtins_test_support UNIX)
+anycl_add_test(builtins_halves halves_test.c math_functions.c LIBRARIES builtins_test_support UNIX)
 foreach(name conversions integers memory images)
     anycl_add_test(builtins_${name} ${name}_test.c LIBRARIES builtins_test_support UNIX)
 endforeach()
@@ -33,8 +34,11 @@ foreach(name math conversions)
     anycl_set_test_environment(builtins_${name}_v1 ANYCL_ISA=x86-64-v1)
 endforeach()
 
+add_test(NAME builtins_halves_v1 COMMAND test_builtins_halves 20000)
+anycl_set_test_environment(builtins_halves_v1 ANYCL_ISA=x86-64-v1)
+
 # Vectors of 3 stand for all widths, which share their source. The scalar plan is the quickest to compile.
-foreach(name math conversions integers)
+foreach(name math conversions integers halves)
     add_test(NAME builtins_${name}_vectors COMMAND test_builtins_${name} 2000 3)
     anycl_set_test_environment(builtins_${name}_vectors ANYCL_PLAN=scalar)
 endforeach()

@@ -1,5 +1,6 @@
 #include "builtins/expressions.h"
 
+#include <CL/cl_half.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -8,11 +9,11 @@
 /* Every vector width divides SAMPLE_STEP. */
 enum { SAMPLE_STEP = 48, EXPRESSIONS_PER_KERNEL = 12, SLOT_SIZE = 8 };
 
-const struct type_facts types[TYPE_COUNT] = {
+const struct type_facts types[HALF + 1] = {
     {"char", 8, INT8_MIN, INT8_MAX},    {"uchar", 8, 0, UINT8_MAX},        {"short", 16, INT16_MIN, INT16_MAX},
     {"ushort", 16, 0, UINT16_MAX},      {"int", 32, INT32_MIN, INT32_MAX}, {"uint", 32, 0, UINT32_MAX},
     {"long", 64, INT64_MIN, INT64_MAX}, {"ulong", 64, 0, UINT64_MAX},      {"float", 32, -FLT_MAX, FLT_MAX},
-    {"double", 64, -DBL_MAX, DBL_MAX},
+    {"double", 64, -DBL_MAX, DBL_MAX},  {"half", 16, -65504, 65504},
 };
 
 size_t wanted_samples = 4000;
@@ -36,6 +37,8 @@ static long double load(enum type type, const void *array, size_t index)
     switch (type) {
         FOR_EACH_INTEGER(LOAD)
         LOAD(FLOAT, float)
+    case HALF:
+        return cl_half_to_float(((const cl_half *)array)[index]);
     default:
         return ((const double *)array)[index];
     }
@@ -49,6 +52,9 @@ static long double store(enum type type, void *array, size_t index, long double 
         return ((c_type *)array)[index] = (c_type)(__int128)value;
     switch (type) {
         FOR_EACH_INTEGER(STORE)
+    case HALF:
+        ((cl_half *)array)[index] = cl_half_from_double((double)value, CL_HALF_RTE);
+        return load(HALF, array, index);
     case FLOAT:
         return ((float *)array)[index] = (float)value;
     default:
@@ -60,6 +66,7 @@ long double random_value(enum type type)
 {
     union {
         uint64_t bits;
+        cl_half as_half;
         float as_float;
         double as_double;
     } value = {random_bits()};
@@ -96,6 +103,7 @@ void add_expression(struct batch *batch, enum type type, const char *format, ...
 
 static void write_prelude(FILE *source, const struct batch *batch)
 {
+    fputs("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n", source);
     if (vector_width == 1)
         fputs("#define WIDE(name) name\n#define LOAD(i, p) (p)[i]\n#define STORE(v, i, p) (p)[i] = (v)\n", source);
     else

@@ -6,7 +6,8 @@
 
 #include <stdbool.h>
 
-enum type { CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG, FLOAT, DOUBLE, TYPE_COUNT };
+enum type { CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG, FLOAT, DOUBLE, HALF };
+#define TYPE_COUNT HALF /* halves have a test of their own */
 
 struct type_facts {
     const char *name;
@@ -14,7 +15,7 @@ struct type_facts {
     long double lowest, highest;
 };
 
-extern const struct type_facts types[TYPE_COUNT];
+extern const struct type_facts types[HALF + 1];
 
 /* n is an int, whatever the type of the others. */
 struct operands {

@@ -91,12 +91,15 @@ static bool calls(LLVMValueRef caller, LLVMValueRef callee)
 /* LLVM would turn any other intrinsic into a call of the C library, at least on x86-64-v1. */
 static void check_import(LLVMModuleRef module, LLVMValueRef function)
 {
-    static const char *const everywhere[] = {
-        "__anycl_",         "llvm.abs.",  "llvm.assume",      "llvm.copysign.", "llvm.ct",      "llvm.fabs.",
-        "llvm.fmuladd.",    "llvm.fshl.", "llvm.is.fpclass.", "llvm.lifetime.", "llvm.maxnum.", "llvm.minnum.",
-        "llvm.sadd.",       "llvm.smax.", "llvm.smin.",       "llvm.sqrt.",     "llvm.ssub.",   "llvm.uadd.",
-        "llvm.umax.",       "llvm.umin.", "llvm.umul.",       "llvm.usub.",     "llvm.memcpy.", "llvm.fptosi.sat.",
-        "llvm.fptoui.sat.", NULL};
+    static const char *const everywhere[] = {"__anycl_",         "llvm.abs.",        "llvm.assume",
+                                             "llvm.copysign.",   "llvm.ct",          "llvm.fabs.",
+                                             "llvm.fmuladd.",    "llvm.fshl.",       "llvm.is.fpclass.",
+                                             "llvm.lifetime.",   "llvm.maxnum.",     "llvm.minnum.",
+                                             "llvm.sadd.",       "llvm.smax.",       "llvm.smin.",
+                                             "llvm.sqrt.",       "llvm.ssub.",       "llvm.uadd.",
+                                             "llvm.umax.",       "llvm.umin.",       "llvm.umul.",
+                                             "llvm.usub.",       "llvm.memcpy.",     "llvm.fptosi.sat.",
+                                             "llvm.fptoui.sat.", "llvm.bitreverse.", NULL};
     static const char *const fused[] = {"llvm.fma.", NULL};
     static const char *const rounding[] = {"llvm.floor.", "llvm.ceil.", "llvm.trunc.", "llvm.roundeven.", NULL};
     const char *name = value_name(function);

@@ -1,24 +1,6 @@
 /* The atomic functions of OpenCL C 2.0. An order is nearly always a literal, so the choice among orders folds away.
  * Every operation has the widest scope. */
-#include "builtins/overloads.h"
-
-/* Defines `name` and the forms of name_explicit. The statements after `arguments` see `order`. */
-#define WITH_ORDER(result, name, parameters, arguments, ...)                                \
-    BUILTIN result name##_explicit(LIST parameters, memory_order order)                     \
-    {                                                                                       \
-        __VA_ARGS__;                                                                        \
-    }                                                                                       \
-    BUILTIN result name##_explicit(LIST parameters, memory_order order, memory_scope scope) \
-    {                                                                                       \
-        return name##_explicit(LIST arguments, order);                                      \
-    }                                                                                       \
-    BUILTIN result name(LIST parameters)                                                    \
-    {                                                                                       \
-        return name##_explicit(LIST arguments, memory_order_seq_cst);                       \
-    }
-
-#define OBJECT(space, type) volatile space atomic_##type *object
-#define PLAIN(space, type) ((space type *)object)
+#include "builtins/atomics.h"
 
 #define FETCH(name, space, type, operand_type)                                                            \
     WITH_ORDER(type, atomic_fetch_##name, (OBJECT(space, type), operand_type operand), (object, operand), \

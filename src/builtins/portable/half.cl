@@ -1,8 +1,9 @@
-/* Loads and stores of halves. They convert with integer and float arithmetic, since x86-64 has no instruction for it
- * before v3, and none that rounds a double or takes a direction. No step is subnormal, so flushing changes nothing. */
+/* Loads and stores of halves. The back end converts floats, rounding to nearest. No CPU level has an instruction that
+ * rounds a double or takes a direction, so that is arithmetic. No step is subnormal, so flushing changes nothing. */
 #ifndef BODY
 #include "builtins/half.h"
 
+#define binary16n JOIN(binary16x, WIDTH) /* `half` is a type of values only with its extension */
 #define ALIGNED_WIDTH (WIDTH == 3 ? 4 : WIDTH)
 #define LOAD_BITS(pointer) BY_SHAPE(*(pointer), JOIN(vload, N)(0, pointer))
 #define STORE_BITS(bits, pointer) BY_SHAPE(*(pointer) = (bits), JOIN(vstore, N)(bits, 0, pointer))
@@ -32,13 +33,11 @@
 #else
 
 #if IS_SINGLE
+typedef _Float16 binary16n BY_SHAPE(, __attribute__((ext_vector_type(WIDTH))));
+
 BUILTIN floatn __from_half(ushortn half_bits)
 {
-    const int rebias = (127 - 15) << 23;
-    intn bits = CONVERT(intn, AS(shortn, half_bits)), digits = (bits & 0x7fff) << 13;
-    floatn normal = AS(floatn, digits + (digits < 0x7c00 << 13 ? (intn)rebias : 2 * rebias));
-    floatn subnormal = AS(floatn, digits + rebias + (1 << 23)) - 0x1p-14f;
-    return AS(floatn, AS(intn, digits < 0x400 << 13 ? subnormal : normal) | (bits & INT_MIN));
+    return CONVERT(floatn, AS(binary16n, half_bits));
 }
 
 LOADS(global)
@@ -51,6 +50,8 @@ LOADS(generic)
  * the largest half rounds as 65520 does. */
 BUILTIN ushortn __to_half(realn x, enum rounding rounding)
 {
+    if (IS_SINGLE && rounding == TO_NEAREST)
+        return AS(ushortn, CONVERT(binary16n, x));
     realn a = at_most(magnitude(x), (real)65520), unit = REAL(BITS(at_least(a, (real)0x1p-14f)) & BITS(INFINITY));
     realn shift = unit * (FIRST_WHOLE / 1024), sum = a + shift, nearest = sum - shift;
     bitsn bits = ((BITS(unit) - BITS(0x1p-14f)) >> (FRACTION_BITS - 10)) + (BITS(sum) - BITS(shift));

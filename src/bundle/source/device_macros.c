@@ -64,11 +64,31 @@ static bool has_own_feature(const char *name, uint32_t version)
            (version >= 300 || !fits_a_pattern("__opencl_c_fp64 __opencl_c_3d_image_writes ", name, length));
 }
 
+/* clang has the functions of some only from 2.0 on. */
+static bool has_own_extension(const char *name, uint32_t version)
+{
+    static const char newer[] = "cl_khr_extended_bit_ops cl_khr_integer_dot_product cl_ext_float_atomics ";
+    return fits_a_pattern(CPU_LANGUAGE_EXTENSIONS(EXTENSION_NAME), name, strlen(name)) &&
+           (version >= 200 || !fits_a_pattern(newer, name, strlen(name)));
+}
+
+bool anycl__is_newer_than_first_bundles(const char *name)
+{
+    static const char first[] =
+        "cl_khr_byte_addressable_store cl_khr_global_int32_* cl_khr_local_int32_* cl_khr_int64_* cl_khr_fp64 "
+        "cl_khr_3d_image_writes cl_khr_depth_images cl_khr_image2d_from_buffer cl_ext_cxx_for_opencl __opencl_c_int64 "
+        "__opencl_c_fp64 __opencl_c_images __opencl_c_read_write_images __opencl_c_3d_image_writes __opencl_c_atomic_* "
+        "__opencl_c_generic_address_space __opencl_c_program_scope_global_variables "
+        "__opencl_c_work_group_collective_functions ";
+    enum macro_kind kind = anycl__macro_kind(name, strlen(name));
+    return (kind == MACRO_EXTENSION || kind == MACRO_FEATURE) && !fits_a_pattern(first, name, strlen(name));
+}
+
 uint32_t anycl__own_macro_value(const char *name, enum language language)
 {
     switch (anycl__macro_kind(name, strlen(name))) {
     case MACRO_EXTENSION:
-        return fits_a_pattern(CPU_LANGUAGE_EXTENSIONS(EXTENSION_NAME), name, strlen(name));
+        return has_own_extension(name, anycl__language_version(language));
     case MACRO_FEATURE:
         return has_own_feature(name, anycl__language_version(language));
     case MACRO_LANGUAGE_VERSION:

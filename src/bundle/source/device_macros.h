@@ -28,6 +28,10 @@ enum macro_kind anycl__macro_kind(const char *name, size_t length);
 /* What AnyCL's compiler gives a macro for the CPU device, or 0. */
 uint32_t anycl__own_macro_value(const char *name, enum language language);
 
+/* Whether it names an extension or feature that the compiler of the first bundles, which list no assumptions, lacked.
+ */
+bool anycl__is_newer_than_first_bundles(const char *name);
+
 /* Appends what of a tidy text can affect its code, a line for each directive: no comments, no pragmas that only allow
  * or advise, no #error or #warning, and no conditions that guard nothing else. */
 void anycl__text_code(struct bytes text, struct buffer *code);

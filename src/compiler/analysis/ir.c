@@ -137,6 +137,11 @@ bool has_kind(LLVMTypeRef type, LLVMTypeKind kind)
     return LLVMGetTypeKind(type) == kind;
 }
 
+bool is_half(LLVMTypeRef type)
+{
+    return has_kind(has_kind(type, LLVMVectorTypeKind) ? LLVMGetElementType(type) : type, LLVMHalfTypeKind);
+}
+
 unsigned bit_width(LLVMTypeRef scalar)
 {
     switch (LLVMGetTypeKind(scalar)) {

@@ -72,6 +72,7 @@ unsigned argument_alignment(LLVMValueRef call, unsigned index);
 
 LLVMTargetDataRef layout_of(LLVMValueRef instruction);
 bool has_kind(LLVMTypeRef type, LLVMTypeKind kind);
+bool is_half(LLVMTypeRef type); /* or a vector of halves */
 
 /* The width of an integer, float or pointer. */
 unsigned bit_width(LLVMTypeRef scalar);

@@ -52,7 +52,7 @@ static bool is_only_called(LLVMValueRef function)
 static bool needs_library(LLVMTypeRef type)
 {
     LLVMTypeKind kind = LLVMGetTypeKind(has_kind(type, LLVMVectorTypeKind) ? LLVMGetElementType(type) : type);
-    return kind == LLVMHalfTypeKind || kind == LLVMBFloatTypeKind || kind == LLVMFP128TypeKind;
+    return kind == LLVMBFloatTypeKind || kind == LLVMFP128TypeKind;
 }
 
 static bool is_doubtful(LLVMValueRef instruction)

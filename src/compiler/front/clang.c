@@ -100,6 +100,11 @@ static const struct {
     uint32_t feature;
 } feature_names[] = {
     {"fp64", FEATURE_DOUBLE},
+    {"fp16", FEATURE_HALF},
+    {"dot_product", ARITHMETIC_EXTENSIONS},
+    {"bit_ops", ARITHMETIC_EXTENSIONS},
+    {"float_atomics", ARITHMETIC_EXTENSIONS},
+    {"__opencl_c_ext_fp", ARITHMETIC_EXTENSIONS},
     {"image", FEATURE_IMAGES},
     {"cl_khr_int64", FEATURE_INT64_ATOMICS},
     {"generic_address_space", FEATURE_GENERIC_ADDRESS_SPACE},
@@ -133,6 +138,14 @@ static bool is_absent(const char *name, uint32_t absent_features)
 {
     for (size_t i = 0; i < COUNT_OF(feature_names); i++)
         if ((absent_features & feature_names[i].feature) && strstr(name, feature_names[i].text))
+            return true;
+    return false;
+}
+
+bool assumes_feature(const struct bundle_image *image, uint32_t features)
+{
+    for (uint32_t i = 0; i < image->assumption_count; i++)
+        if (image->assumptions[i].least > 0 && is_absent(image->assumptions[i].macro, features))
             return true;
     return false;
 }

@@ -127,17 +127,17 @@ static LLVMModuleRef compile(struct source *source, const struct front_target *t
     return module;
 }
 
-/* For source that names `double` unconditionally. Its literals are floats, as they are on a device without doubles. */
-static LLVMModuleRef compile_and_drop_doubles(struct source *source, const struct front_target *target,
-                                              LLVMContextRef context, struct buffer *log)
+/* For source that names these types unconditionally. Its literals are floats on a device without doubles. */
+static LLVMModuleRef compile_and_drop(struct source *source, const struct front_target *target, uint32_t types,
+                                      LLVMContextRef context, struct buffer *log)
 {
-    struct front_target with_doubles = *target;
-    with_doubles.absent_features &= ~(uint32_t)FEATURE_DOUBLE;
+    struct front_target with_types = *target;
+    with_types.absent_features &= ~types;
     uint32_t flags = source->options.flags;
-    source->options.flags |= OPTION_SINGLE_PRECISION_CONSTANT;
-    LLVMModuleRef module = compile(source, &with_doubles, context, log);
+    source->options.flags |= types & FEATURE_DOUBLE ? OPTION_SINGLE_PRECISION_CONSTANT : 0;
+    LLVMModuleRef module = compile(source, &with_types, context, log);
     source->options.flags = flags;
-    if (module && !remove_double_kernels(module, log)) {
+    if (module && types && !remove_kernels_with(module, types, log)) {
         LLVMDisposeModule(module);
         return NULL;
     }
@@ -147,15 +147,20 @@ static LLVMModuleRef compile_and_drop_doubles(struct source *source, const struc
 LLVMModuleRef front_compile(struct source *source, const struct front_target *target, LLVMContextRef context,
                             struct buffer *log)
 {
-    if (!(target->absent_features & FEATURE_DOUBLE))
-        return compile(source, target, context, log);
+    static const uint32_t attempts[] = {0, FEATURE_DOUBLE, FEATURE_HALF, FEATURE_DOUBLE | FEATURE_HALF};
+    const uint32_t absent = target->absent_features & (FEATURE_DOUBLE | FEATURE_HALF);
     bool no_warnings = source->no_warnings;
-    source->no_warnings = true; /* or there would be one for each literal without a suffix */
-    struct buffer first_log = {0};
-    LLVMModuleRef module = compile(source, target, context, &first_log);
-    if (!module)
-        module = compile_and_drop_doubles(source, target, context, log);
+    source->no_warnings |= absent & FEATURE_DOUBLE; /* or there would be one for each literal without a suffix */
+    LLVMModuleRef module = NULL;
+    for (size_t i = 0; i < COUNT_OF(attempts) && !module; i++) {
+        if (attempts[i] & ~absent)
+            continue;
+        struct buffer messages = {0};
+        module = compile_and_drop(source, target, attempts[i], context, attempts[i] == absent ? log : &messages);
+        if (module)
+            anycl__buffer_append(log, buffer_contents(&messages), messages.size);
+        anycl__buffer_free(&messages);
+    }
     source->no_warnings = no_warnings;
-    anycl__buffer_free(&first_log);
     return module;
 }

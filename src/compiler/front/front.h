@@ -10,13 +10,16 @@
 /* A program's text, headers and options: see source.h. */
 struct source;
 
+/* Among absent features: integer dot products, bit operations and float atomics, which no image needs of a device. */
+enum { ARITHMETIC_EXTENSIONS = 1 << 30 };
+
 /* The front end states the language, the user's options and the CPU device's features less those that are absent. */
 struct front_target {
     const char *triple;
     const char *cpu;          /* or NULL */
     uint32_t absent_features; /* enum device_feature */
     /* NULL, or more arguments for `clang -cc1`, ending with NULL. They come after the front end's own and before the
-     * user's, so "-cl-ext=+cl_khr_fp16,-cl_khr_depth_images", "-D", "-U" and "-target-feature" all take effect. */
+     * user's, so "-cl-ext=-cl_khr_depth_images", "-D", "-U" and "-target-feature" all take effect. */
     const char *const *arguments;
 };
 
@@ -26,7 +29,7 @@ extern const struct front_target front_cpu_target;
 /* Returns a module in `context` as clang makes it for -O2 before any pass has run, or NULL. Messages go to `log`.
  * Kernels have a kernel calling convention and the kernel_arg_* metadata, and built-ins are declared under the
  * names that libclc has for the triple, in C++ too. Only kernels have external linkage.
- * Without FEATURE_DOUBLE, kernels that need it are left out. */
+ * Without FEATURE_DOUBLE or FEATURE_HALF, kernels that need it are left out. */
 LLVMModuleRef front_compile(struct source *source, const struct front_target *target, LLVMContextRef context,
                             struct buffer *log);
 
@@ -39,13 +42,19 @@ LLVMModuleRef front_read_module(const struct buffer *bitcode, LLVMContextRef con
 void find_assumptions(const struct source *source, const struct front_target *target, struct pool *pool,
                       struct bundle_image *image);
 
+/* Whether the code depends on a macro of one of these features being defined. */
+bool assumes_feature(const struct bundle_image *image, uint32_t features);
+
 bool is_kernel(LLVMValueRef function);
 
 /* Whether every kernel is within the limit on its size. */
 bool check_kernel_sizes(LLVMModuleRef module, struct buffer *log);
 
-/* Removes the kernels that can reach a double, through any function or variable, and whatever is then unused. */
-bool remove_double_kernels(LLVMModuleRef module, struct buffer *log);
+/* FEATURE_DOUBLE and FEATURE_HALF, if a kernel can reach such a value through any function or variable. */
+uint32_t find_optional_types(LLVMValueRef kernel);
+
+/* Removes the kernels that have one of these types, and whatever is then unused. */
+bool remove_kernels_with(LLVMModuleRef module, uint32_t types, struct buffer *log);
 
 /* Sets the image's kernels from a module of front_compile, in the module's order. The result points into `pool`. */
 void read_signatures(LLVMModuleRef module, bool with_argument_info, struct pool *pool, struct bundle_image *image);

@@ -24,10 +24,12 @@ bool is_gpu_target(const char *name)
 LLVMModuleRef read_program(struct gpu_build *build, const struct front_target *target, LLVMContextRef context,
                            struct bundle_image *image)
 {
-    LLVMModuleRef module = front_compile(build->source, target, context, build->log);
+    struct front_target seen = *target;
+    seen.absent_features |= build->hidden_features;
+    LLVMModuleRef module = front_compile(build->source, &seen, context, build->log);
     if (module) {
         read_signatures(module, build->options->flags & OPTION_KERNEL_ARG_INFO, build->pool, image);
-        find_assumptions(build->source, target, build->pool, image);
+        find_assumptions(build->source, &seen, build->pool, image);
     }
     return module;
 }
@@ -51,13 +53,42 @@ const char *qualifier_names(const struct bundle_argument *argument)
     return qualifiers[argument->type_qualifiers % COUNT_OF(qualifiers)];
 }
 
+static bool is_for_nvidia(const struct gpu_build *build)
+{
+    return strcmp(build->target, "ptx") == 0 || is_nvidia_processor(build->target);
+}
+
 static bool run_back_end(struct gpu_build *build, LLVMContextRef context)
 {
     if (strcmp(build->target, "spirv") == 0)
         return source_is_il(build->source) ? deliver_given_module(build, context) : compile_for_spirv(build, context);
-    if (strcmp(build->target, "ptx") == 0 || is_nvidia_processor(build->target))
+    if (is_for_nvidia(build))
         return compile_for_nvidia(build, context);
     return compile_for_amd(build, context);
+}
+
+/* Source that asks for extensions which the driver does not list matches only an image that was built without them.
+ * Its host lays out data by that list too, so an image without halves replaces the others if it has every kernel. */
+static void add_images_as_driver_sees(struct gpu_build *build, LLVMContextRef context)
+{
+    uint32_t unlisted = ARITHMETIC_EXTENSIONS | (is_for_nvidia(build) ? FEATURE_HALF : 0);
+    if (!assumes_feature(&build->images[0], unlisted))
+        return;
+    size_t count = build->image_count;
+    struct buffer *log = build->log, ignored = {0};
+    build->log = &ignored;
+    build->hidden_features = unlisted;
+    run_back_end(build, context);
+    build->hidden_features = 0;
+    build->log = log;
+    anycl__buffer_free(&ignored);
+    if (build->image_count > count && build->images[count].kernel_count == 0)
+        build->image_count = count;
+    if (build->image_count > count && assumes_feature(&build->images[0], unlisted & FEATURE_HALF) &&
+        build->images[count].kernel_count >= build->images[0].kernel_count) {
+        build->image_count -= count;
+        memmove(build->images, build->images + count, build->image_count * sizeof *build->images);
+    }
 }
 
 bool gpu_compile(struct gpu_build *build)
@@ -65,6 +96,8 @@ bool gpu_compile(struct gpu_build *build)
     LLVMContextRef context = create_context(build->log);
     LLVMContextSetDiscardValueNames(context, true);
     bool compiled = run_back_end(build, context);
+    if (compiled)
+        add_images_as_driver_sees(build, context);
     dispose_context(context); /* and the modules in it */
     if (!compiled)
         build->image_count = 0;

@@ -48,14 +48,17 @@ LLVMValueRef build_saturated_conversion(LLVMBuilderRef builder, LLVMValueRef rea
                            LLVMBuildCast(builder, is_signed ? LLVMFPToSI : LLVMFPToUI, real, type, ""), greatest, "");
 }
 
-/* No back end has the intrinsic for `long long`. */
+/* No back end has the intrinsic for `long long`. A half cannot hold the ends of an integer's range. */
 static void saturate_conversion(LLVMBuilderRef builder, LLVMValueRef conversion, bool is_signed)
 {
     LLVMValueRef real = LLVMGetOperand(conversion, 0);
     LLVMTypeRef type = LLVMTypeOf(conversion);
+    bool is_widened = is_half(LLVMTypeOf(real));
+    if (is_widened)
+        real = LLVMBuildFPExt(builder, real, type_like(type, LLVMFloatTypeInContext(LLVMGetTypeContext(type))), "");
     if (bit_width(component_type(type, 0)) > 64)
         replace_instruction(conversion, build_saturated_conversion(builder, real, type, is_signed));
-    else if (!LLVMIsACallInst(conversion))
+    else if (is_widened || !LLVMIsACallInst(conversion))
         replace_instruction(conversion, call_intrinsic(builder, is_signed ? "llvm.fptosi.sat" : "llvm.fptoui.sat",
                                                        (LLVMTypeRef[]){type, LLVMTypeOf(real), NULL}, &real));
 }

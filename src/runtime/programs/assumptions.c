@@ -132,7 +132,8 @@ static void work_out_assumptions(struct check *check, const struct build_options
     struct bundle_assumption *list = (void *)assumptions.list.data;
     bool lacks_doubles = image->kind == IMAGE_SPIRV && !(check->translation->profile.features & FEATURE_DOUBLE);
     for (size_t i = 0; i < assumptions.list.size / sizeof *list; i++)
-        if (lacks_doubles && !(image->needs & FEATURE_DOUBLE) && ends_with(list[i].macro, "_fp64"))
+        if (anycl__is_newer_than_first_bundles(list[i].macro) ||
+            (lacks_doubles && !(image->needs & FEATURE_DOUBLE) && ends_with(list[i].macro, "_fp64")))
             list[i].least = list[i].most = 0;
     anycl__give_assumptions(&assumptions, image);
 }

@@ -32,8 +32,8 @@ static void only_uses_that_can_change_the_code_count(void **state)
         "#ifdef cl_khr_fp64\n # pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#elif defined cl_amd_fp64\n"
         "#if __OPENCL_VERSION__ < 120 /* old */\n#pragma unroll\n#endif\n\n#else\n#error it's absent\n#endif",
         "");
-    assert_assumes("#ifdef cl_khr_fp16\n#pragma OPENCL FP_CONTRACT OFF\n#endif", "cl_khr_fp16 0 0;");
-    assert_assumes("#ifdef cl_khr_\\\nfp16\n#else\nint x;\n#endif", "cl_khr_fp16 0 0;");
+    assert_assumes("#ifdef cl_khr_fp16\n#pragma OPENCL FP_CONTRACT OFF\n#endif", "cl_khr_fp16 1 -1;");
+    assert_assumes("#ifdef cl_khr_\\\nfp16\n#else\nint x;\n#endif", "cl_khr_fp16 1 -1;");
     assert_assumes("#if A\nint x;\n#elif defined(__AVX2__)\n#endif\n#define B __IMAGE_SUPPORT__",
                    "__IMAGE_SUPPORT__ 1 1;");
 }

@@ -5,7 +5,9 @@ source "$(dirname "$0")/common.sh"
 need spirv-val
 
 features=-all
-for name in cl_khr_{fp64,3d_image_writes,depth_images,{global_int32,local_int32,int64}_{base,extended}_atomics} \
+for name in cl_khr_{fp16,fp64,extended_bit_ops,integer_dot_product,3d_image_writes,depth_images,{global_int32,local_int32,int64}_{base,extended}_atomics} \
+    cl_ext_float_atomics __opencl_c_integer_dot_product_input_4x8bit{,_packed} \
+    __opencl_c_ext_fp{16,32,64}_{global,local}_atomic_{add,min_max} __opencl_c_ext_fp16_{global,local}_atomic_load_store \
     __opencl_c_{int64,fp64,images,read_write_images,3d_image_writes,generic_address_space} \
     __opencl_c_{atomic_order_acq_rel,atomic_order_seq_cst,atomic_scope_device,work_group_collective_functions}; do
     features+=,+$name

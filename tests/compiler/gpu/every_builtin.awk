@@ -1,7 +1,10 @@
 # Turns clang's preprocessed opencl-c.h into kernels that call every built-in function, with arguments from memory.
 # Declarations that match the variable `skip` are left out.
 
-BEGIN { calls = 0 }
+BEGIN {
+    calls = 0
+    print "#pragma OPENCL EXTENSION cl_khr_fp16 : enable"
+}
 
 function declare_argument(type, name) {
     if (type ~ /image[123]d|sampler_t/) {
@@ -24,7 +27,7 @@ function finish_kernel() {
 function add_call(result, name, list,    count, types, i, call) {
     count = list == "void" ? 0 : split(list, types, / *, */)
     for (i = 1; i <= count; i++) {
-        if (types[i] ~ /(\* *|(_t|[0-9]|int|long|float|double|char|short|order|scope|flags) +)[A-Za-z_0-9]+$/)
+        if (types[i] ~ /(\* *|(_t|[0-9]|int|long|half|float|double|char|short|order|scope|flags) +)[A-Za-z_0-9]+$/)
             sub(/[A-Za-z_0-9]+$/, "", types[i]) # the parameter's name
         call = call (i > 1 ? ", " : "") declare_argument(types[i], "handle" i)
     }
@@ -36,6 +39,11 @@ function add_call(result, name, list,    count, types, i, call) {
     body = body "    " call ";\n"
     if (++calls == 50 || parameters != "")
         finish_kernel()
+}
+
+/overloadable/ {
+    while ($0 !~ /; *$/ && (getline rest) > 0)
+        $0 = $0 " " rest
 }
 
 /overloadable/ && (skip == "" || $0 !~ skip) {

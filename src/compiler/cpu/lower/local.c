@@ -92,6 +92,8 @@ LLVMValueRef build_atomic_operation(struct backend *backend, LLVMAtomicRMWBinOp 
         return LLVMBuildAdd(backend->builder, old, operand, "");
     case LLVMAtomicRMWBinOpSub:
         return LLVMBuildSub(backend->builder, old, operand, "");
+    case LLVMAtomicRMWBinOpFAdd:
+        return LLVMBuildFAdd(backend->builder, old, operand, "");
     case LLVMAtomicRMWBinOpAnd:
         return LLVMBuildAnd(backend->builder, old, operand, "");
     case LLVMAtomicRMWBinOpOr:

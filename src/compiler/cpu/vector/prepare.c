@@ -31,7 +31,8 @@ const struct cfg *prepare_region(struct backend *backend, LLVMValueRef function)
 static bool is_scalar(LLVMTypeRef type)
 {
     return has_kind(type, LLVMPointerTypeKind) || has_kind(type, LLVMFloatTypeKind) ||
-           has_kind(type, LLVMDoubleTypeKind) || has_kind(type, LLVMIntegerTypeKind);
+           has_kind(type, LLVMDoubleTypeKind) || has_kind(type, LLVMIntegerTypeKind) ||
+           has_kind(type, LLVMHalfTypeKind);
 }
 
 static bool consists_of_scalars(LLVMTypeRef type)

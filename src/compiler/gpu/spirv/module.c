@@ -135,6 +135,7 @@ void decorate(struct writer *writer, struct words words)
 void require_capability(struct writer *writer, SpvCapability capability)
 {
     static const uint32_t features[] = {
+        [SpvCapabilityFloat16] = FEATURE_HALF,
         [SpvCapabilityFloat64] = FEATURE_DOUBLE,
         [SpvCapabilityImageBasic] = FEATURE_IMAGES,
         [SpvCapabilityInt64Atomics] = FEATURE_INT64_ATOMICS,

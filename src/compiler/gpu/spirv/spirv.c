@@ -2,6 +2,7 @@
  * bring no type or operation that OpenCL C lacks. LLVM's own SPIR-V back end is not used: it must guess what each
  * pointer points to, and writes invalid modules where it guesses wrong. */
 #include "compiler/gpu/spirv/writer.h"
+#include "compiler/support/memory.h"
 
 #define TRIPLE "spirv64-unknown-unknown"
 enum { SPIRV_VERSION = 100 };
@@ -18,8 +19,8 @@ static bool simplify(LLVMModuleRef module, struct buffer *log)
     LLVMTargetMachineRef machine = create_target_machine(TRIPLE, "", "", LLVMCodeGenLevelDefault, log);
     if (!machine)
         return false;
-    bool simplified = close_program(module, log) && inline_functions(module, "mem2reg", log) &&
-                      run_passes(module, simplifying_passes, machine, log);
+    bool simplified = close_program(module, log) && link_builtins(module, BUILTINS_SPIRV, log) &&
+                      inline_functions(module, "mem2reg", log) && run_passes(module, simplifying_passes, machine, log);
     if (simplified && LLVMGetNamedGlobal(module, "llvm.global_ctors"))
         simplified = run_passes(module, "globalopt", machine, log) && check_constructors(module, log);
     simplified =
@@ -36,6 +37,9 @@ static bool add_module(struct gpu_build *build, LLVMModuleRef module, struct bun
     address_flexible_arrays(module);
     struct writer writer = {.module = module, .options = build->options, .log = build->log};
     struct buffer code = {0};
+    FOR_EACH_FUNCTION (function, module)
+        if (is_kernel(function) && (find_optional_types(function) & FEATURE_HALF))
+            require_capability(&writer, SpvCapabilityFloat16);
     write_functions(&writer, image);
     bool written = finish_module(&writer, &code);
     image->needs = writer.needs;
@@ -58,15 +62,19 @@ static bool compile_without(struct gpu_build *build, uint32_t absent_features, L
 
 bool compile_for_spirv(struct gpu_build *build, LLVMContextRef context)
 {
+    static const uint32_t omissions[] = {FEATURE_HALF, FEATURE_DOUBLE, FEATURE_HALF | FEATURE_DOUBLE};
+    size_t first = build->image_count;
     if (!compile_without(build, build->absent_features, context))
         return false;
-    if (build->images[0].needs & FEATURE_DOUBLE) {
-        /* A program may well be for devices with doubles alone, so a failure here is no news. */
-        struct buffer *log = build->log, ignored = {0};
-        build->log = &ignored;
-        compile_without(build, build->absent_features | FEATURE_DOUBLE, context);
-        build->log = log;
-        anycl__buffer_free(&ignored);
-    }
+    uint32_t wanted =
+        build->images[first].needs | (assumes_feature(&build->images[first], FEATURE_HALF) ? FEATURE_HALF : 0);
+    /* A program may well be for devices with these types alone, so a failure here is no news. */
+    struct buffer *log = build->log, ignored = {0};
+    build->log = &ignored;
+    for (size_t i = 0; i < COUNT_OF(omissions); i++)
+        if ((wanted & omissions[i]) == omissions[i])
+            compile_without(build, build->absent_features | omissions[i], context);
+    build->log = log;
+    anycl__buffer_free(&ignored);
     return true;
 }

@@ -16,6 +16,16 @@
     (CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_ORDER_SEQ_CST | \
      CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES)
 
+/* Debian 12's headers lack cl_ext_float_atomics. */
+#ifndef CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT
+#define CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT 0x4231
+#define CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT 0x4232
+#define CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT 0x4233
+#endif
+
+/* Three bits for global memory and three for local: loads and stores, addition, and minima and maxima. */
+#define FLOAT_ATOMIC_CAPABILITIES (7 | 7 << 16)
+
 #define SVM_CAPABILITIES                                                                                     \
     (CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | \
      CL_DEVICE_SVM_ATOMICS)
@@ -25,6 +35,7 @@
 
 static const cl_name_version language_versions[] = {CPU_LANGUAGE_VERSIONS(LANGUAGE_VERSION)};
 static const cl_name_version language_features[] = {CPU_LANGUAGE_FEATURES(LANGUAGE_FEATURE)};
+static const cl_device_integer_dot_product_acceleration_properties_khr dot_product_acceleration[1] = {{CL_FALSE}};
 static const size_t max_item_sizes[3] = {ABI_MAX_GROUP_SIZE, ABI_MAX_GROUP_SIZE, ABI_MAX_GROUP_SIZE};
 
 cl_uint anycl__device_vector_width(cl_uint element_size)

@@ -218,7 +218,7 @@ static void describe_device(struct device_profile *profile)
 {
     *profile = (struct device_profile){.family = FAMILY_BUILT_IN,
                                        .name = "the built-in device",
-                                       .features = FEATURE_ALL & ~FEATURE_HALF,
+                                       .features = FEATURE_ALL,
                                        .version = 300,
                                        .has_compiler = true,
                                        .knows_cpp = true};

@@ -1,4 +1,4 @@
-/* Finds which kernels involve doubles, by searching all that each can reach. */
+/* Finds which kernels involve doubles or halves, by searching all that each can reach. */
 #include "compiler/front/front.h"
 
 #include "compiler/analysis/ir.h"
@@ -11,7 +11,7 @@ struct search {
     struct hash_index seen; /* values and types */
     LLVMValueRef *pending;
     size_t pending_count;
-    bool found;
+    uint32_t found;
 };
 
 static bool is_first_sight(struct search *search, const void *thing)
@@ -25,7 +25,7 @@ static bool is_first_sight(struct search *search, const void *thing)
 static void search_type(struct search *search, LLVMTypeRef type)
 {
     LLVMTypeKind kind = LLVMGetTypeKind(type);
-    search->found |= kind == LLVMDoubleTypeKind;
+    search->found |= kind == LLVMDoubleTypeKind ? FEATURE_DOUBLE : kind == LLVMHalfTypeKind ? FEATURE_HALF : 0;
     unsigned count = LLVMGetNumContainedTypes(type);
     if (!count || !is_first_sight(search, type))
         return;
@@ -45,12 +45,14 @@ static void search_operands(struct search *search, LLVMValueRef user)
     }
 }
 
+/* Every device can point to halves. */
 static void search_instruction(struct search *search, LLVMValueRef instruction)
 {
     search_type(search, LLVMTypeOf(instruction));
     if (LLVMIsAAllocaInst(instruction))
         search_type(search, LLVMGetAllocatedType(instruction));
-    else if (LLVMIsAGetElementPtrInst(instruction))
+    else if (LLVMIsAGetElementPtrInst(instruction) &&
+             !has_kind(LLVMGetGEPSourceElementType(instruction), LLVMHalfTypeKind))
         search_type(search, LLVMGetGEPSourceElementType(instruction));
     search_operands(search, instruction);
 }
@@ -65,21 +67,21 @@ static void search_constant(struct search *search, LLVMValueRef constant)
         search_instruction(search, instruction);
 }
 
-static bool reaches_double(LLVMValueRef kernel)
+uint32_t find_optional_types(LLVMValueRef kernel)
 {
     struct search search = {0};
     APPEND(search.pending, search.pending_count, kernel);
-    for (size_t i = 0; i < search.pending_count && !search.found; i++)
+    for (size_t i = 0; i < search.pending_count; i++)
         search_constant(&search, search.pending[i]);
     free(search.pending);
     anycl__hash_index_free(&search.seen);
     return search.found;
 }
 
-bool remove_double_kernels(LLVMModuleRef module, struct buffer *log)
+bool remove_kernels_with(LLVMModuleRef module, uint32_t types, struct buffer *log)
 {
     FOR_EACH_FUNCTION (function, module)
-        if (is_kernel(function) && reaches_double(function))
+        if (is_kernel(function) && (find_optional_types(function) & types))
             LLVMSetLinkage(function, LLVMInternalLinkage);
     return run_passes(module, "globaldce", NULL, log);
 }

@@ -1,0 +1,77 @@
+/*!
+[config]
+name: bit-fields
+build_options: -cl-std=CL3.0
+
+[test]
+name: of_uchar
+kernel_name: of_uchar
+global_size: 70 0 0
+arg_in: 0 buffer uchar[2] 0xb6 0x59
+arg_in: 1 buffer uint[140] repeat 0 0 8 0 0 8 1 7 3 4 7 1 2 3
+arg_out: 2 buffer uchar[280] repeat 0xb6 0x0 0x0 0x6d 0xb6 0x0 0x0 0x7d 0x59 0xb6 0xb6 0x6d 0xb2 0x5b 0xdb 0xed \
+ 0xce 0x6 0x6 0xad 0xb6 0x1 0xff 0x8d 0xa6 0x5 0xfd 0x2d
+arg_out: 3 buffer uchar[280] repeat 0xb6 0x0 0x0 0x6d 0xb6 0x0 0x0 0x7d 0x59 0xb6 0xb6 0x6d 0xb2 0x5b 0xdb 0xed \
+ 0xce 0x6 0x6 0xad 0xb6 0x1 0xff 0x8d 0xa6 0x5 0xfd 0x2d
+
+[test]
+name: of_ushort
+kernel_name: of_ushort
+global_size: 70 0 0
+arg_in: 0 buffer ushort[2] 0xb2b6 0xcd59
+arg_in: 1 buffer uint[140] repeat 0 0 16 0 0 16 1 15 3 4 15 1 2 3
+arg_out: 2 buffer ushort[280] repeat 0xb2b6 0x0 0x0 0x6d4d 0xb2b6 0x0 0x0 0x654d 0xcd59 0xb2b6 0xb2b6 0x6d4d \
+ 0x9ab2 0x595b 0xd95b 0xed4d 0xb2ce 0x6 0x6 0xad4d 0xb2b6 0x1 0xffff 0x9d4d 0xb2a6 0x5 0xfffd 0x2d4d
+arg_out: 3 buffer ushort[280] repeat 0xb2b6 0x0 0x0 0x6d4d 0xb2b6 0x0 0x0 0x654d 0xcd59 0xb2b6 0xb2b6 0x6d4d \
+ 0x9ab2 0x595b 0xd95b 0xed4d 0xb2ce 0x6 0x6 0xad4d 0xb2b6 0x1 0xffff 0x9d4d 0xb2a6 0x5 0xfffd 0x2d4d
+
+[test]
+name: of_uint
+kernel_name: of_uint
+global_size: 70 0 0
+arg_in: 0 buffer uint[2] 0xf65432b6 0x89abcd59
+arg_in: 1 buffer uint[140] repeat 0 0 32 0 0 32 1 31 3 4 31 1 2 3
+arg_out: 2 buffer uint[280] repeat 0xf65432b6 0x0 0x0 0x6d4c2a6f 0xf65432b6 0x0 0x0 0x694c2a6f 0x89abcd59 \
+ 0xf65432b6 0xf65432b6 0x6d4c2a6f 0x13579ab2 0x7b2a195b 0xfb2a195b 0xed4c2a6f 0xf65432ce 0x6 0x6 0xad4c2a6f \
+ 0xf65432b6 0x1 0xffffffff 0x954c2a6f 0xf65432a6 0x5 0xfffffffd 0x2d4c2a6f
+arg_out: 3 buffer uint[280] repeat 0xf65432b6 0x0 0x0 0x6d4c2a6f 0xf65432b6 0x0 0x0 0x694c2a6f 0x89abcd59 \
+ 0xf65432b6 0xf65432b6 0x6d4c2a6f 0x13579ab2 0x7b2a195b 0xfb2a195b 0xed4c2a6f 0xf65432ce 0x6 0x6 0xad4c2a6f \
+ 0xf65432b6 0x1 0xffffffff 0x954c2a6f 0xf65432a6 0x5 0xfffffffd 0x2d4c2a6f
+
+[test]
+name: of_ulong
+kernel_name: of_ulong
+global_size: 70 0 0
+arg_in: 0 buffer ulong[2] 0xfedcba98765432b6 0x123456789abcd59
+arg_in: 1 buffer uint[140] repeat 0 0 64 0 0 64 1 63 3 4 63 1 2 3
+arg_out: 2 buffer ulong[280] repeat 0xfedcba98765432b6 0x0 0x0 0x6d4c2a6e195d3b7f 0xfedcba98765432b6 0x0 0x0 \
+ 0x6f4c2a6e195d3b7f 0x123456789abcd59 0xfedcba98765432b6 0xfedcba98765432b6 0x6d4c2a6e195d3b7f 0x2468acf13579ab2 \
+ 0x7f6e5d4c3b2a195b 0xff6e5d4c3b2a195b 0xed4c2a6e195d3b7f 0xfedcba98765432ce 0x6 0x6 0xad4c2a6e195d3b7f \
+ 0xfedcba98765432b6 0x1 0xffffffffffffffff 0x914c2a6e195d3b7f 0xfedcba98765432a6 0x5 0xfffffffffffffffd \
+ 0x2d4c2a6e195d3b7f
+arg_out: 3 buffer ulong[280] repeat 0xfedcba98765432b6 0x0 0x0 0x6d4c2a6e195d3b7f 0xfedcba98765432b6 0x0 0x0 \
+ 0x6f4c2a6e195d3b7f 0x123456789abcd59 0xfedcba98765432b6 0xfedcba98765432b6 0x6d4c2a6e195d3b7f 0x2468acf13579ab2 \
+ 0x7f6e5d4c3b2a195b 0xff6e5d4c3b2a195b 0xed4c2a6e195d3b7f 0xfedcba98765432ce 0x6 0x6 0xad4c2a6e195d3b7f \
+ 0xfedcba98765432b6 0x1 0xffffffffffffffff 0x914c2a6e195d3b7f 0xfedcba98765432a6 0x5 0xfffffffffffffffd \
+ 0x2d4c2a6e195d3b7f
+!*/
+#define FIELDS(type)                                                                                       \
+    kernel void of_u##type(global u##type *in, global uint2 *fields, global u##type##4 *scalars,           \
+                           global u##type##4 *lanes)                                                       \
+    {                                                                                                      \
+        size_t i = get_global_id(0);                                                                       \
+        uint offset = fields[i].x, count = fields[i].y;                                                    \
+        u##type x = in[0], y = in[1], changed = x ^ offset;                                                \
+        scalars[i] = (u##type##4)(bitfield_insert(x, y, offset, count),                                    \
+                                  bitfield_extract_unsigned(x, offset, count),                             \
+                                  bitfield_extract_signed(x, offset, count), bit_reverse(changed));        \
+        type##3 xs = (type)x, ys = (type)y;                                                                \
+        lanes[i] = (u##type##4)(bitfield_insert(xs, ys, offset, count).x,                                  \
+                                bitfield_extract_unsigned(xs, offset, count).y,                            \
+                                bitfield_extract_signed(xs, offset, count).z, bit_reverse((type##3)changed).z); \
+    }
+
+FIELDS(char)
+FIELDS(short)
+FIELDS(int)
+FIELDS(long)
