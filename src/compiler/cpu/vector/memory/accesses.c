@@ -62,6 +62,26 @@ static LLVMValueRef test_butterfly(struct move *move)
     return LLVMBuildIsNull(builder, LLVMBuildAnd(builder, first_of(widener, counting), low_bits, ""), "");
 }
 
+/* The value of the part's first active lane. `strays` gains the active lanes that have another. */
+static LLVMValueRef build_common_value(struct widener *widener, LLVMValueRef values, unsigned part, LLVMValueRef *strays)
+{
+    struct backend *backend = widener->backend;
+    LLVMBuilderRef builder = widener->builder;
+    LLVMValueRef lane = constant_of(backend->i64, 0), active = widener->mask.parts[part];
+    if (active) {
+        active = LLVMBuildFreeze(builder, mask_to_condition(widener, active), "");
+        LLVMValueRef bits = LLVMBuildBitCast(builder, active, LLVMIntTypeInContext(backend->context, widener->width), "");
+        bits = LLVMBuildOr(builder, LLVMBuildZExt(builder, bits, backend->i64, ""),
+                           constant_of(backend->i64, (int64_t)(UINT64_C(1) << (widener->width - 1))), "");
+        lane = build_intrinsic(backend, "llvm.cttz", (LLVMTypeRef[]){backend->i64, NULL},
+                               (LLVMValueRef[]){bits, constant_of(backend->i1, 1)});
+    }
+    LLVMValueRef common = LLVMBuildExtractElement(builder, values, lane, "");
+    LLVMValueRef differs = LLVMBuildICmp(builder, LLVMIntNE, values, build_splat(widener, common), "");
+    *strays = LLVMBuildOr(builder, *strays, active ? LLVMBuildAnd(builder, differs, active, "") : differs, "");
+    return common;
+}
+
 static LLVMValueRef test_pointers(struct move *move)
 {
     struct widener *widener = move->widener;
@@ -69,10 +89,8 @@ static LLVMValueRef test_pointers(struct move *move)
     LLVMValueRef strays = LLVMConstNull(wide_type(widener, widener->backend->i1));
     FOR_EACH_PART (part, widener) {
         LLVMValueRef pointers = LLVMBuildFreeze(builder, vector_of(widener, access_pointer(move->access), 0, part), "");
-        move->firsts[part] = build_component(widener, pointers, 0);
-        LLVMValueRef wanted = build_offset(widener->backend, move->firsts[part],
-                                           lane_numbers(widener, widener->backend->i64, 0, move->plan->stride));
-        strays = LLVMBuildOr(builder, strays, LLVMBuildICmp(builder, LLVMIntNE, pointers, wanted, ""), "");
+        pointers = build_offset(widener->backend, pointers, lane_numbers(widener, widener->backend->i64, 0, -move->plan->stride));
+        move->firsts[part] = build_common_value(widener, pointers, part, &strays);
     }
     return build_none(widener, strays);
 }
@@ -86,15 +104,14 @@ static LLVMValueRef test_pattern(struct move *move)
     if (!address->base)
         return test_pointers(move);
     LLVMTypeRef type = LLVMTypeOf(address->index);
-    LLVMValueRef faults = LLVMConstNull(wide_type(widener, type)), has_room = constant_of(widener->backend->i1, 1);
+    LLVMValueRef strays = LLVMConstNull(wide_type(widener, widener->backend->i1)), has_room = constant_of(widener->backend->i1, 1);
     FOR_EACH_PART (part, widener) {
         LLVMValueRef indices = LLVMBuildFreeze(builder, vector_of(widener, address->index, 0, part), ""),
                      steps[MOST_LANES];
         for (unsigned i = 0; i < widener->width; i++)
             steps[i] = constant_of(type, (int64_t)(pattern->steps[i] * pattern->spacing));
         indices = LLVMBuildSub(builder, indices, LLVMConstVector(steps, widener->width), "");
-        LLVMValueRef lowest = build_component(widener, indices, 0);
-        faults = LLVMBuildOr(builder, faults, LLVMBuildXor(builder, indices, build_splat(widener, lowest), ""), "");
+        LLVMValueRef lowest = build_common_value(widener, indices, part, &strays);
         LLVMValueRef highest =
             LLVMBuildAdd(builder, lowest, constant_of(type, (int64_t)((pattern->length - 1) * pattern->spacing)), "");
         has_room =
@@ -102,7 +119,7 @@ static LLVMValueRef test_pattern(struct move *move)
                          LLVMBuildICmp(builder, address->is_signed ? LLVMIntSLE : LLVMIntULE, lowest, highest, ""), "");
         move->firsts[part] = build_indexed_address(widener, address, lowest);
     }
-    return LLVMBuildAnd(builder, has_room, build_none(widener, LLVMBuildIsNotNull(builder, faults, "")), "");
+    return LLVMBuildAnd(builder, has_room, build_none(widener, strays), "");
 }
 
 static LLVMValueRef test_guards(struct move *move)
