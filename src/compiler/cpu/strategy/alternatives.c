@@ -2,6 +2,7 @@
  * time. Each pass here adds one if it sees a reason, in the order of passes.def, until there are MOST_BUILDS. */
 #include "compiler/cpu/passes.h"
 #include "compiler/cpu/strategy/candidate.h"
+#include "compiler/cpu/vector/memory/plan.h"
 #include "compiler/cpu/vector/vector.h"
 
 /* In instructions of the first build's vector code. */
@@ -109,6 +110,39 @@ void add_crosswise_build(struct backend *backend, struct kernel *kernel)
     if (is_small(kernel) && other && count_widened(other, 1) &&
         (best->build.dimension || best_cost(other) < allowance * best_cost(best)))
         add_build(kernel, build_vector(backend, other, 1, false));
+}
+
+/* Without mask registers, only loads under a mask use the instruction. */
+static bool usually_gathers(struct backend *backend, const struct region_choice *choice)
+{
+    const struct shapes *shapes = choice->shapes;
+    struct map plans = plan_accesses(backend, shapes, choice->width, backend->pool);
+    FOR_EACH_IN_FUNCTION (access, shapes->cfg->function) {
+        const struct access_plan *plan = map_get(&plans, access);
+        if (!plan || plan->usual != ACCESS_ANYWHERE || plan->record.used_count * plan->record.unit > sizeof(uint64_t))
+            continue;
+        const struct node *node = node_of(shapes->schedule, cfg_block_of(shapes->cfg, access));
+        if (node->reached && (backend->plan->has_mask_registers || (LLVMIsALoadInst(access) && !is_convergent(shapes->schedule, node))))
+            return true;
+    }
+    return false;
+}
+
+/* What a gather instruction costs depends on the processor and even on its microcode, which no level tells. This build
+ * moves each lane on its own instead, whenever all of them are active. */
+void add_gatherless_build(struct backend *backend, struct kernel *kernel)
+{
+    const struct candidate *best = kernel->best;
+    bool gathers = false;
+    if (!backend->plan->has_gathers || widened_size(kernel) == 0 || !is_small(kernel))
+        return;
+    for (const struct region_choice *choice = best->regions; choice < best->regions + best->build.region_count; choice++)
+        gathers = gathers || (is_worth_widening(choice, 1) && usually_gathers(backend, choice));
+    if (!gathers)
+        return;
+    backend->avoids_gathers = true;
+    add_build(kernel, build_vector(backend, best, 1, false));
+    backend->avoids_gathers = false;
 }
 
 /* Regions with loops get twice as many vectors in flight. */

@@ -128,7 +128,7 @@ static bool has_instruction(const struct move *move)
     const struct cpu_target *plan = move->widener->backend->plan;
     if (!(move->is_store ? plan->has_mask_registers : plan->has_gathers))
         return false;
-    return move->mask || (plan->has_mask_registers && !has_stride(move) &&
+    return move->mask || (plan->has_mask_registers && !avoids_instruction(move) && !has_stride(move) &&
                           !has_scalar_lanes(move->widener, access_pointer(move->access)));
 }
 

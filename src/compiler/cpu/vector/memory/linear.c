@@ -180,7 +180,7 @@ void move_under_mask(struct move move)
     bool has_mask_registers = widener->backend->plan->has_mask_registers;
     bool is_mask_cheap = move.method == ACCESS_CONTIGUOUS
                              ? is_forgiving(&move) || (move.is_store ? has_mask_registers : can_mask(&move))
-                             : move.method == ACCESS_ANYWHERE && (has_mask_registers || !move.is_store);
+                             : move.method == ACCESS_ANYWHERE && !avoids_instruction(&move) && (has_mask_registers || !move.is_store);
     if (!widener->mask.parts[0] || is_mask_cheap) {
         move_parts(move, widener->mask);
         return;

@@ -35,6 +35,11 @@ static inline bool has_stride(const struct move *move)
     return move->method <= ACCESS_STRIDED;
 }
 
+static inline bool avoids_instruction(const struct move *move)
+{
+    return move->widener->backend->avoids_gathers && move->plan->usual == ACCESS_ANYWHERE;
+}
+
 /* These take the vectors of all parts, one part after another, and apply the block's mask. */
 unsigned result_count(const struct move *move);
 void move_uniform(const struct move *move);        /* linear.c */

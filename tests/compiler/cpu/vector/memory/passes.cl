@@ -77,6 +77,9 @@ kernel void table(constant int *entries, global int *values)
 
 // after widen for x86-64-v4 without choose-parts,streaming, in anywhere.unmasked:
 //   1 llvm.masked.gather.v16f32
+// after try-without-gathers for x86-64-v4 without choose-parts,streaming, in anywhere.unmasked.:
+//   0 llvm.masked.gather
+//   16 = load float, ptr addrspace\(1\)
 kernel void anywhere(global const float *in, global const int *places, global float *out)
 {
     out[get_global_id(0)] = exp(in[places[get_global_id(0)]]);
