@@ -15,3 +15,18 @@ void relax_alignment(struct backend *backend, LLVMValueRef function)
             LLVMSetAlignment(access, needed);
     }
 }
+
+/* LLVM aligns the stack for spills only in a function that has a frame pointer. Otherwise most spills of wide vectors
+ * straddle two cache lines, and one that straddles two pages makes its loop several times slower. */
+void align_spills(struct backend *backend, LLVMValueRef function)
+{
+    enum { STACK_ALIGNMENT = 16 };
+    FOR_EACH_IN_FUNCTION (instruction, function) {
+        LLVMTypeRef type = LLVMTypeOf(instruction);
+        if (8 * STACK_ALIGNMENT < backend->target->vector_bits && has_kind(type, LLVMVectorTypeKind) &&
+            size_of(backend, type) > STACK_ALIGNMENT) {
+            LLVMAddTargetDependentFunctionAttr(function, "frame-pointer", "all");
+            return;
+        }
+    }
+}
