@@ -79,3 +79,12 @@ struct range range_of(LLVMValueRef value)
 {
     return find_range(value, 0);
 }
+
+bool keeps_low_bits(LLVMValueRef value)
+{
+    int64_t amount = 0;
+    LLVMOpcode opcode = opcode_of(value);
+    return opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMAnd || opcode == LLVMOr ||
+           opcode == LLVMXor ||
+           (opcode == LLVMShl && constant_integer(LLVMGetOperand(value, 1), &amount) && amount >= 0 && amount < 32);
+}

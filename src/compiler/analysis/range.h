@@ -12,4 +12,7 @@ struct range {
 /* Of the value as an unsigned number, wherever it is not poison. It has at most 64 bits. */
 struct range range_of(LLVMValueRef value);
 
+/* Whether the low 32 bits of an operation's result follow from those of its two operands. */
+bool keeps_low_bits(LLVMValueRef value);
+
 #endif

@@ -1,6 +1,7 @@
 /* Ids are 64 bits wide, and most kernels keep the low half. Left alone, LLVM does their arithmetic in 64 bits with
  * shifts and masks, which hides it from the vectoriser; here it becomes 32-bit arithmetic on ITEM_NARROW_GLOBAL_ID.
  * A global id that is spelled as in CUDA, from the group's id and size, is recognised too. */
+#include "compiler/analysis/range.h"
 #include "compiler/cpu/lower/item.h"
 #include "compiler/cpu/passes.h"
 
@@ -45,15 +46,6 @@ static void recognize_global_id(struct backend *backend, const struct item *item
         replace_instruction(sum, LLVMBuildTrunc(backend->builder, id, LLVMTypeOf(sum), ""));
         return;
     }
-}
-
-static bool keeps_low_bits(LLVMValueRef value)
-{
-    int64_t amount = 0;
-    LLVMOpcode opcode = opcode_of(value);
-    return opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMAnd || opcode == LLVMOr ||
-           opcode == LLVMXor ||
-           (opcode == LLVMShl && constant_integer(LLVMGetOperand(value, 1), &amount) && amount >= 0 && amount < 32);
 }
 
 static bool derives_from_global_id(const struct item *item, LLVMValueRef value, unsigned depth)

@@ -122,7 +122,8 @@ static bool usually_gathers(struct backend *backend, const struct region_choice 
         if (!plan || plan->usual != ACCESS_ANYWHERE || plan->record.used_count * plan->record.unit > sizeof(uint64_t))
             continue;
         const struct node *node = node_of(shapes->schedule, cfg_block_of(shapes->cfg, access));
-        if (node->reached && (backend->plan->has_mask_registers || (LLVMIsALoadInst(access) && !is_convergent(shapes->schedule, node))))
+        if (node->reached &&
+            (backend->plan->has_mask_registers || (LLVMIsALoadInst(access) && !is_convergent(shapes->schedule, node))))
             return true;
     }
     return false;
@@ -136,7 +137,8 @@ void add_gatherless_build(struct backend *backend, struct kernel *kernel)
     bool gathers = false;
     if (!backend->plan->has_gathers || widened_size(kernel) == 0 || !is_small(kernel))
         return;
-    for (const struct region_choice *choice = best->regions; choice < best->regions + best->build.region_count; choice++)
+    for (const struct region_choice *choice = best->regions; choice < best->regions + best->build.region_count;
+         choice++)
         gathers = gathers || (is_worth_widening(choice, 1) && usually_gathers(backend, choice));
     if (!gathers)
         return;

@@ -74,6 +74,12 @@ void join_region_edge_steps(struct backend *backend, struct region_choice *choic
         choice->single = analyse_region(backend, choice, word_lanes(backend), SPECULATE_GIVE_UP);
 }
 
+void narrow_region_lanes(struct backend *backend, struct region_choice *choice)
+{
+    if (narrow_lanes(backend, choice->single))
+        choice->single = analyse_region(backend, choice, word_lanes(backend), SPECULATE_GIVE_UP);
+}
+
 static void judge_one_part(struct backend *backend, struct region_choice *choice)
 {
     if (choice->single->cfg != choice->cfg || choice->single->request.lanes != choice->width)

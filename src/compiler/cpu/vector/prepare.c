@@ -1,9 +1,37 @@
 /* What a region must be like before it can be widened. */
+#include "bundle/kernel_abi.h"
 #include "compiler/analysis/address.h"
 #include "compiler/cpu/copy.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/lower/waiting.h"
 #include "compiler/cpu/vector/vector.h"
+
+/* Whether all that is done with the pointer is to access memory, at most a short way from it. */
+static bool is_only_accessed(LLVMValueRef pointer, bool may_step)
+{
+    FOR_EACH_USE (use, pointer) {
+        LLVMValueRef user = LLVMGetUser(use);
+        int64_t distance = 0;
+        if ((access_pointer(user) != pointer || (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == pointer)) &&
+            !(may_step && LLVMIsAGetElementPtrInst(user) && constant_distance(pointer, user, &distance) &&
+              distance >= -ABI_MEMORY_SLACK && distance <= ABI_MEMORY_SLACK && is_only_accessed(user, false)))
+            return false;
+    }
+    return true;
+}
+
+/* LLVM makes two steps of tile[i - 1], and forgets that they stay in bounds. The first still ends within the slack. */
+static void restore_local_bounds(LLVMValueRef function)
+{
+    FOR_EACH_IN_FUNCTION (gep, function) {
+        if (!LLVMIsAGetElementPtrInst(gep) || address_space_of(gep) != SPACE_LOCAL || data_operand_count(gep) != 2)
+            continue;
+        LLVMValueRef base = LLVMGetOperand(gep, 0);
+        if ((LLVMIsAArgument(base) || (LLVMIsAGetElementPtrInst(base) && LLVMIsInBounds(base))) &&
+            is_only_accessed(gep, true))
+            LLVMGEPSetNoWrapFlags(gep, LLVMGEPGetNoWrapFlags(gep) | LLVMGEPFlagInBounds | LLVMGEPFlagNUSW);
+    }
+}
 
 /* An index into local memory is small, so that either extension of it gives the same, and needs no guard. */
 static void narrow_local_indices(struct backend *backend, LLVMValueRef function)
@@ -22,6 +50,7 @@ static void narrow_local_indices(struct backend *backend, LLVMValueRef function)
 const struct cfg *prepare_region(struct backend *backend, LLVMValueRef function)
 {
     LLVMValueRef copy = copy_function(backend, function);
+    restore_local_bounds(copy);
     narrow_local_indices(backend, copy);
     optimize_function(backend, copy, "scalarizer,early-cse,adce,simplifycfg");
     normalize_control_flow(backend, copy);

@@ -11,6 +11,10 @@ const struct cfg *prepare_region(struct backend *backend, LLVMValueRef function)
  * whether there were any. */
 bool outline_retry_loops(struct backend *backend, LLVMValueRef function);
 
+/* Computes 32 bits of the varying 64-bit values whose upper half does not matter. Returns whether there were any,
+ * which outdates the shapes. */
+bool narrow_lanes(struct backend *backend, const struct shapes *shapes);
+
 /* Unrolls the loops in which each work-item walks along a row of its own, so that its accesses form groups. Returns the
  * most turns that one now takes at once. If that is not 1, the function has a new graph. */
 unsigned unroll_row_walks(struct backend *backend, const struct shapes *shapes, unsigned width,

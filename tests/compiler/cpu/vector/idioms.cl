@@ -283,6 +283,18 @@ KERNEL(local_matrix)
     out[i] = in[i + 1] % 4 ? tile[other % 16][other / 16].x : tile[other % 16][other / 16].y * 3;
 }
 
+/* Only some lanes load, and the others' elements lie beyond the input. */
+KERNEL(partly_readable)
+{
+    IDS;
+    int whole = 0;
+    if (i < 5 * a + b)
+        whole = LAST(uchar, 5 * a + b)[i] + vload3(i, LAST(ushort, 3 * (5 * a + b))).z + LAST(uint4, 5 * a + b)[i].w;
+    if (i >= 3 * b && in[i] % 3)
+        whole += ((global const uchar *)in)[i - 3 * b] + ((global const uint2 *)in)[i - 3 * b].y;
+    OUT(uchar)[i] = whole >> 1;
+}
+
 KERNEL(shared_pairs) { IDS; global const uchar *bytes = LAST(uchar, (count + 1) & ~1); out[i] = bytes[i & ~1] - bytes[(i & ~1) + 1]; }
 
 /* Buffers that are only counted in, or only written. */

@@ -70,3 +70,12 @@ kernel void two_calls(global float *values, int count)
     stir(state + 1, count);
     values[get_global_id(0)] = state[9];
 }
+
+// after widen for x86-64-v3, in narrowed.unmasked:
+//   0 (mul|and) <8 x i64>
+//   + mul <8 x i32>
+kernel void narrowed(global float *out, local float *tree, long step, uint bit)
+{
+    size_t id = get_global_id(0);
+    out[id] = exp(tree[step * (2 * get_local_id(0) + 1) - 1]) * (id & bit ? 2 : 3);
+}

@@ -63,14 +63,16 @@ static LLVMValueRef test_butterfly(struct move *move)
 }
 
 /* The value of the part's first active lane. `strays` gains the active lanes that have another. */
-static LLVMValueRef build_common_value(struct widener *widener, LLVMValueRef values, unsigned part, LLVMValueRef *strays)
+static LLVMValueRef build_common_value(struct widener *widener, LLVMValueRef values, unsigned part,
+                                       LLVMValueRef *strays)
 {
     struct backend *backend = widener->backend;
     LLVMBuilderRef builder = widener->builder;
     LLVMValueRef lane = constant_of(backend->i64, 0), active = widener->mask.parts[part];
     if (active) {
         active = LLVMBuildFreeze(builder, mask_to_condition(widener, active), "");
-        LLVMValueRef bits = LLVMBuildBitCast(builder, active, LLVMIntTypeInContext(backend->context, widener->width), "");
+        LLVMValueRef bits =
+            LLVMBuildBitCast(builder, active, LLVMIntTypeInContext(backend->context, widener->width), "");
         bits = LLVMBuildOr(builder, LLVMBuildZExt(builder, bits, backend->i64, ""),
                            constant_of(backend->i64, (int64_t)(UINT64_C(1) << (widener->width - 1))), "");
         lane = build_intrinsic(backend, "llvm.cttz", (LLVMTypeRef[]){backend->i64, NULL},
@@ -89,7 +91,8 @@ static LLVMValueRef test_pointers(struct move *move)
     LLVMValueRef strays = LLVMConstNull(wide_type(widener, widener->backend->i1));
     FOR_EACH_PART (part, widener) {
         LLVMValueRef pointers = LLVMBuildFreeze(builder, vector_of(widener, access_pointer(move->access), 0, part), "");
-        pointers = build_offset(widener->backend, pointers, lane_numbers(widener, widener->backend->i64, 0, -move->plan->stride));
+        pointers = build_offset(widener->backend, pointers,
+                                lane_numbers(widener, widener->backend->i64, 0, -move->plan->stride));
         move->firsts[part] = build_common_value(widener, pointers, part, &strays);
     }
     return build_none(widener, strays);
@@ -104,7 +107,8 @@ static LLVMValueRef test_pattern(struct move *move)
     if (!address->base)
         return test_pointers(move);
     LLVMTypeRef type = LLVMTypeOf(address->index);
-    LLVMValueRef strays = LLVMConstNull(wide_type(widener, widener->backend->i1)), has_room = constant_of(widener->backend->i1, 1);
+    LLVMValueRef strays = LLVMConstNull(wide_type(widener, widener->backend->i1)),
+                 has_room = constant_of(widener->backend->i1, 1);
     FOR_EACH_PART (part, widener) {
         LLVMValueRef indices = LLVMBuildFreeze(builder, vector_of(widener, address->index, 0, part), ""),
                      steps[MOST_LANES];

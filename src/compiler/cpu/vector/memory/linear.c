@@ -1,4 +1,5 @@
 /* Moves whose address is linear with a short stride move whole vectors. The rest are left to gather.c. */
+#include "bundle/kernel_abi.h"
 #include "compiler/cpu/vector/memory/move.h"
 
 /* Whether inactive lanes may touch the memory. */
@@ -154,9 +155,33 @@ static void move_part(const struct move *move)
     }
 }
 
+/* Without AVX-512, narrowing several vectors at once takes a quarter of the shuffles. Returns false if the parts are
+ * not all narrowed words. */
+static bool store_narrowed_parts(const struct move *move)
+{
+    struct widener *widener = move->widener;
+    LLVMValueRef words[MOST_PARTS];
+    if (!move->is_store || move->method != ACCESS_CONTIGUOUS || move->plan->test > TEST_GUARDS ||
+        move->plan->stride < 0 || move->record->length > 1 || widener->parts == 1 ||
+        widener->backend->plan->has_mask_registers || may_stream(move))
+        return false;
+    FOR_EACH_PART (part, widener) {
+        LLVMValueRef narrow = move->vectors[part];
+        words[part] = LLVMIsATruncInst(narrow) ? LLVMGetOperand(narrow, 0) : NULL;
+        if (!words[part] || LLVMTypeOf(words[part]) != wide_type(widener, widener->backend->i32))
+            return false;
+    }
+    LLVMValueRef all = LLVMBuildTrunc(widener->builder, build_concatenation(widener, words, widener->parts),
+                                      LLVMVectorType(move->type, lane_count(widener)), "");
+    build_move(move, NULL, all, build_linear_address(move, 0, 0));
+    return true;
+}
+
 /* `move` has the vectors of all parts, one part after another. */
 static void move_parts(struct move move, struct mask mask)
 {
+    if (!mask.parts[0] && store_narrowed_parts(&move))
+        return;
     LLVMValueRef before = LLVMGetLastInstruction(LLVMGetInsertBlock(move.widener->builder));
     FOR_EACH_PART (part, move.widener) {
         move.part = part;
@@ -173,19 +198,47 @@ unsigned result_count(const struct move *move)
     return move->is_store ? 0 : move->record->length * move->widener->parts;
 }
 
+/* Some lane is active, so the inactive ones may load too if all lie in one page. NULL if that cannot be told. */
+static LLVMValueRef build_is_all_readable(const struct move *move)
+{
+    struct widener *widener = move->widener;
+    struct backend *backend = widener->backend;
+    LLVMValueRef pointer = access_pointer(move->access);
+    int64_t stride = move->plan->stride, length = move->record->length * move->record->unit;
+    if (move->is_store || move->method > ACCESS_TRANSPOSED || move->plan->test > TEST_GUARDS || stride <= 0 ||
+        stride + length > ABI_MEMORY_SLACK || stride * (lane_count(widener) - 1) + length > ABI_MEMORY_SLACK ||
+        may_be_program_variable(backend, pointer))
+        return NULL;
+    if (is_thread_memory(pointer))
+        return constant_of(backend->i1, 1);
+    LLVMValueRef first = LLVMBuildFreeze(widener->builder, build_linear_address(move, 0, 0), "");
+    LLVMValueRef place = LLVMBuildAnd(widener->builder, LLVMBuildPtrToInt(widener->builder, first, backend->i64, ""),
+                                      constant_of(backend->i64, SMALLEST_PAGE - 1), "");
+    return LLVMBuildICmp(widener->builder, LLVMIntULE, place,
+                         constant_of(backend->i64, SMALLEST_PAGE - stride * (lane_count(widener) - 1) - length), "");
+}
+
 /* Masks are mostly full, and without one nearly every access is much cheaper. AMD's masked stores are very slow. */
 void move_under_mask(struct move move)
 {
     struct widener *widener = move.widener;
     bool has_mask_registers = widener->backend->plan->has_mask_registers;
-    bool is_mask_cheap = move.method == ACCESS_CONTIGUOUS
-                             ? is_forgiving(&move) || (move.is_store ? has_mask_registers : can_mask(&move))
-                             : move.method == ACCESS_ANYWHERE && !avoids_instruction(&move) && (has_mask_registers || !move.is_store);
+    bool is_mask_cheap =
+        move.method == ACCESS_CONTIGUOUS
+            ? is_forgiving(&move) || (move.is_store ? has_mask_registers : can_mask(&move))
+            : move.method == ACCESS_ANYWHERE && !avoids_instruction(&move) && (has_mask_registers || !move.is_store);
     if (!widener->mask.parts[0] || is_mask_cheap) {
         move_parts(move, widener->mask);
         return;
     }
-    struct fork fork = begin_usual(widener, build_all(widener, widener->mask), move.vectors, result_count(&move));
+    LLVMValueRef is_readable = build_is_all_readable(&move);
+    if (is_readable == constant_of(widener->backend->i1, 1)) {
+        move_parts(move, (struct mask){0});
+        return;
+    }
+    LLVMValueRef needs_no_mask = build_all(widener, widener->mask);
+    needs_no_mask = is_readable ? LLVMBuildOr(widener->builder, is_readable, needs_no_mask, "") : needs_no_mask;
+    struct fork fork = begin_usual(widener, needs_no_mask, move.vectors, result_count(&move));
     move_parts(move, (struct mask){0});
     begin_rare(widener, &fork);
     move_parts(move, widener->mask);

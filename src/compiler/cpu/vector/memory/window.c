@@ -61,9 +61,7 @@ static bool find_indices(const struct backend *backend, const struct indexed_add
     return *count > 0 && *count <= ABI_MEMORY_SLACK;
 }
 
-/* A window is read beyond its end, and LLVM concludes that a load which is wider than a variable does not touch it. It
- * would then move the load past the variable's stores. The sizes of buffers it never learns. */
-static bool may_be_program_variable(const struct backend *backend, LLVMValueRef pointer)
+bool may_be_program_variable(const struct backend *backend, LLVMValueRef pointer)
 {
     enum address_space space = address_space_of(pointer);
     if (LLVMIsAArgument(underlying_object(pointer)) || (space != SPACE_GLOBAL && space != SPACE_GENERIC))

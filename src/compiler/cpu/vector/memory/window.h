@@ -16,6 +16,10 @@ struct window {
     int64_t first_index;   /* otherwise, that of the record at which it starts */
 };
 
+/* Such memory must not be read beyond what the lanes need. LLVM concludes that a load which is wider than a variable
+ * does not touch it, and would move the load past the variable's stores. The sizes of buffers it never learns. */
+bool may_be_program_variable(const struct backend *backend, LLVMValueRef pointer);
+
 /* The bytes that the records are known to be a multiple of apart, or in a sliding window likely to be. */
 int64_t record_spacing(const struct indexing *indexing, bool slides);
 

@@ -157,3 +157,14 @@ kernel void prefetched(global const float *in, global const float *shared, globa
         sum += shared[k * n + x];
     out[y * n + x] = sum;
 }
+
+/* AVX2 has no masked load of bytes. The gathers are only for vectors that cross into another page. */
+// after widen for x86-64-v3 without streaming, in masked_bytes.unmasked:
+//   1 icmp ule i64 .*, 4064
+//   4 = load <8 x i8>, ptr addrspace\(1\)
+//   1 store <32 x i8>
+kernel void masked_bytes(global const uchar *in, global const float *weights, global uchar *out)
+{
+    float weight = weights[get_global_id(0)];
+    out[get_global_id(0)] = (int)(weight > 1 ? in[get_global_id(0)] * weight : weight) >> 3;
+}
