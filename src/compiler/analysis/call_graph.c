@@ -37,6 +37,7 @@ static struct graph_function *add_to_graph(struct call_graph *graph, LLVMValueRe
     bool has_hints = false;
     FOR_EACH_IN_FUNCTION (instruction, llvm) {
         function->own_size += instruction_size(instruction);
+        function->own_length += instruction_size(instruction) > 0;
         function->must_be_inlined |= graph->policy->belongs_in_kernel(instruction);
         has_hints |= has_loop_hints(instruction);
         LLVMValueRef called = graph->policy->inlinable_callee(instruction);
@@ -59,9 +60,13 @@ static double measure(const struct call_graph *graph)
     for (unsigned i = 0; i < graph->count; i++) {
         struct graph_function *function = graph->order[i];
         function->size = function->own_size;
+        function->length = function->own_length;
         function->copy_count = i + 1 == graph->count;
-        for (unsigned c = 0; c < function->callee_count; c++)
-            function->size += function->callees[c]->is_kept ? CALL_SIZE : function->callees[c]->size;
+        for (unsigned c = 0; c < function->callee_count; c++) {
+            const struct graph_function *callee = function->callees[c];
+            function->size += callee->is_kept ? CALL_SIZE : callee->size;
+            function->length += callee->is_kept ? CALL_SIZE : callee->length;
+        }
         total += function->is_kept || i + 1 == graph->count ? function->size : 0;
     }
     for (unsigned i = graph->count; i-- > 0;)
@@ -78,7 +83,9 @@ static double saving_of(const struct inlining_policy *policy, const struct graph
         return 0;
     if (policy->asks_to_be_kept && policy->asks_to_be_kept(function->llvm) && function->size >= SMALLEST_NOINLINE)
         return fmax(saving, 1);
-    return is_crowded && function->size >= policy->smallest_kept && saving >= policy->least_saving ? saving : 0;
+    if (function->copy_count == 2 && function->size <= policy->largest_doubled)
+        return 0;
+    return is_crowded && function->length >= policy->smallest_kept && saving >= policy->least_saving ? saving : 0;
 }
 
 static bool keep_another(const struct call_graph *graph)

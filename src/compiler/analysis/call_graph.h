@@ -10,6 +10,7 @@
 
 struct inlining_policy {
     double largest_inlined, smallest_kept, least_saving; /* in scalar operations */
+    double largest_doubled; /* two copies at most double the code, and each gains from its caller's constants */
     LLVMValueRef (*inlinable_callee)(LLVMValueRef instruction);
     bool (*belongs_in_kernel)(LLVMValueRef instruction); /* its function and all callers of that are inlined */
     bool (*can_be_kept)(LLVMValueRef function);          /* NULL if all can */
@@ -21,6 +22,7 @@ struct graph_function {
     struct graph_function **callees; /* one for each call */
     unsigned callee_count;
     double own_size, size, copy_count; /* the second is with all that is inlined into it */
+    double own_length, length;         /* the same, with an operation on OpenCL vectors as one */
     bool is_open;                      /* the search is within it */
     bool must_be_inlined, is_kept, reaches_kept;
 };

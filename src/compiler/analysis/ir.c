@@ -126,10 +126,12 @@ unsigned argument_alignment(LLVMValueRef call, unsigned index)
     return attribute ? (unsigned)LLVMGetEnumAttributeValue(attribute) : 1;
 }
 
-LLVMTargetDataRef layout_of(LLVMValueRef instruction)
+LLVMTargetDataRef layout_of(LLVMValueRef value)
 {
-    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
-    return LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
+    while (LLVMIsAConstantExpr(value))
+        value = LLVMGetOperand(value, 0);
+    LLVMValueRef global = LLVMIsAGlobalValue(value) ? value : LLVMGetBasicBlockParent(LLVMGetInstructionParent(value));
+    return LLVMGetModuleDataLayout(LLVMGetGlobalParent(global));
 }
 
 bool has_kind(LLVMTypeRef type, LLVMTypeKind kind)

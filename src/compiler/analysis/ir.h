@@ -70,7 +70,7 @@ bool constant_integer(LLVMValueRef value, int64_t *number);
 unsigned attribute_kind(const char *name);
 unsigned argument_alignment(LLVMValueRef call, unsigned index);
 
-LLVMTargetDataRef layout_of(LLVMValueRef instruction);
+LLVMTargetDataRef layout_of(LLVMValueRef value); /* an instruction, or an address within a global */
 bool has_kind(LLVMTypeRef type, LLVMTypeKind kind);
 bool is_half(LLVMTypeRef type); /* or a vector of halves */
 

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_DEPTH = 12, MOST_SWEEPS = 8, MOST_TERMS = 24, LONGEST_STEP = 1 << 16 };
+enum { MOST_DEPTH = 12, MOST_SWEEPS = 24, MOST_TERMS = 24, LONGEST_STEP = 1 << 16 };
 
 static bool is_inside(const struct turns *turns, LLVMValueRef value)
 {

@@ -44,7 +44,8 @@ static bool asks_to_be_kept(LLVMValueRef function)
 }
 
 static const struct inlining_policy policy = {.largest_inlined = 3000,
-                                              .smallest_kept = 50,
+                                              .largest_doubled = 12000,
+                                              .smallest_kept = 40,
                                               .least_saving = 250,
                                               .inlinable_callee = inlinable_callee,
                                               .belongs_in_kernel = belongs_in_item,

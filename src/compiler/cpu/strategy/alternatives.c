@@ -7,6 +7,7 @@
 
 /* In instructions of the first build's vector code. */
 enum { LARGEST_DOUBLED = 2500, LARGEST_WIDENED_TWICE = 6000 };
+enum { LARGEST_WITH_SCALAR_CHOICES = 6000 }; /* of the kernel itself */
 
 /* Estimates within this factor of one another are not trusted. */
 static const double doubt = 2.5;
@@ -14,7 +15,12 @@ static const double doubt = 2.5;
 bool may_have_alternative(const struct kernel *kernel)
 {
     return kernel->best && kernel->build_count < MOST_BUILDS &&
-           kernel->best->build.item->code_size <= LARGEST_WITH_CHOICES;
+           kernel->best->build.item->code_size <= LARGEST_WITH_SCALAR_CHOICES;
+}
+
+static bool has_choices(const struct kernel *kernel)
+{
+    return kernel->best->build.item->code_size <= LARGEST_WITH_CHOICES;
 }
 
 static void add_build(struct kernel *kernel, struct kernel_build build)
@@ -34,7 +40,7 @@ static unsigned widened_size(const struct kernel *kernel)
 
 static bool is_small(const struct kernel *kernel)
 {
-    return widened_size(kernel) <= LARGEST_WIDENED_TWICE;
+    return has_choices(kernel) && widened_size(kernel) <= LARGEST_WIDENED_TWICE;
 }
 
 static bool is_scalar_close(const struct candidate *best)
@@ -66,21 +72,20 @@ void add_scalar_build(struct backend *backend, struct kernel *kernel)
     bool may_be_single = may_be_narrow(item) && !(wants_narrow_build(kernel) && item->has_barriers);
     /* Nor is it known how long a loop runs, how alike its lanes are, or whether a few work-items do all the work. */
     bool may_be_long = item->has_loops && !item->has_barriers;
-    if (widened_size(kernel) > 0 && (may_be_single || may_be_long || is_scalar_close(kernel->best)))
+    bool may_be_few = has_choices(kernel) ? may_be_single || may_be_long : item->is_lone;
+    if (widened_size(kernel) > 0 && (may_be_few || is_scalar_close(kernel->best)))
         add_build(kernel, build_scalar(backend, item, 0));
 }
 
 void add_lockstep_build(struct backend *backend, struct kernel *kernel)
 {
     struct kernel_build build = {.item = kernel->best->build.item};
-    bool has_vectors = false, has_variant = false;
-    FOR_EACH_IN_FUNCTION (instruction, build.item->function)
-        has_vectors |= has_kind(LLVMTypeOf(instruction), LLVMVectorTypeKind);
-    if (!has_vectors || !build.item->has_loops || !is_scalar_close(kernel->best))
+    bool has_variant = false;
+    if (!build.item->has_loops || !(build.item->is_lone || is_scalar_close(kernel->best)))
         return;
     split_at_barriers(backend, &build);
     for (unsigned i = 0; i < build.region_count; i++)
-        has_variant |= add_lockstep_variant(backend, &build.regions[i], 0);
+        has_variant |= add_lockstep_variant(backend, &build.regions[i], build.item->is_lone);
     if (has_variant)
         add_build(kernel, build);
 }
@@ -98,7 +103,8 @@ void add_crosswise_scalar_build(struct backend *backend, struct kernel *kernel)
 void add_doubtful_build(struct backend *backend, struct kernel *kernel)
 {
     unsigned widened = widened_size(kernel) > 0 ? count_widened(kernel->best, 1) : 0;
-    if (is_small(kernel) && count_widened(kernel->best, doubt) > widened)
+    bool is_unlikely = expects_few_items(kernel->item) && kernel->item->code_size > LARGEST_WITH_THREE_VARIANTS;
+    if (is_small(kernel) && !is_unlikely && count_widened(kernel->best, doubt) > widened)
         add_build(kernel, build_vector(backend, kernel->best, doubt, false));
 }
 

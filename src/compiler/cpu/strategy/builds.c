@@ -32,7 +32,8 @@ static void widen(struct backend *backend, const struct region_choice *choice, s
 {
     unsigned size = choice->cfg->instruction_count;
     const struct shapes *general = analyse_region(backend, choice, choice->width, SPECULATE_LIKELY);
-    bool has_unmasked = size <= LARGEST_WITH_TWO_VARIANTS && is_on(backend, USE_UNMASKED_VARIANTS);
+    bool has_unmasked = (size <= LARGEST_WITH_TWO_VARIANTS || choice->shapes != choice->single) &&
+                        is_on(backend, USE_UNMASKED_VARIANTS);
     const struct shapes *widest = has_unmasked ? add_widest(backend, choice, region) : general;
     if (reports)
         report_vector_region(backend, widest, choice->width);

@@ -266,36 +266,83 @@ unsigned choose_width(struct backend *backend, const struct shapes *shapes)
     return backend->plan->vector_bits / bits;
 }
 
-unsigned choose_parts(const struct backend *backend, const struct shapes *shapes, unsigned width)
+/* How many operations of one part could run at once, on average. A scattered access counts as many. */
+static double measure_parallelism(struct backend *backend, const struct shapes *shapes, const struct map *plans,
+                                  unsigned width)
 {
-    enum { FEW_BLOCKS = 16, SHORT_REGION = 300, LONG_REGION = 1200, DIVERGENT_LANES = 32, MOST_RECORD_VECTORS = 8 };
-    const struct cfg *cfg = shapes->cfg;
-    struct map plans = plan_accesses(backend, shapes, width, backend->pool);
-    double carried = 0, record = 0;
-    unsigned size = 0, block_count = 0, most_lanes = MOST_LANES;
-    bool has_scattered = false;
-    for (unsigned i = 0; i < cfg->block_count; i++) {
-        const struct block *block = cfg->blocks[i];
+    double work = 0, path = 1;
+    for (unsigned i = 0; i < shapes->cfg->block_count; i++) {
+        const struct block *block = shapes->cfg->blocks[i];
+        struct map depths = {.pool = backend->pool};
+        unsigned count = 0, longest = 0;
+        FOR_EACH_INSTRUCTION (instruction, block->llvm) {
+            if (shape_of(shapes, instruction).kind != SHAPE_VARYING || LLVMIsAPHINode(instruction))
+                continue;
+            unsigned *depth = pool_allocate(backend->pool, 1, sizeof *depth);
+            for (unsigned o = 0; o < data_operand_count(instruction); o++) {
+                const unsigned *before = map_get(&depths, LLVMGetOperand(instruction, o));
+                *depth = before && *before > *depth ? *before : *depth;
+            }
+            map_put(&depths, instruction, depth);
+            const struct access_plan *plan = map_get(plans, instruction);
+            *depth += !is_free(instruction);
+            count += plan && is_scattered(plan) ? width : !is_free(instruction);
+            longest = *depth > longest ? *depth : longest;
+        }
+        work += weight_of(block) * count;
+        path += weight_of(block) * longest;
+    }
+    return work / path;
+}
+
+struct demands {
+    unsigned size, block_count, most_lanes;
+    double carried, record; /* in registers */
+    bool has_scattered;
+};
+
+static struct demands find_demands(const struct backend *backend, const struct shapes *shapes, const struct map *plans,
+                                   unsigned width)
+{
+    enum { DIVERGENT_LANES = 32 };
+    struct demands demands = {.most_lanes = MOST_LANES};
+    for (unsigned i = 0; i < shapes->cfg->block_count; i++) {
+        const struct block *block = shapes->cfg->blocks[i];
         if (!node_of(shapes->schedule, block)->reached)
             continue;
-        block_count++;
-        carried = fmax(carried, carried_registers(backend, shapes, block, width));
+        demands.block_count++;
+        demands.carried = fmax(demands.carried, carried_registers(backend, shapes, block, width));
         if (is_loop_header(block) && loop_diverges(shapes->schedule, block->loop))
-            most_lanes = DIVERGENT_LANES;
+            demands.most_lanes = DIVERGENT_LANES;
         FOR_EACH_INSTRUCTION (instruction, block->llvm) {
-            const struct access_plan *plan = map_get(&plans, instruction);
-            has_scattered |= plan && is_scattered(plan);
+            const struct access_plan *plan = map_get(plans, instruction);
+            demands.has_scattered |= plan && is_scattered(plan);
             if (plan && !is_scattered(plan))
-                record = fmax(record, rearranged_registers(backend, plan, width));
-            size += shape_of(shapes, instruction).kind == SHAPE_VARYING && !is_free(instruction);
+                demands.record = fmax(demands.record, rearranged_registers(backend, plan, width));
+            demands.size += shape_of(shapes, instruction).kind == SHAPE_VARYING && !is_free(instruction);
         }
     }
-    unsigned registers = backend->plan->register_count;
-    unsigned parts = size > LONG_REGION || carried > registers ? 1 : MOST_PARTS;
-    if (parts > 2 &&
-        (size > SHORT_REGION || block_count > FEW_BLOCKS || has_scattered || 2 * parts * carried > registers))
+    return demands;
+}
+
+unsigned choose_parts(struct backend *backend, const struct shapes *shapes, unsigned width)
+{
+    enum { FEW_BLOCKS = 16, SHORT_REGION = 300, LONG_REGION = 1200, LONGEST_CHAIN = 8000, MOST_RECORD_VECTORS = 8 };
+    const double busy = 8, idle = 2.5; /* operations at once that fill a processor, and that leave most of it unused */
+    struct map plans = plan_accesses(backend, shapes, width, backend->pool);
+    struct demands demands = find_demands(backend, shapes, &plans, width);
+    double parallelism = measure_parallelism(backend, shapes, &plans, width), carried = demands.carried;
+    unsigned registers = backend->plan->register_count, size = demands.size, parts = MOST_PARTS;
+    bool loops = shapes->cfg->loop_count > 0;
+    if (carried > registers || (2 * carried > registers && parallelism >= busy))
+        parts = 1;
+    else if (size > LONG_REGION)
+        parts = loops && parallelism < busy && size <= LONGEST_CHAIN ? 2 : 1;
+    else if (size > SHORT_REGION)
+        parts = loops && parallelism < idle && parts * carried <= registers ? parts : 2;
+    else if (demands.block_count > FEW_BLOCKS || demands.has_scattered || 2 * parts * carried > registers)
         parts = 2;
-    while (parts > 1 && (parts * width > most_lanes || parts * record > MOST_RECORD_VECTORS))
+    while (parts > 1 && (parts * width > demands.most_lanes || parts * demands.record > MOST_RECORD_VECTORS))
         parts /= 2;
     return parts;
 }

@@ -12,7 +12,7 @@ bool runs_by_lanes(const struct shapes *shapes, const struct map *plans, LLVMVal
 unsigned choose_width(struct backend *backend, const struct shapes *shapes);
 
 /* How many vectors to run at once, so that their latencies overlap but their values stay in registers. */
-unsigned choose_parts(const struct backend *backend, const struct shapes *shapes, unsigned width);
+unsigned choose_parts(struct backend *backend, const struct shapes *shapes, unsigned width);
 
 double vector_cost(struct backend *backend, const struct shapes *shapes, unsigned width);
 

@@ -1,6 +1,6 @@
-/* A kernel whose loops work on OpenCL vectors fills its registers already, but waits for each sum in turn. Here a few
- * work-items run in step, instruction by instruction, so that their latencies overlap and they share what is uniform.
- */
+/* A kernel whose loops work on OpenCL vectors fills its registers already, but waits for each sum in turn. So does one
+ * with too few work-items for a vector. Here a few work-items run in step, instruction by instruction, so that their
+ * latencies overlap and they share what is uniform. */
 #include "compiler/cpu/copy.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/vector/vector.h"
@@ -164,7 +164,7 @@ static unsigned count_carried(const struct backend *backend, const struct shapes
     return has_vectors ? most : 0;
 }
 
-bool add_lockstep_variant(struct backend *backend, struct region *region, unsigned dimension)
+bool add_lockstep_variant(struct backend *backend, struct region *region, bool may_be_few)
 {
     if (!has_loops(region->function))
         return false;
@@ -173,14 +173,15 @@ bool add_lockstep_variant(struct backend *backend, struct region *region, unsign
     const struct cfg *cfg = cfg_build(copy, backend->pool);
     if (find_obstacle(cfg, backend->pool, &place))
         return false;
-    struct shape_request request = {parameter_shapes(backend, copy, dimension), MOST_IN_STEP,
-                                    .speculation = SPECULATE_NEVER};
+    struct shape_request request = {parameter_shapes(backend, copy, 0), MOST_IN_STEP, .speculation = SPECULATE_NEVER};
     const struct shapes *shapes = find_shapes(cfg, &request, backend->pool);
     unsigned carried = count_carried(backend, shapes), count = MOST_IN_STEP;
     while (count * carried > backend->plan->register_count * 3 / 4 ||
            count * count_instructions(copy) > LARGEST_IN_STEP)
         count /= 2;
-    if (carried == 0 || count < 2 || !stays_in_step(shapes))
+    if (carried == 0 || count < 2)
+        count = may_be_few ? 2 : 1;
+    if (count < 2 || !stays_in_step(shapes))
         return false;
     region->variants[region->variant_count++] = (struct variant){build_in_step(backend, shapes, count), count};
     region->variants[region->variant_count++] = (struct variant){region->function, 1};

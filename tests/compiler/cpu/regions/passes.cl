@@ -23,3 +23,17 @@ kernel void interleaved(global float *values, int count, int chosen)
         powers[k] = x = exp(x);
     values[get_global_id(0)] = powers[chosen];
 }
+
+/* Each field of a local array of structs is an array of its own, so neighbours' fields are a whole vector. */
+// after widen for x86-64-v3, in by_field.unmasked:
+//   + store <8 x float>
+//   0 shufflevector.*<8 x float>|scatter
+kernel void by_field(global float *values)
+{
+    local struct {
+        float x, y, z, mass, charge;
+    } bodies[64];
+    bodies[get_local_id(0)].mass = values[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    values[get_global_id(0)] = bodies[0].mass;
+}
