@@ -2,9 +2,35 @@
 #include "runtime/cpu/extensions.h"
 
 #include "anycl/anycl.h"
+#include "runtime/cpu/commands/transfers/shared_memory_commands.h"
+#include "runtime/cpu/memory/unified_memory.h"
 #include "runtime/cpu/objects/device.h"
+#include "runtime/cpu/objects/entry_points.h"
 
 #include <string.h>
+
+static void *find_unified_memory_call(const char *name)
+{
+#define CALL(name)                       \
+    {                                    \
+        #name, (void *)anycl__cpu_##name \
+    }
+    static const struct {
+        const char *name;
+        void *function;
+    } calls[] = {
+        CALL(clHostMemAllocINTEL),     CALL(clDeviceMemAllocINTEL),
+        CALL(clSharedMemAllocINTEL),   CALL(clMemFreeINTEL),
+        CALL(clMemBlockingFreeINTEL),  CALL(clGetMemAllocInfoINTEL),
+        CALL(clEnqueueMemcpyINTEL),    CALL(clEnqueueMemFillINTEL),
+        CALL(clEnqueueMemsetINTEL),    CALL(clEnqueueMigrateMemINTEL),
+        CALL(clEnqueueMemAdviseINTEL), {"clSetKernelArgMemPointerINTEL", (void *)anycl__cpu_clSetKernelArgSVMPointer},
+    };
+    for (size_t i = 0; i < sizeof calls / sizeof *calls; i++)
+        if (strcmp(name, calls[i].name) == 0)
+            return calls[i].function;
+    return NULL;
+}
 
 void *CL_API_CALL anycl__find_extension(const char *name)
 {
@@ -26,5 +52,9 @@ void *CL_API_CALL anycl__find_extension(const char *name)
 
 void *CL_API_CALL anycl__find_platform_extension(cl_platform_id platform, const char *name)
 {
-    return platform == anycl__cpu_platform() ? anycl__find_extension(name) : NULL;
+    if (platform != anycl__cpu_platform() || !name)
+        return NULL;
+    /* These serve the built-in device alone, so a search without a platform must go on to Intel's own. */
+    void *function = find_unified_memory_call(name);
+    return function ? function : anycl__find_extension(name);
 }

@@ -138,3 +138,10 @@ kernel void add_after_barriers(global uint4 *vectors)
     FOUR_BARRIERS(CLK_GLOBAL_MEM_FENCE), FOUR_BARRIERS(CLK_GLOBAL_MEM_FENCE), FOUR_BARRIERS(CLK_GLOBAL_MEM_FENCE);
     vectors[0] += vectors[1];
 }
+
+/* `address` is that of counts[0]. */
+kernel void count_and_peek(global uint *counts, global uint *seen, ulong address)
+{
+    atomic_inc(&counts[get_global_id(0) % 4]);
+    seen[get_global_id(0)] = ((global uint *)address)[get_global_id(0) % 4];
+}

@@ -1,6 +1,7 @@
 /* The calls on command queues, and the commands that only order others. */
 #include "runtime/cpu/commands/queue.h"
 
+#include "bundle/containers/buffer.h"
 #include "os/clock.h"
 #include "runtime/cpu/commands/crews.h"
 #include "runtime/cpu/commands/workers.h"
@@ -172,14 +173,44 @@ static cl_event find_unfinished(cl_command_queue queue, uint64_t *sequence)
     return command ? &command->event : NULL;
 }
 
-cl_int CL_API_CALL anycl__cpu_clFinish(cl_command_queue queue)
+static void wait_for_commands(cl_command_queue queue)
 {
-    REQUIRE_OBJECT(queue, OBJECT_QUEUE, CL_INVALID_COMMAND_QUEUE);
-    uint64_t sequence = UINT64_MAX, reported_count = queue->failures.reported_count;
+    uint64_t sequence = UINT64_MAX;
     for (cl_event event; queue->is_busy && (event = find_unfinished(queue, &sequence));) {
         anycl__workers_wait_for(event, WAIT_FOR_QUEUE);
         anycl__event_release(event, DEVICE_REFERENCE);
     }
+}
+
+/* A queue that has commands is alive, since they hold it. */
+cl_int anycl__queues_wait(cl_context context)
+{
+    struct buffer busy = {0};
+    lock_device();
+    for (cl_command_queue queue = all_queues; queue; queue = queue->next_queue) {
+        if (queue->context != context || !queue->first)
+            continue;
+        anycl__buffer_append(&busy, (const void *)&queue, sizeof queue);
+        if (!busy.failed)
+            object_retain(&queue->object, DEVICE_REFERENCE);
+    }
+    unlock_device();
+    cl_command_queue *queues = (cl_command_queue *)busy.data;
+    for (size_t i = 0; i < busy.size / sizeof *queues; i++) {
+        wait_for_commands(queues[i]);
+        anycl__queue_release(queues[i], DEVICE_REFERENCE);
+    }
+    bool is_complete = !busy.failed;
+    anycl__buffer_free(&busy);
+    REQUIRE_MEMORY(context, is_complete);
+    return CL_SUCCESS;
+}
+
+cl_int CL_API_CALL anycl__cpu_clFinish(cl_command_queue queue)
+{
+    REQUIRE_OBJECT(queue, OBJECT_QUEUE, CL_INVALID_COMMAND_QUEUE);
+    uint64_t reported_count = queue->failures.reported_count;
+    wait_for_commands(queue);
     anycl__callbacks_wait(&queue->callback_owner);
     return anycl__failure_report_all(queue, reported_count);
 }

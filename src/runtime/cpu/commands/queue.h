@@ -42,6 +42,9 @@ void anycl__queue_let_catch_up(cl_command_queue queue);
 
 void anycl__queue_release(cl_command_queue queue, uint64_t reference);
 
+/* Waits for the commands that the context's queues have now. Hold no lock. */
+cl_int anycl__queues_wait(cl_context context);
+
 /* For fork, under the device lock. */
 bool anycl__queues_have_started_commands(void);
 void anycl__queues_abandon_started_commands(void);

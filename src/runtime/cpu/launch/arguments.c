@@ -110,15 +110,21 @@ cl_int CL_API_CALL anycl__cpu_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint
     return CL_SUCCESS;
 }
 
-/* Kernels can reach all memory, so there is nothing to remember. */
+/* Kernels can reach all memory, so it matters only that they are said to: see is_reached_indirectly. */
 cl_int CL_API_CALL anycl__cpu_clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
                                                   const void *value)
 {
     REQUIRE_OBJECT(kernel, OBJECT_KERNEL, CL_INVALID_KERNEL);
-    bool is_list = name == CL_KERNEL_EXEC_INFO_SVM_PTRS && size % sizeof(void *) == 0 && (value || size == 0);
-    bool is_switch = name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && size == sizeof(cl_bool) && value;
+    bool names_list = name == CL_KERNEL_EXEC_INFO_SVM_PTRS || name == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL;
+    bool names_switch = name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM ||
+                        name == CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL ||
+                        name == CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL ||
+                        name == CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL;
+    bool is_list = names_list && size % sizeof(void *) == 0 && (value || size == 0);
+    bool is_switch = names_switch && size == sizeof(cl_bool) && value;
     REQUIRE(kernel->context, is_list || is_switch, CL_INVALID_VALUE,
             "the setting 0x%x is unknown, or its value is NULL or has the wrong size", name);
+    kernel->has_indirect_access |= is_list ? size > 0 : memcmp(value, &(cl_bool){CL_FALSE}, size) != 0;
     return CL_SUCCESS;
 }
 

@@ -97,6 +97,7 @@ static cl_int clone_kernel(cl_kernel source, cl_kernel *created)
     REQUIRE_OBJECT(source, OBJECT_KERNEL, CL_INVALID_KERNEL);
     TRY(create_kernel(source->program, source->signature->name, 0, created));
     memcpy((*created)->arguments, source->arguments, states_size(source->signature));
+    (*created)->has_indirect_access = source->has_indirect_access;
     memcpy((*created)->block, source->block, source->interface->argument_block_size);
     return CL_SUCCESS;
 }

@@ -22,7 +22,8 @@ struct _cl_kernel {
     struct loaded_kernel *code;         /* one of these two is NULL */
     struct deferred_kernel *deferred;
     const struct bundle_kernel *signature;
-    char *block; /* the arguments as a launch passes them, but for the offsets of local pointers */
+    bool has_indirect_access; /* clSetKernelExecInfo has said so, once */
+    char *block;              /* the arguments as a launch passes them, but for the offsets of local pointers */
     struct argument_state arguments[];
 };
 

@@ -182,6 +182,12 @@ static void release(struct command *command)
     anycl__kernel_release(self->kernel, DEVICE_REFERENCE);
 }
 
+/* The application can have stored a pointer into a buffer only if the bytes are its own. */
+static bool is_reached_indirectly(cl_kernel kernel, cl_mem memory)
+{
+    return kernel->has_indirect_access && memory && memory->flags & CL_MEM_USE_HOST_PTR;
+}
+
 static bool are_distinct(const cl_mem *memory, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -211,7 +217,7 @@ static void capture_arguments(struct launch_command *self, cl_kernel kernel, con
             memcpy(block + code->argument_offsets[i], &offset, sizeof offset);
             self->local_memory_size = offset + argument->local_size;
         }
-        has_shared_pointer |= argument->is_shared_pointer;
+        has_shared_pointer |= argument->is_shared_pointer || is_reached_indirectly(kernel, argument->memory);
     }
     if (!has_shared_pointer && are_distinct(self->memory, self->memory_count))
         self->launch.flags |= ABI_LAUNCH_DISTINCT_BUFFERS;

@@ -14,10 +14,11 @@ enum { LARGEST_ALIGNMENT = 64 << 10 };
 struct shared_allocation {
     struct shared_allocation *next, **link;
     struct storage storage;
-    size_t size;
+    struct shared_block block;
 };
+_Static_assert(sizeof(struct shared_allocation) <= ABI_ALIGNMENT, "it fits in the least lead");
 
-static cl_int check_allocation(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
+static cl_int check_flags(cl_context context, cl_svm_mem_flags flags)
 {
     REQUIRE_OBJECT(context, OBJECT_CONTEXT, CL_INVALID_CONTEXT);
     cl_svm_mem_flags access = flags & MEMORY_KERNEL_ACCESS, sharing = flags & ~access;
@@ -25,6 +26,11 @@ static cl_int check_allocation(cl_context context, cl_svm_mem_flags flags, size_
             (!access || is_power_of_two(access)) &&
                 (!sharing || (sharing & ~(cl_svm_mem_flags)CL_MEM_SVM_ATOMICS) == CL_MEM_SVM_FINE_GRAIN_BUFFER),
             CL_INVALID_VALUE, "the flags 0x%llx are unknown or do not go together", (unsigned long long)flags);
+    return CL_SUCCESS;
+}
+
+static cl_int check_size(cl_context context, size_t size, cl_uint alignment)
+{
     REQUIRE(context, size > 0 && size <= anycl__device_max_allocation(), CL_INVALID_BUFFER_SIZE,
             "an allocation has from 1 to %llu bytes, not %zu", (unsigned long long)anycl__device_max_allocation(),
             size);
@@ -52,25 +58,33 @@ static void free_all(cl_context context)
         free_allocation(context, context->shared_allocations + 1);
 }
 
-void *CL_API_CALL anycl__cpu_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
+cl_int anycl__shared_memory_allocate(cl_context context, cl_uint alignment, struct shared_block *block)
 {
-    if (check_allocation(context, flags, size, alignment) != CL_SUCCESS)
-        return NULL;
+    TRY(check_size(context, block->size, alignment));
     size_t lead = larger(alignment, ABI_ALIGNMENT);
     struct storage storage;
-    char *block = anycl__storage_allocate(&context->storage_cache, lead + size, STORAGE_ZEROED, &storage);
-    if (!block)
-        return NULL;
-    struct shared_allocation *allocation = (struct shared_allocation *)align_pointer(block + 1, lead) - 1;
+    char *bytes = anycl__storage_allocate(&context->storage_cache, lead + block->size, STORAGE_ZEROED, &storage);
+    REQUIRE_MEMORY(context, bytes);
+    block->start = align_pointer(bytes + 1, lead);
+    struct shared_allocation *allocation = (struct shared_allocation *)block->start - 1;
 
     lock_device();
-    *allocation = (struct shared_allocation){context->shared_allocations, &context->shared_allocations, storage, size};
+    *allocation =
+        (struct shared_allocation){context->shared_allocations, &context->shared_allocations, storage, *block};
     if (allocation->next)
         allocation->next->link = &allocation->next;
     context->shared_allocations = allocation;
     context->free_shared_allocations = free_all;
     unlock_device();
-    return allocation + 1;
+    return CL_SUCCESS;
+}
+
+void *CL_API_CALL anycl__cpu_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
+{
+    struct shared_block block = {.size = size};
+    if (check_flags(context, flags) == CL_SUCCESS)
+        anycl__shared_memory_allocate(context, alignment, &block);
+    return block.start;
 }
 
 void CL_API_CALL anycl__cpu_clSVMFree(cl_context context, void *pointer)
@@ -79,13 +93,19 @@ void CL_API_CALL anycl__cpu_clSVMFree(cl_context context, void *pointer)
         free_allocation(context, pointer);
 }
 
-size_t anycl__shared_memory_extent(cl_context context, const void *address)
+struct shared_block anycl__shared_memory_find(cl_context context, const void *address)
 {
     lock_device();
     const struct shared_allocation *allocation = context->shared_allocations;
-    while (allocation && (uintptr_t)address - (uintptr_t)(allocation + 1) >= allocation->size)
+    while (allocation && (uintptr_t)address - (uintptr_t)(allocation + 1) >= allocation->block.size)
         allocation = allocation->next;
-    size_t extent = allocation ? (uintptr_t)(allocation + 1) + allocation->size - (uintptr_t)address : 0;
+    struct shared_block block = allocation ? allocation->block : (struct shared_block){0};
     unlock_device();
-    return extent;
+    return block;
+}
+
+size_t anycl__shared_memory_extent(cl_context context, const void *address)
+{
+    struct shared_block block = anycl__shared_memory_find(context, address);
+    return block.start ? (uintptr_t)block.start + block.size - (uintptr_t)address : 0;
 }
