@@ -22,7 +22,13 @@
     X(cl_ext_cxx_for_opencl, 1, 0, 0)
 
 /* X(name, major, minor, patch). Kernels cannot see these. */
-#define CPU_API_EXTENSIONS(X) X(cl_khr_icd, 1, 0, 0) X(cl_intel_unified_shared_memory, 1, 1, 0)
+// clang-format off
+#define CPU_API_EXTENSIONS(X)                    \
+    X(cl_khr_icd, 1, 0, 0)                       \
+    X(cl_khr_device_uuid, 1, 0, 0)               \
+    X(cl_khr_suggested_local_work_size, 1, 0, 0) \
+    X(cl_intel_unified_shared_memory, 1, 1, 0)
+// clang-format on
 
 /* X(name): the parts of cl_khr_integer_dot_product and cl_ext_float_atomics. */
 #define CPU_ARITHMETIC_FEATURES(X)                        \

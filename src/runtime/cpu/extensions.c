@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-static void *find_unified_memory_call(const char *name)
+static void *find_device_call(const char *name)
 {
 #define CALL(name)                       \
     {                                    \
@@ -19,12 +19,19 @@ static void *find_unified_memory_call(const char *name)
         const char *name;
         void *function;
     } calls[] = {
-        CALL(clHostMemAllocINTEL),     CALL(clDeviceMemAllocINTEL),
-        CALL(clSharedMemAllocINTEL),   CALL(clMemFreeINTEL),
-        CALL(clMemBlockingFreeINTEL),  CALL(clGetMemAllocInfoINTEL),
-        CALL(clEnqueueMemcpyINTEL),    CALL(clEnqueueMemFillINTEL),
-        CALL(clEnqueueMemsetINTEL),    CALL(clEnqueueMigrateMemINTEL),
-        CALL(clEnqueueMemAdviseINTEL), {"clSetKernelArgMemPointerINTEL", (void *)anycl__cpu_clSetKernelArgSVMPointer},
+        CALL(clHostMemAllocINTEL),
+        CALL(clDeviceMemAllocINTEL),
+        CALL(clSharedMemAllocINTEL),
+        CALL(clMemFreeINTEL),
+        CALL(clMemBlockingFreeINTEL),
+        CALL(clGetMemAllocInfoINTEL),
+        CALL(clEnqueueMemcpyINTEL),
+        CALL(clEnqueueMemFillINTEL),
+        CALL(clEnqueueMemsetINTEL),
+        CALL(clEnqueueMigrateMemINTEL),
+        CALL(clEnqueueMemAdviseINTEL),
+        {"clGetKernelSuggestedLocalWorkSizeKHR", (void *)anycl__cpu_clGetKernelSuggestedLocalWorkSize},
+        {"clSetKernelArgMemPointerINTEL", (void *)anycl__cpu_clSetKernelArgSVMPointer},
     };
     for (size_t i = 0; i < sizeof calls / sizeof *calls; i++)
         if (strcmp(name, calls[i].name) == 0)
@@ -54,7 +61,7 @@ void *CL_API_CALL anycl__find_platform_extension(cl_platform_id platform, const 
 {
     if (platform != anycl__cpu_platform() || !name)
         return NULL;
-    /* These serve the built-in device alone, so a search without a platform must go on to Intel's own. */
-    void *function = find_unified_memory_call(name);
+    /* These serve the built-in device alone, so a search without a platform must go on to a vendor's own. */
+    void *function = find_device_call(name);
     return function ? function : anycl__find_extension(name);
 }

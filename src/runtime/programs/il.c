@@ -11,7 +11,34 @@
 #include <stdlib.h>
 
 #define IL_VERSIONS(X) X(0) X(1) X(2) X(3) X(4)
-#define IL_EXTENSIONS(X) X(cl_khr_il_program) X(cl_khr_spirv_no_integer_wrap_decoration) X(cl_khr_spirv_linkonce_odr)
+#define IL_EXTENSIONS(X) \
+    X(cl_khr_il_program) X(cl_khr_spirv_no_integer_wrap_decoration) X(cl_khr_spirv_linkonce_odr) X(cl_khr_spirv_queries)
+
+static const char *const instruction_sets[] = {"OpenCL.std"};
+static const char *const spirv_extensions[] = {"SPV_KHR_no_integer_wrap_decoration", "SPV_KHR_linkonce_odr"};
+
+/* The numbers are the SPIR-V specification's. */
+static const cl_uint capabilities[] = {
+    4,  /* Addresses */
+    5,  /* Linkage */
+    6,  /* Kernel */
+    7,  /* Vector16 */
+    8,  /* Float16Buffer */
+    10, /* Float64 */
+    11, /* Int64 */
+    12, /* Int64Atomics */
+    13, /* ImageBasic */
+    14, /* ImageReadWrite */
+    18, /* Groups */
+    20, /* LiteralSampler */
+    22, /* Int16 */
+    38, /* GenericPointer */
+    39, /* Int8 */
+    43, /* Sampled1D */
+    44, /* Image1D */
+    46, /* SampledBuffer */
+    47, /* ImageBuffer */
+};
 
 static bool has_translator(void)
 {
@@ -46,7 +73,8 @@ bool anycl__supplies_il(const struct device_profile *device)
 
 bool anycl__is_il_query(cl_device_info name)
 {
-    return name == CL_DEVICE_IL_VERSION || name == CL_DEVICE_ILS_WITH_VERSION;
+    return name == CL_DEVICE_IL_VERSION || name == CL_DEVICE_ILS_WITH_VERSION ||
+           (name >= DEVICE_SPIRV_INSTRUCTION_SETS && name <= DEVICE_SPIRV_CAPABILITIES);
 }
 
 cl_int anycl__reply_il_query(cl_device_info name, struct info_reply reply)
@@ -56,9 +84,18 @@ cl_int anycl__reply_il_query(cl_device_info name, struct info_reply reply)
     static const char names[] = IL_VERSIONS(SPACE_AND_NAME);
     static const cl_name_version versions[] = {IL_VERSIONS(VERSIONED)};
     bool has_il = anycl__can_build_il();
-    if (name == CL_DEVICE_IL_VERSION)
+    switch (name) {
+    case CL_DEVICE_IL_VERSION:
         return reply_text(reply, has_il ? names + 1 : "");
-    return reply_bytes(reply, versions, has_il ? sizeof versions : 0);
+    case DEVICE_SPIRV_INSTRUCTION_SETS:
+        return reply_bytes(reply, (const void *)instruction_sets, has_il ? sizeof instruction_sets : 0);
+    case DEVICE_SPIRV_EXTENSIONS:
+        return reply_bytes(reply, (const void *)spirv_extensions, has_il ? sizeof spirv_extensions : 0);
+    case DEVICE_SPIRV_CAPABILITIES:
+        return reply_bytes(reply, capabilities, has_il ? sizeof capabilities : 0);
+    default:
+        return reply_bytes(reply, versions, has_il ? sizeof versions : 0);
+    }
 }
 
 static cl_int reply_joined(struct bytes first, struct bytes second, struct info_reply reply)

@@ -14,6 +14,9 @@ bool anycl__supplies_il(const struct device_profile *device);
 /* The text of the program as its constants stand now. */
 void anycl__program_il_text(struct program *program, struct buffer *text);
 
+/* From cl_khr_spirv_queries, which is newer than Debian 12's headers. */
+enum { DEVICE_SPIRV_INSTRUCTION_SETS = 0x12B9, DEVICE_SPIRV_EXTENSIONS, DEVICE_SPIRV_CAPABILITIES };
+
 /* The queries of devices about intermediate languages. Their answers are empty unless SPIR-V can be built. */
 bool anycl__is_il_query(cl_device_info name);
 cl_int anycl__reply_il_query(cl_device_info name, struct info_reply reply);

@@ -1,4 +1,6 @@
 /* Programs from SPIR-V: on the built-in device, from a bundle, and on a driver that takes only PTX. */
+#include "runtime/programs/il.h"
+
 #include "mock_driver.h"
 #include "programs.h"
 #include "workplace.h"
@@ -64,6 +66,9 @@ static bool reports_il(cl_context context)
     clGetDeviceInfo(device, CL_DEVICE_IL_VERSION, sizeof versions, versions, NULL);
     assert_success(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL));
     assert_int_equal(strstr(versions, "SPIR-V_1.4") != NULL, strstr(extensions, " cl_khr_il_program") != NULL);
+    const char *sets[2] = {""};
+    clGetDeviceInfo(device, DEVICE_SPIRV_INSTRUCTION_SETS, sizeof sets, (void *)sets, NULL);
+    assert_string_equal(sets[0], versions[0] ? "OpenCL.std" : "");
     return versions[0];
 }
 

@@ -1,4 +1,5 @@
 /* clGetDeviceInfo, made from device_queries.def. */
+#include "bundle/containers/hash.h"
 #include "bundle/cpu_features.h"
 #include "bundle/kernel_abi.h"
 #include "os/clock.h"
@@ -40,6 +41,7 @@
 static const cl_name_version language_versions[] = {CPU_LANGUAGE_VERSIONS(LANGUAGE_VERSION)};
 static const cl_name_version language_features[] = {CPU_LANGUAGE_FEATURES(LANGUAGE_FEATURE)};
 static const cl_device_integer_dot_product_acceleration_properties_khr dot_product_acceleration[1] = {{CL_FALSE}};
+static const cl_uchar no_luid[CL_LUID_SIZE_KHR];
 static const size_t max_item_sizes[3] = {ABI_MAX_GROUP_SIZE, ABI_MAX_GROUP_SIZE, ABI_MAX_GROUP_SIZE};
 
 cl_uint anycl__device_vector_width(cl_uint element_size)
@@ -54,14 +56,26 @@ cl_int anycl__reply_empty_list(struct info_reply reply)
     return reply_bytes(reply, "", 0);
 }
 
-cl_int anycl__reply_il_version(struct info_reply reply)
+/* Version 8 of RFC 9562 leaves all other bits to the maker. */
+static cl_int reply_uuid(struct info_reply reply, const char *kind, const char *name)
 {
-    return anycl__reply_il_query(CL_DEVICE_IL_VERSION, reply);
+    struct hash hash = anycl__hash_extend_text(anycl__hash(kind, strlen(kind)), name);
+    cl_uchar uuid[CL_UUID_SIZE_KHR];
+    memcpy(uuid, &hash, sizeof uuid);
+    uuid[6] = (uuid[6] & 0x0f) | 0x80;
+    uuid[8] = (uuid[8] & 0x3f) | 0x80;
+    return reply_bytes(reply, uuid, sizeof uuid);
 }
 
-cl_int anycl__reply_versioned_ils(struct info_reply reply)
+/* It may not change with the release, so it depends on the processor's name alone. */
+cl_int anycl__reply_device_uuid(struct info_reply reply)
 {
-    return anycl__reply_il_query(CL_DEVICE_ILS_WITH_VERSION, reply);
+    return reply_uuid(reply, "AnyCL device", anycl__device_description()->name);
+}
+
+cl_int anycl__reply_driver_uuid(struct info_reply reply)
+{
+    return reply_uuid(reply, "AnyCL driver", ANYCL_VERSION);
 }
 
 cl_int anycl__reply_device_version(struct info_reply reply)
@@ -86,5 +100,5 @@ cl_int CL_API_CALL anycl__cpu_clGetDeviceInfo(cl_device_id device, cl_device_inf
         return status;
 #include "runtime/cpu/objects/device_queries.def"
     }
-    return anycl__refuse_query(name);
+    return anycl__is_il_query(name) ? anycl__reply_il_query(name, reply) : anycl__refuse_query(name);
 }

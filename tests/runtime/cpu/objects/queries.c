@@ -1,6 +1,7 @@
 /* What the device says about itself, and about mistakes. */
 #include "runtime/cpu/fixture.h"
 
+#include <CL/cl_ext.h>
 #include <stdio.h>
 
 enum { MESSAGE_CAPACITY = 400 };
@@ -9,7 +10,7 @@ static void every_core_query_has_an_answer_of_the_size_it_states(void **state)
 {
     (void)state;
     for (cl_device_info name = CL_DEVICE_TYPE; name <= CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED; name++) {
-        bool is_of_extension = name == 0x105f || (name >= 0x106a && name <= 0x106e);
+        bool is_of_extension = name == 0x105f;
         size_t size;
         assert_int_equal(clGetDeviceInfo(device, name, 0, NULL, &size),
                          is_of_extension ? CL_INVALID_VALUE : CL_SUCCESS);
@@ -20,6 +21,26 @@ static void every_core_query_has_an_answer_of_the_size_it_states(void **state)
         assert_success(clGetDeviceInfo(device, name, size, value, NULL));
         free(value);
     }
+}
+
+static void the_device_and_the_driver_have_uuids(void **state)
+{
+    (void)state;
+    cl_uchar of_device[16], of_driver[16];
+    assert_success(clGetDeviceInfo(device, CL_DEVICE_UUID_KHR, sizeof of_device, of_device, NULL));
+    assert_success(clGetDeviceInfo(device, CL_DRIVER_UUID_KHR, sizeof of_driver, of_driver, NULL));
+    assert_true(memcmp(of_device, of_driver, sizeof of_device) != 0);
+    assert_int_equal(of_device[6] >> 4, 8);
+}
+
+static void the_suggestion_has_its_extensions_name_too(void **state)
+{
+    (void)state;
+    cl_platform_id platform;
+    assert_success(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL));
+    clGetKernelSuggestedLocalWorkSizeKHR_fn suggest =
+        clGetExtensionFunctionAddressForPlatform(platform, "clGetKernelSuggestedLocalWorkSizeKHR");
+    assert_int_equal(suggest(queue, NULL, 1, NULL, &(size_t){1}, &(size_t){0}), CL_INVALID_KERNEL);
 }
 
 static void compute_units_follow_the_variable(void **state)
@@ -63,6 +84,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_core_query_has_an_answer_of_the_size_it_states),
+        cmocka_unit_test(the_device_and_the_driver_have_uuids),
+        cmocka_unit_test(the_suggestion_has_its_extensions_name_too),
         cmocka_unit_test(compute_units_follow_the_variable),
         cmocka_unit_test(absent_features_give_the_standard_errors),
         cmocka_unit_test(the_contexts_callback_hears_the_cause),
