@@ -222,12 +222,12 @@ static void explain_mending(const struct device_profile *device, const struct bu
 
     if (device->family == FAMILY_BUILT_IN && has_kind)
         anycl__buffer_append_text(text,
-                                  "To mend it, build the bundle again with the anycl that came with this runtime.");
+                                  "To fix it, build the bundle again with the anycl that came with this runtime.");
     else if (!target || has_target)
         anycl__buffer_append_text(text,
                                   "To let the driver compile it, add source: anycl build FILE -o OUT --with-source");
     else
-        anycl__buffer_printf(text, "To mend it, add this target: anycl build FILE -o OUT -t %s",
+        anycl__buffer_printf(text, "To fix it, add this target: anycl build FILE -o OUT -t %s",
                              number_after(target, "x86-64-v") ? "x86-64" : target);
 }
 
