@@ -3,22 +3,32 @@
 #define ANYCL_BUNDLE_CPU_FEATURES_H
 
 /* X(name, major, minor, patch). Each is also a macro in kernels. */
-#define CPU_LANGUAGE_EXTENSIONS(X)                   \
-    X(cl_khr_byte_addressable_store, 1, 0, 0)        \
-    X(cl_khr_global_int32_base_atomics, 1, 0, 0)     \
-    X(cl_khr_global_int32_extended_atomics, 1, 0, 0) \
-    X(cl_khr_local_int32_base_atomics, 1, 0, 0)      \
-    X(cl_khr_local_int32_extended_atomics, 1, 0, 0)  \
-    X(cl_khr_int64_base_atomics, 1, 0, 0)            \
-    X(cl_khr_int64_extended_atomics, 1, 0, 0)        \
-    X(cl_khr_fp16, 1, 0, 0)                          \
-    X(cl_khr_extended_bit_ops, 1, 0, 0)              \
-    X(cl_khr_integer_dot_product, 2, 0, 0)           \
-    X(cl_ext_float_atomics, 1, 0, 0)                 \
-    X(cl_khr_fp64, 1, 0, 0)                          \
-    X(cl_khr_3d_image_writes, 1, 0, 0)               \
-    X(cl_khr_depth_images, 1, 0, 0)                  \
-    X(cl_khr_image2d_from_buffer, 1, 0, 0)           \
+#define CPU_LANGUAGE_EXTENSIONS(X)                     \
+    X(cl_khr_byte_addressable_store, 1, 0, 0)          \
+    X(cl_khr_global_int32_base_atomics, 1, 0, 0)       \
+    X(cl_khr_global_int32_extended_atomics, 1, 0, 0)   \
+    X(cl_khr_local_int32_base_atomics, 1, 0, 0)        \
+    X(cl_khr_local_int32_extended_atomics, 1, 0, 0)    \
+    X(cl_khr_int64_base_atomics, 1, 0, 0)              \
+    X(cl_khr_int64_extended_atomics, 1, 0, 0)          \
+    X(cl_khr_fp16, 1, 0, 0)                            \
+    X(cl_khr_extended_bit_ops, 1, 0, 0)                \
+    X(cl_khr_integer_dot_product, 2, 0, 0)             \
+    X(cl_ext_float_atomics, 1, 0, 0)                   \
+    X(cl_khr_fp64, 1, 0, 0)                            \
+    X(cl_khr_3d_image_writes, 1, 0, 0)                 \
+    X(cl_khr_depth_images, 1, 0, 0)                    \
+    X(cl_khr_image2d_from_buffer, 1, 0, 0)             \
+    X(cl_khr_subgroups, 1, 0, 0)                       \
+    X(cl_khr_subgroup_extended_types, 1, 0, 0)         \
+    X(cl_khr_subgroup_non_uniform_vote, 1, 0, 0)       \
+    X(cl_khr_subgroup_ballot, 1, 0, 0)                 \
+    X(cl_khr_subgroup_non_uniform_arithmetic, 1, 0, 0) \
+    X(cl_khr_subgroup_shuffle, 1, 0, 0)                \
+    X(cl_khr_subgroup_shuffle_relative, 1, 0, 0)       \
+    X(cl_khr_subgroup_clustered_reduce, 1, 0, 0)       \
+    X(cl_khr_subgroup_rotate, 1, 0, 0)                 \
+    X(cl_intel_required_subgroup_size, 1, 0, 0)        \
     X(cl_ext_cxx_for_opencl, 1, 0, 0)
 
 /* X(name, major, minor, patch). Kernels cannot see these. */
@@ -63,6 +73,7 @@
     X(__opencl_c_atomic_order_seq_cst)           \
     X(__opencl_c_atomic_scope_device)            \
     X(__opencl_c_atomic_scope_all_devices)       \
+    X(__opencl_c_subgroups)                      \
     X(__opencl_c_work_group_collective_functions)
 
 /* X(major, minor). -cl-std=CL2.0 builds too, but is not listed because it promises pipes and device-side enqueue. */

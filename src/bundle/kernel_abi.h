@@ -23,6 +23,10 @@ enum {
     ABI_MEMORY_SLACK = 1024    /* spare bytes on each side of a worker's local and private memory */
 };
 
+/* A kernel's sub-groups have the size that this attribute of its signature gives, or else ABI_SUB_GROUP_SIZE. */
+#define ABI_SUB_GROUP_ATTRIBUTE "intel_reqd_sub_group_size"
+enum { ABI_SUB_GROUP_SIZE = 16, ABI_LEAST_SUB_GROUP_SIZE = 4, ABI_MOST_SUB_GROUP_SIZE = 32 };
+
 /* What an image2d_t or one of its kin points to. Unused extents are 1. The layers of any array, 1D arrays included,
  * are slice_pitch apart. */
 struct abi_image {

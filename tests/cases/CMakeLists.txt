@@ -9,7 +9,8 @@ add_executable(run_cases ${sources})
 set_target_properties(run_cases PROPERTIES OUTPUT_NAME run-cases)
 target_link_libraries(run_cases PRIVATE AnyCL::static m)
 
-file(GLOB cases CONFIGURE_DEPENDS */*.cl)
+# Those in subfolders also run on other devices.
+file(GLOB cases CONFIGURE_DEPENDS *.cl */*.cl)
 anycl_find_command(anycl)
 
 # Adds a test that builds every case into the folder `bundles`, with the options that follow.

@@ -7,7 +7,7 @@ cat >version.cl <<'END'
 #if __OPENCL_C_VERSION__ != EXPECTED || __OPENCL_VERSION__ != 300 || !defined(cl_khr_fp64) || !__ENDIAN_LITTLE__
 #error the wrong language
 #endif
-#if defined(__NVPTX__) || defined(cl_khr_subgroups) || defined(__opencl_c_pipes)
+#if defined(__NVPTX__) || defined(__opencl_c_pipes)
 #error something is promised that the CPUs lack
 #endif
 inline float twice(float x) { return 2 * x; }

@@ -69,7 +69,7 @@ shows out.clb '[.programs[0].images[].kernels | length]' '[3,2,2,1]'
 
 # The runtime knows without clang what each language defines: a recording for a CPU must agree with a build.
 for name in $(grep -o '__opencl_c_[a-z0-9_]*\|cl_[a-z]*_[a-z0-9_]*' "$ANYCL_SOURCE_DIR/src/bundle/cpu_features.h" |
-    grep -v icd | sort -u) __opencl_c_pipes __opencl_c_subgroups __IMAGE_SUPPORT__; do
+    grep -v icd | sort -u) __opencl_c_pipes __IMAGE_SUPPORT__; do
     printf '#ifdef %s\nconstant int has_%s = 1;\n#endif\n' "$name" "$name"
 done >all.cl
 echo 'kernel void answer(global int *x) { *x = __OPENCL_VERSION__ + __OPENCL_C_VERSION__; }' >>all.cl

@@ -64,7 +64,17 @@ enum device_feature {
     FEATURE_GENERIC_ADDRESS_SPACE = 1 << 4,
     FEATURE_PROGRAM_SCOPE_VARIABLES = 1 << 5,
     FEATURE_WORK_GROUP_COLLECTIVES = 1 << 6,
-    FEATURE_ALL = (1 << 7) - 1
+    FEATURE_SUB_GROUPS = 1 << 7,
+    FEATURE_SUB_GROUP_TYPES = 1 << 8, /* this and the next seven are extensions of those */
+    FEATURE_SUB_GROUP_VOTES = 1 << 9,
+    FEATURE_SUB_GROUP_BALLOTS = 1 << 10,
+    FEATURE_SUB_GROUP_ARITHMETIC = 1 << 11,
+    FEATURE_SUB_GROUP_SHUFFLES = 1 << 12,
+    FEATURE_SUB_GROUP_RELATIVE_SHUFFLES = 1 << 13,
+    FEATURE_SUB_GROUP_CLUSTERS = 1 << 14,
+    FEATURE_SUB_GROUP_ROTATION = 1 << 15,
+    FEATURES_OF_SUB_GROUPS = (1 << 16) - FEATURE_SUB_GROUPS,
+    FEATURE_ALL = (1 << 16) - 1
 };
 
 /* The code is the same for any value of the macro in this range, where 0 is undefined: see device_macros.h. */

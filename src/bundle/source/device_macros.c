@@ -61,7 +61,8 @@ static bool has_own_feature(const char *name, uint32_t version)
     if (version < 200)
         return strcmp(name, "__opencl_c_int64") == 0;
     return fits_a_pattern(CPU_LANGUAGE_FEATURES(FEATURE_NAME), name, length) &&
-           (version >= 300 || !fits_a_pattern("__opencl_c_fp64 __opencl_c_3d_image_writes ", name, length));
+           (version >= 300 ||
+            !fits_a_pattern("__opencl_c_fp64 __opencl_c_3d_image_writes __opencl_c_subgroups ", name, length));
 }
 
 /* clang has the functions of some only from 2.0 on. */

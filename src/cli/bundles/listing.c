@@ -19,6 +19,15 @@ static const char *const feature_names[] = {
     "generic-address-space",
     "program-scope-variables",
     "work-group-collectives",
+    "sub-groups",
+    "sub-group-types",
+    "sub-group-votes",
+    "sub-group-ballots",
+    "sub-group-arithmetic",
+    "sub-group-shuffles",
+    "sub-group-relative-shuffles",
+    "sub-group-clusters",
+    "sub-group-rotation",
 };
 
 static const char *const argument_kind_names[] = {

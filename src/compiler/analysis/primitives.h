@@ -3,6 +3,7 @@
 #define ANYCL_COMPILER_ANALYSIS_PRIMITIVES_H
 
 #include <llvm-c/Types.h>
+#include <stdbool.h>
 
 enum primitive_id {
     NO_PRIMITIVE,
@@ -16,6 +17,7 @@ enum shape_rule {
     RULE_OPERANDS, /* it is uniform if all operands are, and otherwise varying */
     RULE_SMOOTH,   /* the same, but neighbouring operands give neighbouring results */
     RULE_CLAMP,    /* a linear operand is also the result, while a guard holds */
+    RULE_AGREED,   /* it is uniform within a sub-group */
     RULE_VARYING
 };
 
@@ -33,6 +35,7 @@ enum wide_form {
     WIDE_LANEWISE,   /* the intrinsic is overloaded on its first operand's type */
     WIDE_WITH_FLAG,  /* the same, and its second operand is a constant */
     WIDE_CONVERTING, /* it is overloaded on its result's type too */
+    WIDE_SUB_GROUP,  /* the lanes of a sub-group make it together: see cpu/vector/sub_groups.c */
     WIDE_ESTIMATE    /* see cpu/lower/estimates.c */
 };
 
@@ -47,6 +50,11 @@ struct primitive {
 /* These never return NULL: any other function, and any value but a call of one, has the row NO_PRIMITIVE. */
 const struct primitive *find_primitive(LLVMValueRef function);
 const struct primitive *called_primitive(LLVMValueRef value);
+
+static inline bool is_sub_group_call(LLVMValueRef value)
+{
+    return called_primitive(value)->wide_form == WIDE_SUB_GROUP;
+}
 
 static inline enum primitive_id primitive_of(LLVMValueRef value)
 {

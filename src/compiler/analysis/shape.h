@@ -47,6 +47,7 @@ struct shape_request {
     unsigned lanes;
     enum speculation speculation;
     bool without_guards; /* a value that needs one is varying, whatever the speculation */
+    bool is_sub_group;   /* the lanes are one sub-group */
 };
 
 struct shapes {

@@ -271,6 +271,8 @@ struct shape apply_shape_rule(const struct shapes *shapes, LLVMValueRef instruct
     if ((has_side_effects(instruction) && !is_plain_access(instruction)) || opcode == LLVMAlloca ||
         called_primitive(instruction)->shape_rule == RULE_VARYING)
         return varying;
+    if (called_primitive(instruction)->shape_rule == RULE_AGREED)
+        return shapes->request.is_sub_group ? uniform : varying;
     if (opcode == LLVMLoad)
         return load_shape(shapes, instruction);
     bool all_uniform = true;

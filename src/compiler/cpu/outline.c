@@ -3,6 +3,7 @@
 #include "compiler/cpu/outline.h"
 
 #include "compiler/cpu/kernel.h"
+#include "compiler/cpu/lower/sub_groups/sub_groups.h"
 #include "compiler/cpu/passes.h"
 #include "compiler/cpu/strategy/candidate.h"
 #include "compiler/front/front.h"
@@ -132,6 +133,7 @@ bool suits_outline(LLVMModuleRef module, struct buffer *log)
     FOR_EACH_FUNCTION (function, module) {
         suits =
             suits && is_sure_to_compile(function, &verdicts) && private_size(function, &sizes) <= MOST_PRIVATE_MEMORY;
+        suits &= is_sub_group_size(sub_group_size_of(function, ABI_SUB_GROUP_SIZE));
         kernel_count += is_kernel(function);
         size += count_instructions(function);
     }

@@ -8,6 +8,7 @@
 #include "compiler/semantics/semantics.h"
 #include "compiler/support/memory.h"
 #include "compiler/support/tool.h"
+#include "os/ascii.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -110,6 +111,15 @@ static const struct {
     {"generic_address_space", FEATURE_GENERIC_ADDRESS_SPACE},
     {"program_scope", FEATURE_PROGRAM_SCOPE_VARIABLES},
     {"work_group_collective", FEATURE_WORK_GROUP_COLLECTIVES},
+    {"subgroup", FEATURE_SUB_GROUPS},
+    {"subgroup_extended_types", FEATURE_SUB_GROUP_TYPES},
+    {"subgroup_non_uniform_vote", FEATURE_SUB_GROUP_VOTES},
+    {"subgroup_ballot", FEATURE_SUB_GROUP_BALLOTS},
+    {"subgroup_non_uniform_arithmetic", FEATURE_SUB_GROUP_ARITHMETIC},
+    {"subgroup_shuffle", FEATURE_SUB_GROUP_SHUFFLES},
+    {"subgroup_shuffle_relative", FEATURE_SUB_GROUP_RELATIVE_SHUFFLES},
+    {"subgroup_clustered_reduce", FEATURE_SUB_GROUP_CLUSTERS},
+    {"subgroup_rotate", FEATURE_SUB_GROUP_ROTATION},
 };
 
 #define EXTENSION_NAME(name, ...) #name,
@@ -150,6 +160,18 @@ bool assumes_feature(const struct bundle_image *image, uint32_t features)
     return false;
 }
 
+/* clang knows few of these, and not in every version of the language. Those of Intel are for the CPU device alone. */
+static void add_sub_group_macros(struct arguments *arguments, const struct front_target *target)
+{
+    for (size_t i = 0; i < COUNT_OF(supported_names); i++) {
+        const char *name = supported_names[i];
+        if (!starts_with(name, "cl_") || !strstr(name, "subgroup") || is_absent(name, target->absent_features))
+            continue;
+        bool is_offered = !target->is_gpu || !starts_with(name, "cl_intel_");
+        add(arguments, pool_format(&arguments->pool, is_offered ? "-D%s=1" : "-U%s", name));
+    }
+}
+
 static void add_features(struct arguments *arguments, uint32_t absent_features)
 {
     add(arguments, "-cl-ext=-all");
@@ -172,6 +194,7 @@ static void add_target(struct arguments *arguments, const struct source *source,
     if (language_is_cpp(source->options.language) && strncmp(target->triple, "nvptx", strlen("nvptx")) == 0)
         add(arguments, "-faddress-space-map-mangling=no");
     add_features(arguments, target->absent_features);
+    add_sub_group_macros(arguments, target);
     add_all(arguments, target->arguments);
 }
 

@@ -18,6 +18,7 @@ struct front_target {
     const char *triple;
     const char *cpu;          /* or NULL */
     uint32_t absent_features; /* enum device_feature */
+    bool is_gpu;
     /* NULL, or more arguments for `clang -cc1`, ending with NULL. They come after the front end's own and before the
      * user's, so "-cl-ext=-cl_khr_depth_images", "-D", "-U" and "-target-feature" all take effect. */
     const char *const *arguments;
@@ -58,5 +59,8 @@ bool remove_kernels_with(LLVMModuleRef module, uint32_t types, struct buffer *lo
 
 /* Sets the image's kernels from a module of front_compile, in the module's order. The result points into `pool`. */
 void read_signatures(LLVMModuleRef module, bool with_argument_info, struct pool *pool, struct bundle_image *image);
+
+/* The size that the kernel requires of its sub-groups, or else `usual`. */
+unsigned sub_group_size_of(LLVMValueRef kernel, unsigned usual);
 
 #endif

@@ -1,6 +1,7 @@
 /* Reads kernels' signatures from their parameters and from the metadata that clang attaches to them. */
 #include "compiler/front/front.h"
 
+#include "bundle/kernel_abi.h"
 #include "compiler/analysis/ir.h"
 #include "compiler/support/llvm.h"
 #include "compiler/support/memory.h"
@@ -176,6 +177,9 @@ static const char *read_attributes(const struct kernel_reader *reader)
     append_size_attribute(reader, "reqd_work_group_size", &text);
     append_size_attribute(reader, "work_group_size_hint", &text);
     append_type_hint(reader, &text);
+    if (metadata_item(reader, ABI_SUB_GROUP_ATTRIBUTE, 0))
+        anycl__buffer_printf(&text, " " ABI_SUB_GROUP_ATTRIBUTE "(%u)",
+                             metadata_number(reader, ABI_SUB_GROUP_ATTRIBUTE, 0));
     const char *attributes = pool_format(reader->pool, "%s", buffer_contents(&text) + (text.size > 0));
     anycl__buffer_free(&text);
     return attributes;
@@ -220,4 +224,13 @@ void read_signatures(LLVMModuleRef module, bool with_argument_info, struct pool 
     FOR_EACH_FUNCTION (function, module)
         if (is_kernel(function))
             *kernels++ = read_kernel((struct kernel_reader){function, NULL, 0, with_argument_info, pool});
+}
+
+unsigned sub_group_size_of(LLVMValueRef kernel, unsigned usual)
+{
+    struct kernel_reader reader = {.function = kernel};
+    reader.entries = LLVMGlobalCopyAllMetadata(kernel, &reader.entry_count);
+    unsigned size = metadata_number(&reader, ABI_SUB_GROUP_ATTRIBUTE, 0);
+    LLVMDisposeValueMetadataEntries(reader.entries);
+    return size ? size : usual;
 }

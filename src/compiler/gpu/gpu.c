@@ -25,7 +25,8 @@ LLVMModuleRef read_program(struct gpu_build *build, const struct front_target *t
                            struct bundle_image *image)
 {
     struct front_target seen = *target;
-    seen.absent_features |= build->hidden_features;
+    seen.absent_features |= build->hidden_features | FEATURES_OF_SUB_GROUPS;
+    seen.is_gpu = true;
     LLVMModuleRef module = front_compile(build->source, &seen, context, build->log);
     if (module) {
         read_signatures(module, build->options->flags & OPTION_KERNEL_ARG_INFO, build->pool, image);

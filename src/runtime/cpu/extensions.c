@@ -53,6 +53,8 @@ void *CL_API_CALL anycl__find_extension(const char *name)
         return (void *)anycl_unregister_bundle;
     if (strcmp(name, "anycl_create_program") == 0)
         return (void *)anycl_create_program;
+    if (strcmp(name, "clGetKernelSubGroupInfoKHR") == 0)
+        return (void *)anycl__cpu_dispatch.clGetKernelSubGroupInfoKHR;
     /* Some loaders ask for this one before they trust a platform's table. */
     return strcmp(name, "clGetPlatformInfo") == 0 ? (void *)anycl__cpu_dispatch.clGetPlatformInfo : NULL;
 }

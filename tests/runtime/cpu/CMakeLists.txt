@@ -16,6 +16,7 @@ endforeach()
 set(with_kernels LIBRARIES device_fixture device_kernels)
 anycl_add_test(device_launches launch/launches.c ${with_kernels} ENVIRONMENT ANYCL_THREADS=3)
 anycl_add_test(device_unified_memory memory/unified_memory.c ${with_kernels} ENVIRONMENT ANYCL_THREADS=3 ANYCL_ALTERNATIVE=1)
+anycl_add_test(device_sub_groups launch/sub_groups.c ${with_kernels})
 anycl_add_test(device_faults faults.c ${with_kernels} FAULTS ENVIRONMENT ANYCL_THREADS=3)
 
 if(NOT CMAKE_CROSSCOMPILING)

@@ -145,3 +145,14 @@ kernel void count_and_peek(global uint *counts, global uint *seen, ulong address
     atomic_inc(&counts[get_global_id(0) % 4]);
     seen[get_global_id(0)] = ((global uint *)address)[get_global_id(0) % 4];
 }
+
+kernel void usual_sub_groups(global uint *seen)
+{
+    seen[0] = get_max_sub_group_size();
+    seen[1] = get_num_sub_groups();
+}
+
+__attribute__((intel_reqd_sub_group_size(8))) kernel void sub_groups_of_8(global uint *seen)
+{
+    usual_sub_groups(seen);
+}

@@ -237,7 +237,7 @@ void add_group_loops(struct backend *backend, struct kernel_build *build)
     LLVMTypeRef type =
         LLVMFunctionType(LLVMVoidTypeInContext(backend->context), parameters, COUNT_OF(parameters), false);
     build->run = add_function(backend, pool_format(backend->pool, "%s.run", build->item->name), type);
-    build->lane_count = 1;
+    build->lane_count = build->item->has_sub_groups ? build->item->sub_group_size : 1;
     for (unsigned i = 0; i < build->region_count; i++)
         if (build->regions[i].variants[0].lanes > build->lane_count)
             build->lane_count = build->regions[i].variants[0].lanes;
@@ -249,7 +249,8 @@ void add_group_loops(struct backend *backend, struct kernel_build *build)
         runner.values[i] = LLVMConstNull(type_of_parameter(&runner, i));
     runner.rows = pool_allocate(backend->pool, build->region_count, sizeof *runner.rows);
     for (unsigned i = 0; i < build->region_count; i++) {
-        runner.rows[i] = add_row_loops(backend, build, &build->regions[i]);
+        runner.rows[i] =
+            (build->item->has_sub_groups ? add_sub_group_loops : add_row_loops)(backend, build, &build->regions[i]);
         add_attribute(runner.rows[i], LLVMAttributeFunctionIndex,
                       build->region_count > MOST_INLINED_REGIONS ? "noinline" : "alwaysinline", 0);
     }

@@ -15,4 +15,8 @@ LLVMValueRef add_row_loops(struct backend *backend, const struct kernel_build *b
 enum { BELOW = 1, EQUAL = 2, ABOVE = 4, ANY_ORDER = 7 };
 unsigned comparison_orders(LLVMIntPredicate predicate);
 
+/* sub_groups.c: the same for a kernel with sub-groups. */
+LLVMValueRef add_sub_group_loops(struct backend *backend, const struct kernel_build *build,
+                                 const struct region *region);
+
 #endif

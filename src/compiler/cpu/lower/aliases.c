@@ -155,7 +155,7 @@ bool are_separate(LLVMValueRef a, LLVMValueRef b)
 
 void copy_for_distinct_buffers(struct backend *backend, struct kernel *kernel)
 {
-    if (!backend->plan || !may_read_after_writing(kernel->item->function))
+    if (!backend->plan || kernel->item->has_sub_groups || !may_read_after_writing(kernel->item->function))
         return;
     struct item *copy = kernel->with_distinct_buffers = pool_allocate(backend->pool, 1, sizeof *copy);
     *copy = *kernel->item;

@@ -5,8 +5,8 @@
 #include "compiler/cpu/kernel.h"
 #include "compiler/cpu/lower/lower.h"
 
-/* Barriers cut the item function, local variables are placed in it, and waiting and privatised atomics are sought
- * there. */
+/* Barriers and sub-group calls cut the item function, local variables are placed in it, and waiting and privatised
+ * atomics are sought there. */
 static bool belongs_in_item(LLVMValueRef instruction)
 {
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
@@ -14,6 +14,7 @@ static bool belongs_in_item(LLVMValueRef instruction)
             return true;
     LLVMValueRef pointer = access_pointer(instruction);
     return LLVMIsAFenceInst(instruction) || called_primitive(instruction)->effects == EFFECTS_SYNCHRONIZES ||
+           is_sub_group_call(instruction) ||
            (pointer && !is_plain_access(instruction) && !LLVMIsAAllocaInst(underlying_object(pointer)));
 }
 

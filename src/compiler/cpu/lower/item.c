@@ -5,6 +5,7 @@
 #include "compiler/cpu/kernel.h"
 #include "compiler/cpu/lower/aliases.h"
 #include "compiler/cpu/passes.h"
+#include "compiler/front/front.h"
 
 #include <string.h>
 
@@ -89,6 +90,7 @@ struct item *begin_item(struct backend *backend, LLVMValueRef kernel)
                           .arguments = pool_allocate(backend->pool, count, sizeof *item->arguments),
                           .has_uniform_groups = has_uniform_groups(kernel)};
     read_required_size(backend, kernel, item);
+    item->sub_group_size = sub_group_size_of(kernel, ABI_SUB_GROUP_SIZE);
     LLVMTypeRef *types = pool_allocate(backend->pool, ITEM_ARGUMENTS + count, sizeof *types);
     for (unsigned i = 0; i < ITEM_ARGUMENTS; i++)
         types[i] = parameter_type(backend, i);
@@ -127,7 +129,7 @@ static bool is_group_independent(const struct item *item)
             LLVMGetFirstUse(parameter))
             return false;
     }
-    return !item->has_barriers;
+    return !item->has_barriers && !item->has_sub_groups;
 }
 
 bool uses_dimension(LLVMValueRef function, unsigned dimension)

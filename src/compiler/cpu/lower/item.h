@@ -52,6 +52,7 @@ struct item {
     struct item_argument *arguments;
     unsigned argument_count, argument_block_size;
     unsigned required_size[3]; /* or zeros */
+    unsigned sub_group_size;
     bool has_uniform_groups;
 
     /* Known once it has been lowered. */
@@ -60,6 +61,7 @@ struct item {
     unsigned privatized_count;
     uint64_t outputs; /* see find_outputs */
     bool has_barriers;
+    bool has_sub_groups;       /* see sub_groups/sub_groups.h */
     bool prints, has_loops;    /* these and the sizes count the subroutines too */
     unsigned code_size;        /* in instructions */
     double inlined_size;       /* with every call counted as what it runs */

@@ -87,7 +87,8 @@ static struct item *add_lone_item(struct backend *backend, const struct item *or
 static bool may_have_lone_items(const struct item *item)
 {
     const unsigned *size = item->required_size;
-    return !item->is_group_independent && (size[0] ? size[0] * size[1] * size[2] == 1 : !is_tiled(item));
+    return !item->is_group_independent && !item->has_sub_groups &&
+           (size[0] ? size[0] * size[1] * size[2] == 1 : !is_tiled(item));
 }
 
 static bool asks_for(const struct item *item, enum item_parameter parameter, unsigned count)

@@ -48,6 +48,10 @@ static void retarget_function(struct backend *backend, LLVMValueRef function, bo
     if (find_primitive(function)->effects == EFFECTS_SYNCHRONIZES) {
         add_attribute(function, LLVMAttributeFunctionIndex, "convergent", 0);
         add_attribute(function, LLVMAttributeFunctionIndex, "noduplicate", 0);
+    } else if (find_primitive(function)->wide_form == WIDE_SUB_GROUP) {
+        static const char *const attributes[] = {"convergent", "memory", "nounwind", "willreturn"};
+        for (size_t i = 0; i < COUNT_OF(attributes); i++)
+            add_attribute(function, LLVMAttributeFunctionIndex, attributes[i], 0);
     }
     if (LLVMIsDeclaration(function))
         return;

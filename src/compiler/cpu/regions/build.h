@@ -20,6 +20,7 @@ struct region {
     unsigned successor_count;
     struct variant variants[MOST_VARIANTS]; /* widest first; none if the region runs as scalar code */
     unsigned variant_count;
+    uint64_t step_slots; /* in the context memory: see steps.h */
 };
 
 /* A value that the group has in common. The first is the number of the next region, as an i32. */

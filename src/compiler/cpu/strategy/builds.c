@@ -86,6 +86,10 @@ static struct kernel_build build_likeliest(struct backend *backend, const struct
 
 void add_likeliest_build(struct backend *backend, struct kernel *kernel)
 {
+    if (kernel->item->has_sub_groups) {
+        kernel->builds[kernel->build_count++] = build_sub_groups(backend, kernel->item);
+        return;
+    }
     if (kernel->plain) {
         kernel->fallback = pool_allocate(backend->pool, 1, sizeof *kernel->fallback);
         *kernel->fallback = build_likeliest(backend, kernel->plain, false);

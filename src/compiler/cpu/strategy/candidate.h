@@ -55,6 +55,9 @@ bool expects_few_items(const struct item *item);
 struct kernel_build build_vector(struct backend *backend, const struct candidate *candidate, double bias, bool reports);
 struct kernel_build build_scalar(struct backend *backend, const struct item *item, unsigned dimension);
 
+/* sub_groups.c */
+struct kernel_build build_sub_groups(struct backend *backend, const struct item *item);
+
 /* alternatives.c */
 bool may_have_alternative(const struct kernel *kernel);
 

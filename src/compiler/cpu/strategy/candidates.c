@@ -28,7 +28,7 @@ static void add_candidates(struct backend *backend, struct kernel *kernel, const
 void list_candidates(struct backend *backend, struct kernel *kernel)
 {
     const struct item *plain = kernel->item, *distinct = kernel->with_distinct_buffers;
-    if (!backend->plan || plain->is_spare)
+    if (!backend->plan || plain->is_spare || plain->has_sub_groups)
         return;
     add_candidates(backend, kernel, plain);
     if (distinct && has_choices(plain) && distinct->is_group_independent == plain->is_group_independent)
@@ -68,7 +68,7 @@ static struct ranking rank_dimensions(const struct kernel *kernel, const struct 
 
 void choose_candidate(struct backend *backend, struct kernel *kernel)
 {
-    if (!backend->plan || kernel->item->is_spare)
+    if (!backend->plan || !kernel->candidate_count)
         return;
     struct ranking plain = rank_dimensions(kernel, kernel->item),
                    distinct = rank_dimensions(kernel, kernel->with_distinct_buffers);

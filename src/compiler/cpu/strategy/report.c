@@ -13,6 +13,7 @@ void report_kernel(struct backend *backend, const struct item *item, unsigned di
     if (backend->report)
         anycl__buffer_printf(backend->report, "kernel %s: work-items along dimension %u%s%s\n", item->name, dimension,
                              item->is_lone                ? ", across groups of one"
+                             : item->has_sub_groups       ? ", a sub-group at a time"
                              : item->is_group_independent ? ", whatever the local size"
                                                           : "",
                              item->has_distinct_buffers ? ", if its buffers are distinct" : "");

@@ -82,7 +82,8 @@ struct call_form *find_call_form(struct backend *backend, const struct shapes *s
     form = form ? form : find_form(subroutine, parameters, width, &other_count);
     if (form)
         return form;
-    struct shape_request request = {parameters, width, SPECULATE_LIKELY, shapes->request.without_guards};
+    struct shape_request request = {parameters, width, SPECULATE_LIKELY,
+                                    .without_guards = shapes->request.without_guards};
     form = pool_allocate(backend->pool, 1, sizeof *form);
     *form = (struct call_form){find_shapes(subroutine->cfg, &request, backend->pool), .next = subroutine->forms};
     return subroutine->forms = form;

@@ -230,6 +230,9 @@ static LLVMValueRef add_variant(struct widener *widener)
     LLVMValueRef function = add_function_like(widener->backend, name, region, widener->backend->i1);
     for (unsigned i = 0; i < LLVMCountParams(region); i++)
         wide_of(widener, LLVMGetParam(region, i))->first = LLVMGetParam(function, i);
+    /* This makes constants of the lanes that most shuffles take. */
+    if (widener->shapes->request.is_sub_group)
+        wide_of(widener, LLVMGetParam(region, ITEM_LANE))->first = constant_of(widener->backend->i64, 0);
     return function;
 }
 

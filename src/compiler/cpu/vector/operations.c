@@ -171,7 +171,9 @@ void widen_instruction(struct widener *widener, LLVMValueRef instruction)
     const struct access_plan *plan = map_get(&widener->plans, instruction);
     if (plan && plan->group->leader == instruction && shape.kind == SHAPE_VARYING)
         widen_accesses(widener, plan);
-    if (shape.kind == SHAPE_LINEAR)
+    if (is_sub_group_call(instruction))
+        widen_sub_group_call(widener, instruction);
+    else if (shape.kind == SHAPE_LINEAR)
         widen_linear(widener, instruction, shape);
     else if (plan)
         return;

@@ -47,6 +47,8 @@ static LLVMValueRef find_exchange(LLVMBasicBlockRef block)
 {
     LLVMValueRef exchange = NULL;
     FOR_EACH_INSTRUCTION (instruction, block) {
+        if (is_sub_group_call(instruction))
+            return NULL;
         if (!has_side_effects(instruction) || LLVMIsALoadInst(instruction) || LLVMIsAFenceInst(instruction))
             continue;
         if (exchange || !LLVMIsAAtomicCmpXchgInst(instruction))

@@ -145,6 +145,9 @@ LLVMValueRef add_wide_subroutine(struct widener *widener);
 void widen_subroutine_call(struct widener *widener, LLVMValueRef call, const struct call_form *form);
 LLVMTypeRef stored_vector_type(const struct widener *widener, LLVMTypeRef scalar); /* a condition is kept as a mask */
 
+/* sub_groups.c */
+void widen_sub_group_call(struct widener *widener, LLVMValueRef call);
+
 /* accesses.c */
 void widen_accesses(struct widener *widener, const struct access_plan *plan);
 

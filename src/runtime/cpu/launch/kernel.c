@@ -7,6 +7,7 @@
 #include "runtime/cpu/objects/device.h"
 #include "runtime/cpu/objects/entry_points.h"
 
+#include <CL/cl_ext.h>
 #include <stdlib.h>
 
 static bool arguments_fit_block(const struct program_kernel *found)
@@ -171,8 +172,8 @@ cl_int CL_API_CALL anycl__cpu_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_devi
         REQUIRE_DEVICE(kernel->context, device);
     struct info_reply reply = {capacity, value, size};
     const uint32_t *required = kernel->signature->required_size;
-    /* Some programs ask these of every kernel, so they need no code. None is deferred that has much private memory. */
-    size_t largest_group = kernel->deferred ? ABI_MAX_GROUP_SIZE : anycl__largest_group(kernel->code);
+    /* Some programs ask these of every kernel, so they need no code. */
+    size_t largest_group = largest_kernel_group(kernel);
     struct loaded_kernel *code;
     switch (name) {
     case CL_KERNEL_WORK_GROUP_SIZE:
@@ -184,6 +185,8 @@ cl_int CL_API_CALL anycl__cpu_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_devi
     case CL_KERNEL_LOCAL_MEM_SIZE:
         TRY(anycl__kernel_code(kernel, &code));
         return REPLY_VALUE(reply, cl_ulong, anycl__kernel_local_memory_size(kernel, code));
+    case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
+        return REPLY_VALUE(reply, cl_ulong, 0);
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         TRY(anycl__kernel_code(kernel, &code));
         return REPLY_VALUE(reply, cl_ulong, code->private_memory_fixed + code->private_memory_per_item);

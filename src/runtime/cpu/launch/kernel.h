@@ -32,6 +32,12 @@ void anycl__kernel_release(cl_kernel kernel, uint64_t reference);
 /* The code for any launch, which may take a compiler. */
 cl_int anycl__kernel_code(cl_kernel kernel, struct loaded_kernel **code);
 
+/* In work-items. It asks for no code: no kernel is deferred that has much private memory. */
+static inline size_t largest_kernel_group(cl_kernel kernel)
+{
+    return kernel->deferred ? ABI_MAX_GROUP_SIZE : anycl__largest_group(kernel->code);
+}
+
 /* Its own variables and its local arguments, without the padding between them. */
 uint64_t anycl__kernel_local_memory_size(cl_kernel kernel, const struct loaded_kernel *code);
 

@@ -36,7 +36,7 @@ cl_int CL_API_CALL anycl__cpu_clReleaseDeviceEXT(cl_device_id device)
     return anycl__cpu_clReleaseDevice(device);
 }
 
-/* Pipes, device-side queues and sub-groups */
+/* Pipes and device-side queues */
 
 cl_mem CL_API_CALL anycl__cpu_clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint packet_size,
                                            cl_uint capacity, const cl_pipe_properties *properties, cl_int *error)
@@ -56,21 +56,6 @@ cl_int CL_API_CALL anycl__cpu_clSetDefaultDeviceCommandQueue(cl_context context,
     REQUIRE_OBJECT(context, OBJECT_CONTEXT, CL_INVALID_CONTEXT);
     REQUIRE_DEVICE(context, device);
     return lack(CL_INVALID_OPERATION, "device-side queues");
-}
-
-cl_int CL_API_CALL anycl__cpu_clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device,
-                                                      cl_kernel_sub_group_info name, size_t input_size,
-                                                      const void *input, size_t capacity, void *value, size_t *size)
-{
-    REQUIRE_OBJECT(kernel, OBJECT_KERNEL, CL_INVALID_KERNEL);
-    return lack(CL_INVALID_OPERATION, "sub-groups");
-}
-
-cl_int CL_API_CALL anycl__cpu_clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id device,
-                                                         cl_kernel_sub_group_info name, size_t input_size,
-                                                         const void *input, size_t capacity, void *value, size_t *size)
-{
-    return anycl__cpu_clGetKernelSubGroupInfo(kernel, device, name, input_size, input, capacity, value, size);
 }
 
 /* Sharing with OpenGL and EGL. No context of this device was made from one of theirs. */

@@ -42,6 +42,7 @@ static const cl_name_version language_versions[] = {CPU_LANGUAGE_VERSIONS(LANGUA
 static const cl_name_version language_features[] = {CPU_LANGUAGE_FEATURES(LANGUAGE_FEATURE)};
 static const cl_device_integer_dot_product_acceleration_properties_khr dot_product_acceleration[1] = {{CL_FALSE}};
 static const cl_uchar no_luid[CL_LUID_SIZE_KHR];
+static const size_t sub_group_sizes[] = {ABI_LEAST_SUB_GROUP_SIZE, 8, ABI_SUB_GROUP_SIZE, ABI_MOST_SUB_GROUP_SIZE};
 static const size_t max_item_sizes[3] = {ABI_MAX_GROUP_SIZE, ABI_MAX_GROUP_SIZE, ABI_MAX_GROUP_SIZE};
 
 cl_uint anycl__device_vector_width(cl_uint element_size)

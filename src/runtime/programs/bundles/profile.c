@@ -90,6 +90,16 @@ static uint32_t find_features(cl_device_id device, const char *extensions, uint3
         {FEATURE_PROGRAM_SCOPE_VARIABLES, variable_size > 0},
         {FEATURE_WORK_GROUP_COLLECTIVES,
          is_2 || (is_3 && device_number(device, CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT))},
+        {FEATURE_SUB_GROUPS, anycl__lists_extension(extensions, "cl_khr_subgroups") ||
+                                 (version >= 201 && device_number(device, CL_DEVICE_MAX_NUM_SUB_GROUPS))},
+        {FEATURE_SUB_GROUP_TYPES, anycl__lists_extension(extensions, "cl_khr_subgroup_extended_types")},
+        {FEATURE_SUB_GROUP_VOTES, anycl__lists_extension(extensions, "cl_khr_subgroup_non_uniform_vote")},
+        {FEATURE_SUB_GROUP_BALLOTS, anycl__lists_extension(extensions, "cl_khr_subgroup_ballot")},
+        {FEATURE_SUB_GROUP_ARITHMETIC, anycl__lists_extension(extensions, "cl_khr_subgroup_non_uniform_arithmetic")},
+        {FEATURE_SUB_GROUP_SHUFFLES, anycl__lists_extension(extensions, "cl_khr_subgroup_shuffle")},
+        {FEATURE_SUB_GROUP_RELATIVE_SHUFFLES, anycl__lists_extension(extensions, "cl_khr_subgroup_shuffle_relative")},
+        {FEATURE_SUB_GROUP_CLUSTERS, anycl__lists_extension(extensions, "cl_khr_subgroup_clustered_reduce")},
+        {FEATURE_SUB_GROUP_ROTATION, anycl__lists_extension(extensions, "cl_khr_subgroup_rotate")},
     };
     uint32_t found = 0;
     for (size_t i = 0; i < sizeof features / sizeof *features; i++)

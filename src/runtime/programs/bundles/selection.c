@@ -84,7 +84,8 @@ static int rank_kind(const struct device_profile *device, const struct bundle_im
 
 /* In all but SPIR-V and source, the compiler has already turned these into ordinary instructions. */
 enum {
-    LOWERED_FEATURES = FEATURE_GENERIC_ADDRESS_SPACE | FEATURE_PROGRAM_SCOPE_VARIABLES | FEATURE_WORK_GROUP_COLLECTIVES
+    LOWERED_FEATURES = FEATURE_GENERIC_ADDRESS_SPACE | FEATURE_PROGRAM_SCOPE_VARIABLES |
+                       FEATURE_WORK_GROUP_COLLECTIVES | FEATURES_OF_SUB_GROUPS
 };
 
 static uint32_t missing_features(const struct device_profile *device, const struct bundle_image *image)
@@ -178,7 +179,16 @@ static void list_features(uint32_t features, struct buffer *text)
                                         "64-bit atomics",
                                         "the generic address space",
                                         "program-scope variables",
-                                        "work-group collectives"};
+                                        "work-group collectives",
+                                        "sub-groups",
+                                        "cl_khr_subgroup_extended_types",
+                                        "cl_khr_subgroup_non_uniform_vote",
+                                        "cl_khr_subgroup_ballot",
+                                        "cl_khr_subgroup_non_uniform_arithmetic",
+                                        "cl_khr_subgroup_shuffle",
+                                        "cl_khr_subgroup_shuffle_relative",
+                                        "cl_khr_subgroup_clustered_reduce",
+                                        "cl_khr_subgroup_rotate"};
     const char *separator = "";
     for (size_t bit = 0; bit < sizeof names / sizeof *names; bit++) {
         if (features >> bit & 1) {
