@@ -5,6 +5,7 @@
 #ifndef ANYCL_BUILTINS_SUB_GROUP_PRIMITIVES_H
 #define ANYCL_BUILTINS_SUB_GROUP_PRIMITIVES_H
 
+#include "builtins/overloads.h"
 #include "builtins/primitives.h"
 
 #define PRIMITIVE_EXCHANGE __attribute__((convergent))
@@ -25,5 +26,10 @@ PRIMITIVE_EXCHANGE uint __anycl_agreed(uint value);
 
 /* Also orders the lanes' loads and stores among them. */
 PRIMITIVE_EXCHANGE void __anycl_sub_group_barrier(void);
+
+HELPER uint group_size(void)
+{
+    return (uint)__anycl_local_size(0) * (uint)__anycl_local_size(1) * (uint)__anycl_local_size(2);
+}
 
 #endif

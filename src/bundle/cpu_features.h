@@ -28,6 +28,7 @@
     X(cl_khr_subgroup_shuffle_relative, 1, 0, 0)       \
     X(cl_khr_subgroup_clustered_reduce, 1, 0, 0)       \
     X(cl_khr_subgroup_rotate, 1, 0, 0)                 \
+    X(cl_intel_subgroups, 1, 0, 0)                     \
     X(cl_intel_required_subgroup_size, 1, 0, 0)        \
     X(cl_ext_cxx_for_opencl, 1, 0, 0)
 

@@ -11,4 +11,7 @@ enum {
     LIMIT_INCLUDED_FILES = 10000         /* that are followed; a source with more builds, but is not cached */
 };
 
+/* The work-items in a sub-group of a PTX, cubin or AMD image. */
+enum { GPU_SUB_GROUP_SIZE = 32 };
+
 #endif

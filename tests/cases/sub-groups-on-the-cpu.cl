@@ -94,6 +94,15 @@ kernel_name: calls
 global_size: 5 4 0
 local_size: 5 4 0
 arg_out: 0 buffer int[20] 0 32 36 40 37 41 38 14 39 36 40 44 34 38 28 46 56 46 50 40
+
+[test]
+name: Intel's shuffles and blocks
+kernel_name: blocks
+global_size: 8 1 0
+local_size: 8 1 0
+arg_in: 0 buffer uint[16] 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25
+arg_out: 1 buffer uint[32] 13 14 15 16 17 18 19 20 16 17 18 19 20 21 22 23 11 10 13 12 15 14 17 16 25 24 23 22 21 \
+  20 19 18
 !*/
 
 #define SCAN_AND_SHUFFLE                                                                          \
@@ -146,4 +155,12 @@ __attribute__((noinline)) int mix(int count)
 kernel void calls(global int *out)
 {
     out[get_global_linear_id()] = mix(5) + mix(9);
+}
+
+__attribute__((intel_reqd_sub_group_size(8))) kernel void blocks(global const uint *in, global uint *out)
+{
+    uint2 rows = intel_sub_group_block_read2(in);
+    uint4 moved = (uint4)(intel_sub_group_shuffle_down(rows.x, rows.y, 3), intel_sub_group_shuffle_up(rows.x, rows.y, 2),
+                          intel_sub_group_shuffle_xor(rows.x, 1), intel_sub_group_shuffle(rows, 7 - get_local_id(0)).y);
+    intel_sub_group_block_write4(out, moved);
 }

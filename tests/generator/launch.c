@@ -106,7 +106,7 @@ struct kernel kernel_generate(uint64_t seed, bool is_modern, bool is_small)
     kernel.flags |= flag_if(random_between(&random, 1, 5) <= 2, "grouped");
     kernel.flags |= flag_if(one_in(&random, 3), "interleaved");
     kernel.flags |= flag_if(one_in(&random, 2), "terse");
-    kernel.flags |= flag_if(one_in(&random, 3), "real");
+    kernel.flags |= flag_if(one_in(&random, 3), "real") | flag_if(seed % 8 == 5, "relaying");
     if (one_in(&random, 6))
         choose_local_size(&random, kernel.dimensions, kernel.required_size);
 

@@ -136,6 +136,15 @@ static inline uint combine(uint value, size_t count, uint (*accumulate)(uint *, 
     return result;
 }
 
+/* Here each work-item is a sub-group of its own. */
+#define get_sub_group_local_id() 0
+#define sub_group_shuffle(value, lane) (value)
+#define sub_group_ballot(predicate) (predicate)
+#define sub_group_inverse_ballot(ballot) (ballot)
+#define sub_group_non_uniform_reduce_max(value) (value)
+#define sub_group_non_uniform_scan_inclusive_add(value) (value)
+#define sub_group_non_uniform_scan_exclusive_add(value) 0
+
 #define work_group_scan_exclusive_add(value) combine(value, work_item->number, atomic_add)
 #define work_group_scan_inclusive_add(value) combine(value, work_item->number + 1, atomic_add)
 #define work_group_reduce_add(value) combine(value, work_item->group_size, atomic_add)

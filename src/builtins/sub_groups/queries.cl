@@ -1,11 +1,6 @@
 /* A work-item's place in its sub-group, and the sub-group's barrier. */
 #include "builtins/sub_groups/lanes.h"
 
-HELPER uint group_size(void)
-{
-    return (uint)__anycl_local_size(0) * (uint)__anycl_local_size(1) * (uint)__anycl_local_size(2);
-}
-
 BUILTIN uint get_max_sub_group_size(void)
 {
     return WHOLE_SIZE;

@@ -49,3 +49,30 @@
     SHUFFLE(type, sub_group_clustered_rotate, (int delta, uint cluster), (OWN_LANE & -cluster) | ((OWN_LANE + delta) & (cluster - 1)))
 
 FOR_EACH_SCALAR(SHUFFLES)
+
+/* Intel's relative shuffles go on into a second value. `lane` counts from the start of the first. */
+#define INTEL_SHUFFLES(type)                                                             \
+    SHUFFLE(type, intel_sub_group_shuffle, (uint lane), lane)                            \
+    SHUFFLE(type, intel_sub_group_shuffle_xor, (uint mask), OWN_LANE ^ mask)             \
+    HELPER type take_of_two(type first, type second, uint lane)                          \
+    {                                                                                    \
+        ulong members = ACTIVE_LANES;                                                    \
+        type low = take(first, lane, members), high = take(second, lane, members);       \
+        return lane < WHOLE_SIZE ? low : high;                                           \
+    }                                                                                    \
+    BUILTIN type intel_sub_group_shuffle_down(type current, type next, uint delta)       \
+    {                                                                                    \
+        return take_of_two(current, next, OWN_LANE + delta);                             \
+    }                                                                                    \
+    BUILTIN type intel_sub_group_shuffle_up(type previous, type current, uint delta)     \
+    {                                                                                    \
+        return take_of_two(previous, current, WHOLE_SIZE + OWN_LANE - delta);            \
+    }
+
+#define INTEL_VECTORS(type) \
+    INTEL_SHUFFLES(type##2) INTEL_SHUFFLES(type##3) INTEL_SHUFFLES(type##4) INTEL_SHUFFLES(type##8) INTEL_SHUFFLES(type##16)
+
+FOR_EACH_SCALAR(INTEL_SHUFFLES)
+INTEL_VECTORS(int)
+INTEL_VECTORS(uint)
+INTEL_VECTORS(float)

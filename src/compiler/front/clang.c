@@ -1,4 +1,5 @@
 /* Runs clang's compiler proper, without its driver, which would cost time and add a host's settings. */
+#define _GNU_SOURCE
 #include "compiler/front/front.h"
 
 #include "bundle/cpu_features.h"
@@ -40,7 +41,6 @@ static const char *const fixed_arguments[] = {
     "-nostdsysteminc",
     "-nobuiltininc",
     "-finclude-default-header",
-    "-fdeclare-opencl-builtins",
     /* Real programs read memory through pointers to other types, and other drivers let them. */
     "-relaxed-aliasing",
     "-fgnu-keywords",
@@ -185,6 +185,20 @@ static void add_features(struct arguments *arguments, uint32_t absent_features)
     add_all(arguments, (const char *[]){"-U__opencl_c_pipes", "-U__opencl_c_device_enqueue", NULL});
 }
 
+static bool mentions(const struct source *source, const char *word)
+{
+    bool is_found = strstr(buffer_contents(&source->text), word) || strstr(source->options.canonical, word);
+    for (size_t i = 0; i < source->header_count && !is_found; i++)
+        is_found = memmem(source->headers[i].text.data, source->headers[i].text.size, word, strlen(word));
+    return is_found;
+}
+
+/* clang's table of built-ins is far quicker than its whole header, but lacks Intel's. */
+static bool needs_whole_header(const struct source *source, const struct front_target *target)
+{
+    return !target->is_gpu && !source->preprocesses_only && mentions(source, "intel_sub_group_");
+}
+
 static void add_target(struct arguments *arguments, const struct source *source, const struct front_target *target)
 {
     add_pair(arguments, "-triple", target->triple);
@@ -195,6 +209,8 @@ static void add_target(struct arguments *arguments, const struct source *source,
         add(arguments, "-faddress-space-map-mangling=no");
     add_features(arguments, target->absent_features);
     add_sub_group_macros(arguments, target);
+    if (!needs_whole_header(source, target))
+        add(arguments, "-fdeclare-opencl-builtins");
     add_all(arguments, target->arguments);
 }
 

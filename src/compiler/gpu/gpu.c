@@ -1,4 +1,5 @@
 /* Chooses the back end for a target, and collects its images. */
+#include "bundle/limits.h"
 #include "compiler/front/il/il.h"
 #include "compiler/gpu/back_ends.h"
 #include "compiler/support/memory.h"
@@ -21,13 +22,40 @@ bool is_gpu_target(const char *name)
            is_nvidia_processor(name) || is_amd_processor(name);
 }
 
+static bool uses_sub_groups(LLVMModuleRef module)
+{
+    FOR_EACH_FUNCTION (function, module)
+        if (LLVMIsDeclaration(function) && strstr(value_name(function), "sub_group"))
+            return true;
+    return false;
+}
+
+/* An image of machine code has one size, and in SPIR-V the driver chooses. */
+static bool check_sub_group_sizes(const struct gpu_build *build, LLVMModuleRef module)
+{
+    bool is_spirv = strcmp(build->target, "spirv") == 0;
+    FOR_EACH_FUNCTION (function, module) {
+        unsigned size = sub_group_size_of(function, 0);
+        if (size && (is_spirv || size != GPU_SUB_GROUP_SIZE) && uses_sub_groups(module)) {
+            anycl__buffer_printf(build->log,
+                                 "error: kernel '%s' requires sub-groups of %u work-items, which an image for %s "
+                                 "cannot promise; put the attribute under #ifdef cl_intel_required_subgroup_size\n",
+                                 value_name(function), size, build->target);
+            return false;
+        }
+    }
+    return true;
+}
+
 LLVMModuleRef read_program(struct gpu_build *build, const struct front_target *target, LLVMContextRef context,
                            struct bundle_image *image)
 {
     struct front_target seen = *target;
-    seen.absent_features |= build->hidden_features | FEATURES_OF_SUB_GROUPS;
+    seen.absent_features |= build->hidden_features;
     seen.is_gpu = true;
     LLVMModuleRef module = front_compile(build->source, &seen, context, build->log);
+    if (module && !check_sub_group_sizes(build, module))
+        return NULL;
     if (module) {
         read_signatures(module, build->options->flags & OPTION_KERNEL_ARG_INFO, build->pool, image);
         find_assumptions(build->source, &seen, build->pool, image);
@@ -73,6 +101,7 @@ static bool run_back_end(struct gpu_build *build, LLVMContextRef context)
 static void add_images_as_driver_sees(struct gpu_build *build, LLVMContextRef context)
 {
     uint32_t unlisted = ARITHMETIC_EXTENSIONS | (is_for_nvidia(build) ? FEATURE_HALF : 0);
+    unlisted |= assumes_feature(&build->images[0], FEATURE_SUB_GROUPS) ? FEATURE_SUB_GROUPS : 0;
     if (!assumes_feature(&build->images[0], unlisted))
         return;
     size_t count = build->image_count;

@@ -75,3 +75,25 @@ cl_int CL_API_CALL clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel
         return DISPATCH(clGetKernelArgInfo, kernel, index, name, capacity, value, size);
     return anycl__vendor_kernel_get_argument_info(kernel, index, name, (struct info_reply){capacity, value, size});
 }
+
+cl_int CL_API_CALL clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info name,
+                                           size_t input_size, const void *input, size_t capacity, void *value,
+                                           size_t *size)
+{
+    if (!kernel)
+        return CL_INVALID_KERNEL;
+    if (is_built_in(kernel))
+        return DISPATCH(clGetKernelSubGroupInfo, kernel, device, name, input_size, input, capacity, value, size);
+    return anycl__vendor_kernel_get_sub_group_info(
+        kernel, device, (struct sub_group_query){name, input_size, input, {capacity, value, size}}, false);
+}
+
+cl_int CL_API_CALL clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info name,
+                                              size_t input_size, const void *input, size_t capacity, void *value,
+                                              size_t *size)
+{
+    if (!kernel || is_built_in(kernel))
+        return clGetKernelSubGroupInfo(kernel, device, name, input_size, input, capacity, value, size);
+    return anycl__vendor_kernel_get_sub_group_info(
+        kernel, device, (struct sub_group_query){name, input_size, input, {capacity, value, size}}, true);
+}

@@ -4,7 +4,8 @@ source "$(dirname "$0")/common.sh"
 
 need spirv-val
 
-each_case spirv spirv-val --target-env spv1.0 image
+# It refuses what is newer than the version that a module states.
+each_case spirv spirv-val --target-env spv1.3 image
 image spirv "$here/arguments.cl" -cl-kernel-arg-info
 spirv-val --target-env opencl2.0 image
 
@@ -21,6 +22,12 @@ offers() {
 offers ': a' 'kernel void a(global float *x) { *x *= 2; }'
 offers 'double: a; : a' 'kernel void a(global float *x) { *x *= 0.1; }'
 offers 'double: a b; : a' 'kernel void a(global int *x) { ++*x; } kernel void b(global double *x) { ++*x; }'
+offers 'sub-groups: a' 'kernel void a(global int *x) { *x = sub_group_reduce_add(*x); }'
+offers 'sub-groups sub-group-shuffles: a; : a' 'kernel void a(global int *x) {
+#ifdef cl_khr_subgroup_shuffle
+    *x = sub_group_shuffle(*x, 1);
+#endif
+}'
 offers 'double: b' 'kernel void b(global double *x) { ++*x; }'
 offers 'images: a' 'kernel void a(image2d_t i, global int *x) { *x = get_image_width(i); }'
 offers ': a' 'void add(int *p) { atomic_fetch_add((atomic_int *)p, 1); } kernel void a(global int *x) { add(x); }' \

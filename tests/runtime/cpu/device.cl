@@ -156,3 +156,10 @@ __attribute__((intel_reqd_sub_group_size(8))) kernel void sub_groups_of_8(global
 {
     usual_sub_groups(seen);
 }
+
+__attribute__((intel_reqd_sub_group_size(4))) kernel void copy_block(global uint *seen, read_write image2d_t image)
+{
+    uint2 rows = intel_sub_group_block_read2(image, (int2)(4, 1));
+    intel_sub_group_block_write2(seen, rows);
+    intel_sub_group_block_write2(image, (int2)(-4, -1), rows);
+}

@@ -142,8 +142,8 @@ static struct bytes read_intrinsic_name(const char *symbol, struct builtin_call 
 
 static const struct builtin *find_builtin(const char *name)
 {
-    static const struct builtin *const tables[] = {group_builtins, math_builtins, memory_builtins, atomic_builtins,
-                                                   image_builtins};
+    static const struct builtin *const tables[] = {group_builtins,  math_builtins,  memory_builtins,
+                                                   atomic_builtins, image_builtins, sub_group_builtins};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const struct builtin *builtin = tables[i]; builtin->name; builtin++) {
             size_t length = strcspn(builtin->name, "*");

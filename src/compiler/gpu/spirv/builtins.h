@@ -31,7 +31,11 @@ struct builtin {
     uint32_t codes[NUMBER_KIND_COUNT]; /* by the first argument's kind; the first serves where another is 0 */
 };
 
-extern const struct builtin math_builtins[], memory_builtins[], atomic_builtins[], group_builtins[], image_builtins[];
+extern const struct builtin math_builtins[], memory_builtins[], atomic_builtins[], group_builtins[], image_builtins[],
+    sub_group_builtins[];
+
+/* groups.c: the value of a built-in variable. */
+spirv_id load_input(struct writer *writer, SpvBuiltIn name, spirv_id type);
 
 LLVMValueRef argument(const struct builtin_call *call, unsigned index);
 spirv_id argument_id(const struct builtin_call *call, unsigned index);

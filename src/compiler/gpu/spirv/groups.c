@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-static spirv_id load_input(struct writer *writer, SpvBuiltIn name, spirv_id type)
+spirv_id load_input(struct writer *writer, SpvBuiltIn name, spirv_id type)
 {
-    spirv_id *input = &writer->inputs[name];
+    spirv_id *input = &writer->inputs[name < SpvBuiltInSubgroupEqMask ? name : name - SpvBuiltInSubgroupEqMask];
     if (!*input) {
         spirv_id pointer = declare(writer, SpvOpTypePointer, 0, WORDS(SpvStorageClassInput, type));
         *input = new_id(writer);

@@ -156,6 +156,24 @@ spirv_id refuse(struct writer *writer, const char *what, const char *name)
     return 0;
 }
 
+static const struct {
+    uint32_t feature;
+    SpvCapability capability;
+} sub_group_capabilities[] = {
+    {FEATURE_SUB_GROUP_VOTES, SpvCapabilityGroupNonUniformVote},
+    {FEATURE_SUB_GROUP_BALLOTS, SpvCapabilityGroupNonUniformBallot},
+    {FEATURE_SUB_GROUP_ARITHMETIC, SpvCapabilityGroupNonUniformArithmetic},
+    {FEATURE_SUB_GROUP_SHUFFLES, SpvCapabilityGroupNonUniformShuffle},
+    {FEATURE_SUB_GROUP_RELATIVE_SHUFFLES, SpvCapabilityGroupNonUniformShuffleRelative},
+    {FEATURE_SUB_GROUP_CLUSTERS, SpvCapabilityGroupNonUniformClustered},
+    {FEATURE_SUB_GROUP_ROTATION, SpvCapabilityGroupNonUniformRotateKHR},
+};
+
+uint32_t module_version(const struct writer *writer)
+{
+    return writer->needs & FEATURES_OF_SUB_GROUPS & ~(FEATURE_SUB_GROUPS | FEATURE_SUB_GROUP_TYPES) ? 103 : 100;
+}
+
 static void write_header(struct writer *writer, struct buffer *output)
 {
     require_capability(writer, SpvCapabilityAddresses);
@@ -165,10 +183,16 @@ static void write_header(struct writer *writer, struct buffer *output)
     /* Some drivers take a module without this import for one that is not OpenCL's. */
     spirv_id extended_set = writer->extended_set ? writer->extended_set : new_id(writer);
 
-    append_words(output, WORDS(SpvMagicNumber, SPIRV_VERSION_1_0, 0, writer->last_id + 1, 0));
+    append_words(output, WORDS(SpvMagicNumber, SPIRV_VERSION_1_0 | module_version(writer) % 100 << 8, 0,
+                               writer->last_id + 1, 0));
     for (uint32_t capability = 0; capability < 64; capability++)
         if (writer->capabilities >> capability & 1)
             write_parts(writer, output, SpvOpCapability, WORDS(capability), NO_WORDS);
+    for (size_t i = 0; i < COUNT_OF(sub_group_capabilities); i++)
+        if (writer->needs & sub_group_capabilities[i].feature)
+            write_parts(writer, output, SpvOpCapability, WORDS(sub_group_capabilities[i].capability), NO_WORDS);
+    if (writer->needs & FEATURE_SUB_GROUP_ROTATION)
+        write_text_to(writer, output, SpvOpExtension, NO_WORDS, "SPV_KHR_subgroup_rotate", NO_WORDS);
     if (writer->states_no_wrap)
         write_text_to(writer, output, SpvOpExtension, NO_WORDS, "SPV_KHR_no_integer_wrap_decoration", NO_WORDS);
     write_text_to(writer, output, SpvOpExtInstImport, WORDS(extended_set), "OpenCL.std", NO_WORDS);

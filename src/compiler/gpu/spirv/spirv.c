@@ -5,7 +5,6 @@
 #include "compiler/support/memory.h"
 
 #define TRIPLE "spirv64-unknown-unknown"
-enum { SPIRV_VERSION = 100 };
 
 /* Loops are unrolled here because the hints are not written. Phis may name a block only once, hence the last pass. */
 #define TIDY "mem2reg,early-cse,simplifycfg"
@@ -43,6 +42,7 @@ static bool add_module(struct gpu_build *build, LLVMModuleRef module, struct bun
     write_functions(&writer, image);
     bool written = finish_module(&writer, &code);
     image->needs = writer.needs;
+    image->version = module_version(&writer);
     if (written)
         deliver_image(build, image, &code);
     anycl__buffer_free(&code);
@@ -54,7 +54,7 @@ static bool compile_without(struct gpu_build *build, uint32_t absent_features, L
     /* On seeing these, clang's header announces extensions that a device may well lack. */
     static const char *const arguments[] = {"-U__SPIRV__", "-U__SPIRV64__", NULL};
     struct front_target target = {.triple = TRIPLE, .absent_features = absent_features, .arguments = arguments};
-    struct bundle_image image = {.kind = IMAGE_SPIRV, .target = "spirv", .version = SPIRV_VERSION};
+    struct bundle_image image = {.kind = IMAGE_SPIRV, .target = "spirv"};
     LLVMModuleRef module = read_program(build, &target, context, &image);
     bool is_pointless = image.kernel_count == 0 && build->image_count > 0;
     return module && !is_pointless && add_module(build, module, &image);

@@ -48,10 +48,10 @@ struct writer {
 
     struct buffer sections[SECTION_COUNT];
     spirv_id last_id, extended_set;
-    uint64_t capabilities;                         /* a bit for each SpvCapability */
-    uint32_t needs;                                /* enum device_feature */
-    spirv_id inputs[SpvBuiltInGlobalLinearId + 1]; /* the built-in variables that are in use */
-    struct buffer interface;                       /* the same as a list */
+    uint64_t capabilities;                                    /* a bit for each SpvCapability */
+    uint32_t needs;                                           /* enum device_feature */
+    spirv_id inputs[SpvBuiltInSubgroupLocalInvocationId + 1]; /* those in use; masks take the first places */
+    struct buffer interface;                                  /* the same as a list */
     struct hash_index keys;
     struct operand *remembered; /* by the numbers of the keys */
     bool in_initializer;        /* operations become constants, not code */
@@ -87,6 +87,9 @@ spirv_id refuse(struct writer *writer, const char *what, const char *name);
 /* What has been made for a pair of things, of which the second may be NULL. At first that is {0}.
  * The place is valid until the writer is next used. */
 struct operand *recall(struct writer *writer, const void *thing, const void *aspect);
+
+/* The oldest that has all that has been written, as in struct bundle_image. */
+uint32_t module_version(const struct writer *writer);
 
 /* Appends the module unless it has failed, and frees the writer's memory. */
 bool finish_module(struct writer *writer, struct buffer *output);

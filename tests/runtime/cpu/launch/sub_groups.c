@@ -52,10 +52,34 @@ static void bad_queries_are_refused(void **state)
     assert_success(clReleaseKernel(kernel));
 }
 
+static void a_block_stops_at_the_edges_of_an_image(void **state)
+{
+    (void)state;
+    cl_uint pixels[] = {1, 2, 3, 4, 5, 6, 7, 8};
+    const cl_uint read[] = {6, 7, 8, 8, 6, 7, 8, 8}, written[] = {7, 8, 8, 4, 5, 6, 7, 8};
+    const cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 4, .image_height = 2};
+    cl_mem image =
+        clCreateImage(context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_R, CL_UNSIGNED_INT32}, &shape, pixels, NULL);
+    cl_mem buffer = make_buffer(sizeof read, NULL);
+    cl_kernel kernel = make_kernel("copy_block", buffer);
+    assert_success(clSetKernelArg(kernel, 1, sizeof(cl_mem), &image));
+    assert_success(launch(kernel, 4, 4));
+    cl_uint *seen = read_buffer(buffer);
+    assert_memory_equal(seen, read, sizeof read);
+    free(seen);
+    assert_success(
+        clEnqueueReadImage(queue, image, CL_TRUE, (size_t[]){0, 0, 0}, (size_t[]){4, 2, 1}, 0, 0, pixels, NO_EVENTS));
+    assert_memory_equal(pixels, written, sizeof written);
+    assert_success(clReleaseKernel(kernel));
+    assert_success(clReleaseMemObject(buffer));
+    assert_success(clReleaseMemObject(image));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_queries_agree_with_the_kernel),
+        cmocka_unit_test(a_block_stops_at_the_edges_of_an_image),
         cmocka_unit_test(bad_queries_are_refused),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
