@@ -266,12 +266,14 @@ static struct slope follow_gep(struct walk *walk, LLVMValueRef gep)
     return sum;
 }
 
-/* What a private array holds and is then used whole as an index is mostly a list of a cell's neighbours. */
+/* An index that a work-item has kept, in a private array or across a barrier, is mostly its own or a neighbour's. */
 static struct slope follow_load(const struct walk *walk, LLVMValueRef load)
 {
     LLVMValueRef pointer = access_pointer(load);
-    if (walk->loop || address_space_of(pointer) != SPACE_SCRATCH || !is_linear(shape_of(walk->shapes, pointer)) ||
-        !has_kind(LLVMTypeOf(load), LLVMIntegerTypeKind) || bit_width(LLVMTypeOf(load)) < 32)
+    enum address_space space = address_space_of(pointer);
+    if (walk->loop || (space != SPACE_SCRATCH && space != SPACE_CONTEXT) ||
+        !is_linear(shape_of(walk->shapes, pointer)) || !has_kind(LLVMTypeOf(load), LLVMIntegerTypeKind) ||
+        bit_width(LLVMTypeOf(load)) < 32)
         return unknown;
     struct slope slope = line(walk, load, 1);
     slope.rise = INFINITY;

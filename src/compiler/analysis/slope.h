@@ -20,7 +20,7 @@ struct slope {
     bool has_stairs;  /* its steps differ even far from any edge */
     bool is_rounded;  /* it has been a float, or a test's result */
     bool is_divided;  /* by a uniform value that is not constant */
-    bool is_recalled; /* from a private array */
+    bool is_recalled; /* from private memory */
 };
 
 /* Over the first `count` lanes. */

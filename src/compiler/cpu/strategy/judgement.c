@@ -68,6 +68,15 @@ void find_obstacles(struct backend *backend, struct region_choice *choice)
         choice->single = analyse_region(backend, choice, word_lanes(backend), SPECULATE_GIVE_UP);
 }
 
+void flatten_region_branches(struct backend *backend, struct region_choice *choice)
+{
+    if (!flatten_branches(backend, choice->single))
+        return;
+    normalize_control_flow(backend, choice->cfg->function);
+    choice->cfg = cfg_build(choice->cfg->function, backend->pool);
+    choice->single = analyse_region(backend, choice, word_lanes(backend), SPECULATE_GIVE_UP);
+}
+
 void join_region_edge_steps(struct backend *backend, struct region_choice *choice)
 {
     if (join_edge_steps(backend, choice->single))

@@ -11,6 +11,10 @@ const struct cfg *prepare_region(struct backend *backend, LLVMValueRef function)
  * whether there were any. */
 bool outline_retry_loops(struct backend *backend, LLVMValueRef function);
 
+/* Makes selects of the divergent branches that lead only to a little arithmetic. Returns whether there were any, which
+ * outdates the graph. */
+bool flatten_branches(struct backend *backend, const struct shapes *shapes);
+
 /* Computes 32 bits of the varying 64-bit values whose upper half does not matter. Returns whether there were any,
  * which outdates the shapes. */
 bool narrow_lanes(struct backend *backend, const struct shapes *shapes);

@@ -79,3 +79,13 @@ kernel void narrowed(global float *out, local float *tree, long step, uint bit)
     size_t id = get_global_id(0);
     out[id] = exp(tree[step * (2 * get_local_id(0) + 1) - 1]) * (id & bit ? 2 : 3);
 }
+
+/* LLVM makes a switch of the first condition. None of its blocks is left to be tested for lanes. */
+// after widen for x86-64-v4 without streaming, in flattened.unmasked:
+//   0 bitcast <16 x i1>
+kernel void flattened(global const int *in, global int *out)
+{
+    int kind = in[get_global_id(0)], other = in[get_global_id(0) + 1];
+    int sum = kind == 8 || kind == 16 || kind == 25 || kind == 156 ? 3 : kind == 700 ? other * 5 : other ^ 9;
+    out[get_global_id(0)] = sum;
+}
