@@ -26,7 +26,7 @@ cl_int anycl__answer_with_il(cl_device_id device, cl_device_info name, struct in
     if (!(is_list || anycl__is_il_query(name)) || !gets_il(device) || !anycl__can_build_il())
         return plain(device, name, reply);
     if (!is_list)
-        return anycl__reply_il_query(name, reply);
+        return anycl__reply_il_query(name, false, reply);
     size_t size = 0;
     TRY(plain(device, name, (struct info_reply){0, NULL, &size}));
     char *list = calloc(size + 1, 1);

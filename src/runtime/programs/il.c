@@ -14,30 +14,49 @@
 #define IL_EXTENSIONS(X) \
     X(cl_khr_il_program) X(cl_khr_spirv_no_integer_wrap_decoration) X(cl_khr_spirv_linkonce_odr) X(cl_khr_spirv_queries)
 
+/* These many, at the ends of their lists, are for sub-groups. */
+enum { SUB_GROUP_EXTENSIONS = 1, SUB_GROUP_CAPABILITIES = 9 };
+
 static const char *const instruction_sets[] = {"OpenCL.std"};
-static const char *const spirv_extensions[] = {"SPV_KHR_no_integer_wrap_decoration", "SPV_KHR_linkonce_odr"};
+static const char *const spirv_extensions[] = {"SPV_KHR_no_integer_wrap_decoration", "SPV_KHR_linkonce_odr",
+                                               "SPV_KHR_bit_instructions", "SPV_KHR_integer_dot_product",
+                                               "SPV_KHR_subgroup_rotate"};
 
 /* The numbers are the SPIR-V specification's. */
 static const cl_uint capabilities[] = {
-    4,  /* Addresses */
-    5,  /* Linkage */
-    6,  /* Kernel */
-    7,  /* Vector16 */
-    8,  /* Float16Buffer */
-    10, /* Float64 */
-    11, /* Int64 */
-    12, /* Int64Atomics */
-    13, /* ImageBasic */
-    14, /* ImageReadWrite */
-    18, /* Groups */
-    20, /* LiteralSampler */
-    22, /* Int16 */
-    38, /* GenericPointer */
-    39, /* Int8 */
-    43, /* Sampled1D */
-    44, /* Image1D */
-    46, /* SampledBuffer */
-    47, /* ImageBuffer */
+    4,    /* Addresses */
+    5,    /* Linkage */
+    6,    /* Kernel */
+    7,    /* Vector16 */
+    8,    /* Float16Buffer */
+    9,    /* Float16 */
+    10,   /* Float64 */
+    11,   /* Int64 */
+    12,   /* Int64Atomics */
+    13,   /* ImageBasic */
+    14,   /* ImageReadWrite */
+    18,   /* Groups */
+    20,   /* LiteralSampler */
+    22,   /* Int16 */
+    38,   /* GenericPointer */
+    39,   /* Int8 */
+    43,   /* Sampled1D */
+    44,   /* Image1D */
+    46,   /* SampledBuffer */
+    47,   /* ImageBuffer */
+    6017, /* DotProductInput4x8Bit */
+    6018, /* DotProductInput4x8BitPacked */
+    6019, /* DotProduct */
+    6025, /* BitInstructions */
+    58,   /* SubgroupDispatch */
+    61,   /* GroupNonUniform */
+    62,   /* GroupNonUniformVote */
+    63,   /* GroupNonUniformArithmetic */
+    64,   /* GroupNonUniformBallot */
+    65,   /* GroupNonUniformShuffle */
+    66,   /* GroupNonUniformShuffleRelative */
+    67,   /* GroupNonUniformClustered */
+    6026, /* GroupNonUniformRotateKHR */
 };
 
 static bool has_translator(void)
@@ -77,22 +96,24 @@ bool anycl__is_il_query(cl_device_info name)
            (name >= DEVICE_SPIRV_INSTRUCTION_SETS && name <= DEVICE_SPIRV_CAPABILITIES);
 }
 
-cl_int anycl__reply_il_query(cl_device_info name, struct info_reply reply)
+cl_int anycl__reply_il_query(cl_device_info name, bool has_sub_groups, struct info_reply reply)
 {
 #define SPACE_AND_NAME(minor) " SPIR-V_1." #minor
 #define VERSIONED(minor) {CL_MAKE_VERSION(1, minor, 0), "SPIR-V"},
     static const char names[] = IL_VERSIONS(SPACE_AND_NAME);
     static const cl_name_version versions[] = {IL_VERSIONS(VERSIONED)};
     bool has_il = anycl__can_build_il();
+    size_t extensions_size = sizeof spirv_extensions - !has_sub_groups * sizeof(char *[SUB_GROUP_EXTENSIONS]);
+    size_t capabilities_size = sizeof capabilities - !has_sub_groups * sizeof(cl_uint[SUB_GROUP_CAPABILITIES]);
     switch (name) {
     case CL_DEVICE_IL_VERSION:
         return reply_text(reply, has_il ? names + 1 : "");
     case DEVICE_SPIRV_INSTRUCTION_SETS:
         return reply_bytes(reply, (const void *)instruction_sets, has_il ? sizeof instruction_sets : 0);
     case DEVICE_SPIRV_EXTENSIONS:
-        return reply_bytes(reply, (const void *)spirv_extensions, has_il ? sizeof spirv_extensions : 0);
+        return reply_bytes(reply, (const void *)spirv_extensions, has_il ? extensions_size : 0);
     case DEVICE_SPIRV_CAPABILITIES:
-        return reply_bytes(reply, capabilities, has_il ? sizeof capabilities : 0);
+        return reply_bytes(reply, capabilities, has_il ? capabilities_size : 0);
     default:
         return reply_bytes(reply, versions, has_il ? sizeof versions : 0);
     }

@@ -19,7 +19,7 @@ enum { DEVICE_SPIRV_INSTRUCTION_SETS = 0x12B9, DEVICE_SPIRV_EXTENSIONS, DEVICE_S
 
 /* The queries of devices about intermediate languages. Their answers are empty unless SPIR-V can be built. */
 bool anycl__is_il_query(cl_device_info name);
-cl_int anycl__reply_il_query(cl_device_info name, struct info_reply reply);
+cl_int anycl__reply_il_query(cl_device_info name, bool has_sub_groups, struct info_reply reply);
 
 /* Each replies with a list of extensions, and then those for SPIR-V if that can be built. */
 cl_int anycl__reply_with_il_extensions(const char *list, struct info_reply reply);

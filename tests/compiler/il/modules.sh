@@ -26,6 +26,10 @@ image spirv instructions.spv
 spirv-val --target-env spv1.4 image
 lacks 'by hand'
 
+spirv-as --target-env spv1.4 "$here/extensions.spvasm" -o extensions.spv
+anycl build extensions.spv -t host -o again/extensions.clb
+"$run_cases" --bundles again "$here/extensions.cl"
+
 python3 -c 'import array, sys; a = array.array("I", sys.stdin.buffer.read()); a.byteswap(); a.tofile(sys.stdout.buffer)' \
     <instructions.spv >swapped.spv
 anycl build swapped.spv -t host -o again/instructions.clb

@@ -196,6 +196,22 @@ static void compute_extended(struct legalizer *self, const uint32_t *instruction
     VALUE(self, SpvOpCompositeInsert, pair_type, word(instruction, 2), high, pair, 1);
 }
 
+/* Packed operands become vectors of four bytes, for which names.c knows the library's functions. */
+static bool unpack_dot_product(struct legalizer *self, const uint32_t *instruction)
+{
+    uint32_t opcode = il_opcode(instruction), type = word(instruction, 1), result = word(instruction, 2);
+    bool accumulates = opcode >= SpvOpSDotAccSat;
+    if (il_length(instruction) != 6U + accumulates)
+        return false;
+    uint32_t byte = self->bound++, bytes = self->bound++;
+    EMIT(&self->head, SpvOpTypeInt, byte, 8, 0);
+    EMIT(&self->head, SpvOpTypeVector, bytes, byte, 4);
+    uint32_t a = VALUE(self, SpvOpBitcast, bytes, NEW, instruction[3]);
+    uint32_t b = VALUE(self, SpvOpBitcast, bytes, NEW, instruction[4]);
+    emit_words(&self->code, opcode, (uint32_t[]){type, result, a, b, instruction[5]}, 4 + accumulates);
+    return true;
+}
+
 /* Either side may have operands of its own since SPIR-V 1.4. A copy that assumes no alignment suits both. */
 static void copy_memory(struct legalizer *self, const uint32_t *instruction)
 {
@@ -277,6 +293,13 @@ static bool rewrite(struct legalizer *self, const uint32_t *instruction)
     case SpvOpSMulExtended:
         compute_extended(self, instruction);
         return true;
+    case SpvOpSDot:
+    case SpvOpUDot:
+    case SpvOpSUDot:
+    case SpvOpSDotAccSat:
+    case SpvOpUDotAccSat:
+    case SpvOpSUDotAccSat:
+        return unpack_dot_product(self, instruction);
     case SpvOpCopyMemory:
     case SpvOpCopyMemorySized:
         copy_memory(self, instruction);

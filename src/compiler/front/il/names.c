@@ -139,6 +139,23 @@ static const char *library_spelling(const char *prefix)
     return strcmp(prefix, "_Z11fmin_common") == 0 ? "_Z3min" : prefix;
 }
 
+/* The translator knows no OpenCL C for these. */
+static const char *find_dot_product(const char *name)
+{
+    static const char *const pairs[][2] = {
+        {"_Z20__spirv_SDotKHR_RintDv4_cS_", "_Z3dotDv4_cS_"},
+        {"_Z21__spirv_UDotKHR_RuintDv4_cS_", "_Z3dotDv4_hS_"},
+        {"_Z21__spirv_SUDotKHR_RintDv4_cS_", "_Z3dotDv4_cDv4_h"},
+        {"_Z26__spirv_SDotAccSatKHR_RintDv4_cS_i", "_Z11dot_acc_satDv4_cS_i"},
+        {"_Z27__spirv_UDotAccSatKHR_RuintDv4_cS_i", "_Z11dot_acc_satDv4_hS_j"},
+        {"_Z27__spirv_SUDotAccSatKHR_RintDv4_cS_i", "_Z11dot_acc_satDv4_cDv4_hi"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (strcmp(name, pairs[i][0]) == 0)
+            return pairs[i][1];
+    return NULL;
+}
+
 /* NULL for a function that another module defines, and for a built-in that the back ends know by its name. */
 static const char *find_overload(const char *name)
 {
@@ -157,7 +174,7 @@ static const char *find_overload(const char *name)
         visit_builtins(prefix, BUILTINS_CPU, consider_overload, &search);
     }
     anycl__pool_free(&search.pool);
-    return search.found;
+    return search.found ? search.found : find_dot_product(name);
 }
 
 /* The names all go first, since one function's old name may be another's new one. */

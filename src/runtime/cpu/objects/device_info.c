@@ -101,5 +101,5 @@ cl_int CL_API_CALL anycl__cpu_clGetDeviceInfo(cl_device_id device, cl_device_inf
         return status;
 #include "runtime/cpu/objects/device_queries.def"
     }
-    return anycl__is_il_query(name) ? anycl__reply_il_query(name, reply) : anycl__refuse_query(name);
+    return anycl__is_il_query(name) ? anycl__reply_il_query(name, true, reply) : anycl__refuse_query(name);
 }
