@@ -78,7 +78,7 @@
     X(__opencl_c_work_group_collective_functions)
 
 /* X(major, minor). -cl-std=CL2.0 builds too, but is not listed because it promises pipes and device-side enqueue. */
-#define CPU_LANGUAGE_VERSIONS(X) X(1, 0) X(1, 1) X(1, 2) X(3, 0)
+#define CPU_LANGUAGE_VERSIONS(X) X(1, 0) X(1, 1) X(1, 2) X(3, 0) X(3, 1)
 
 /* Of -cl-std=CLC++, under which __OPENCL_CPP_VERSION__ is 100. */
 enum { CPU_CXX_VERSION_MAJOR = 1, CPU_CXX_VERSION_MINOR = 0 };

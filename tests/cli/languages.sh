@@ -4,7 +4,7 @@
 source "$(dirname "$0")/checks.sh"
 
 cat >version.cl <<'END'
-#if __OPENCL_C_VERSION__ != EXPECTED || __OPENCL_VERSION__ != 300 || !defined(cl_khr_fp64) || !__ENDIAN_LITTLE__
+#if __OPENCL_C_VERSION__ != EXPECTED || __OPENCL_VERSION__ != 310 || !defined(cl_khr_fp64) || !__ENDIAN_LITTLE__
 #error the wrong language
 #endif
 #if defined(__NVPTX__) || defined(__opencl_c_pipes)
@@ -14,7 +14,8 @@ inline float twice(float x) { return 2 * x; }
 kernel void k(global float *x) { *x = twice(*x); }
 END
 build version.cl -o out.clb --variant -DEXPECTED=120 --variant '-cl-std=CL1.1 -DEXPECTED=110' \
-    --variant '-cl-std=CL2.0 -DEXPECTED=200' --variant '-cl-std=CL3.0 -DEXPECTED=300'
+    --variant '-cl-std=CL2.0 -DEXPECTED=200' --variant '-cl-std=CL3.0 -DEXPECTED=300' \
+    --variant '-cl-std=CL3.1 -DEXPECTED=310'
 
 cat >spaces.clcpp <<'END'
 static_assert(__OPENCL_CPP_VERSION__ == EXPECTED, "the wrong language");

@@ -305,8 +305,11 @@ void anycl__assume_own_values(struct assumptions *assumptions, struct bytes text
     struct macro_use use = {0};
     while (anycl__next_macro_use((struct bytes){anycl__buffer_text(&code), code.size}, options, &use)) {
         struct bundle_assumption *assumption = assumption_about(assumptions, &use);
-        if (assumption)
-            narrow(assumption, &use, anycl__own_macro_value(assumption->macro, options->language));
+        if (!assumption)
+            continue;
+        bool is_given = assumptions->device_version && strcmp(assumption->macro, "__OPENCL_VERSION__") == 0;
+        narrow(assumption, &use,
+               is_given ? assumptions->device_version : anycl__own_macro_value(assumption->macro, options->language));
     }
     assumptions->list.failed |= code.failed;
     anycl__buffer_free(&code);

@@ -51,7 +51,8 @@ bool anycl__next_macro_use(struct bytes code, const struct build_options *option
 
 /* Start from {.pool}, which owns the names. It fails only as `list` or the pool does. */
 struct assumptions {
-    struct buffer list; /* of struct bundle_assumption */
+    uint32_t device_version; /* __OPENCL_VERSION__ for anycl__assume_own_values, or 0 for that of GPUs' images */
+    struct buffer list;      /* of struct bundle_assumption */
     struct pool *pool;
 };
 

@@ -146,6 +146,7 @@ static void find_reached_uses(struct marking *marking, const struct front_target
 static void assume_every_use(const struct source *source, struct assumptions *assumptions)
 {
     const struct build_options *options = &source->options;
+    assumptions->device_version = NEWEST_LANGUAGE_VERSION;
     anycl__assume_own_values(assumptions, (struct bytes){source->text.data, source->text.size}, options);
     for (size_t i = 0; i < source->header_count; i++)
         anycl__assume_own_values(assumptions, source->headers[i].text, options);

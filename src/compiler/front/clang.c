@@ -58,7 +58,7 @@ static const char *const fixed_arguments[] = {
     "-U__NVPTX__",
     "-U__PTX__",
     "-U__CUDA_ARCH__",
-    "-D__OPENCL_VERSION__=300",
+    "-DCL_VERSION_3_1=310",
     /* Mistakes that the older compilers in vendors' drivers only warn about. */
     "-Wno-error=incompatible-pointer-types",
     "-Wno-error=int-conversion",
@@ -207,6 +207,7 @@ static void add_target(struct arguments *arguments, const struct source *source,
     /* There __private and __generic have one number, so overloads on them would collide. front.c undoes this. */
     if (language_is_cpp(source->options.language) && strncmp(target->triple, "nvptx", strlen("nvptx")) == 0)
         add(arguments, "-faddress-space-map-mangling=no");
+    add(arguments, target == &front_cpu_target ? "-D__OPENCL_VERSION__=310" : "-D__OPENCL_VERSION__=300");
     add_features(arguments, target->absent_features);
     add_sub_group_macros(arguments, target);
     if (!needs_whole_header(source, target))
@@ -217,6 +218,9 @@ static void add_target(struct arguments *arguments, const struct source *source,
 static void add_options(struct arguments *arguments, const struct build_options *options)
 {
     add(arguments, pool_format(&arguments->pool, "-cl-std=%s", anycl__language_name(options->language)));
+    /* clang knows no OpenCL C 3.1, which adds only what the extensions have. */
+    if (options->named_version == NEWEST_LANGUAGE_VERSION)
+        add_all(arguments, (const char *[]){"-U__OPENCL_C_VERSION__", "-D__OPENCL_C_VERSION__=310", NULL});
     for (size_t i = 0; i < COUNT_OF(flag_arguments); i++)
         if (options->flags & flag_arguments[i].flag)
             add(arguments, flag_arguments[i].argument);

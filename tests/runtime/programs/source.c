@@ -24,6 +24,17 @@ static void strings_are_joined_as_their_lengths_say(void **state)
     assert_success(clReleaseProgram(program));
 }
 
+static void opencl_c_3_1_has_its_macros_and_functions(void **state)
+{
+    (void)state;
+    const char *source = "kernel void answer(global int *p) {\n"
+                         "    int four = bit_reverse(1 << 29) + sub_group_shuffle(dot((char4)0, (char4)1), 0);\n"
+                         "    *p = __OPENCL_C_VERSION__ + four * (__OPENCL_VERSION__ == CL_VERSION_3_1);\n"
+                         "}";
+    assert_int_equal(answer_of(source, "-cl-std=CL3.1"), 314);
+    assert_int_equal(answer_of(source, "-cl-std=CL3.0"), 304);
+}
+
 static void CL_CALLBACK note_status(cl_program program, void *status)
 {
     cl_device_id device;
@@ -115,6 +126,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(strings_are_joined_as_their_lengths_say),
+        cmocka_unit_test(opencl_c_3_1_has_its_macros_and_functions),
         cmocka_unit_test(a_failed_build_has_a_log_and_can_be_repeated),
         cmocka_unit_test(objects_and_libraries_link),
         cmocka_unit_test(the_binary_of_an_object_can_be_built),

@@ -69,7 +69,6 @@ static cl_int set_sampler(cl_kernel kernel, cl_uint index, cl_sampler sampler)
 static cl_int set_local(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
     REQUIRE_ARGUMENT(kernel, index, !value, CL_INVALID_ARG_VALUE, "is local memory, so its value must be NULL");
-    REQUIRE_ARGUMENT(kernel, index, size > 0, CL_INVALID_ARG_SIZE, "is local memory, so it needs a size");
     kernel->arguments[index] = (struct argument_state){.is_set = true, .local_size = size};
     return CL_SUCCESS;
 }

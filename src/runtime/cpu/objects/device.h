@@ -24,7 +24,8 @@ enum {
 };
 
 #define QUEUE_SUPPORTED_PROPERTIES (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE)
-#define DEVICE_OPENCL_VERSION "OpenCL 3.0 AnyCL " ANYCL_VERSION
+#define DEVICE_NUMERIC_VERSION CL_MAKE_VERSION(3, 1, 0)
+#define DEVICE_OPENCL_VERSION "OpenCL 3.1 AnyCL " ANYCL_VERSION
 
 cl_platform_id anycl__cpu_platform(void);
 cl_device_id anycl__cpu_device(void);

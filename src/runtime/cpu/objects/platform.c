@@ -64,7 +64,7 @@ cl_int CL_API_CALL anycl__cpu_clGetPlatformInfo(cl_platform_id platform, cl_plat
     case CL_PLATFORM_VERSION:
         return reply_text(reply, DEVICE_OPENCL_VERSION);
     case CL_PLATFORM_NUMERIC_VERSION:
-        return REPLY_VALUE(reply, cl_version, CL_MAKE_VERSION(3, 0, 0));
+        return REPLY_VALUE(reply, cl_version, DEVICE_NUMERIC_VERSION);
     case CL_PLATFORM_NAME:
     case CL_PLATFORM_VENDOR:
         return reply_text(reply, "AnyCL");

@@ -290,6 +290,7 @@ static void bad_launches_are_refused(void **state)
     assert_int_equal(clSetKernelArg(kernel, 1, 4, &buffer), CL_INVALID_ARG_VALUE);
     assert_success(clSetKernelArg(kernel, 1, SIZE_MAX, NULL) | clSetKernelArg(kernel, 2, 4, NULL));
     assert_int_equal(launch(kernel, 1, 1), CL_OUT_OF_RESOURCES);
+    assert_success(clSetKernelArg(kernel, 1, 0, NULL));
     assert_success(clSetKernelArg(kernel, 1, 4, NULL));
 
     const size_t huge[3] = {SIZE_MAX, SIZE_MAX, SIZE_MAX};

@@ -219,7 +219,7 @@ static void describe_device(struct device_profile *profile)
     *profile = (struct device_profile){.family = FAMILY_BUILT_IN,
                                        .name = "the built-in device",
                                        .features = FEATURE_ALL,
-                                       .version = 300,
+                                       .version = 301,
                                        .has_compiler = true,
                                        .knows_cpp = true};
     snprintf(profile->target, sizeof profile->target, "%s", anycl__cpu_level_name(anycl__device_level()));
