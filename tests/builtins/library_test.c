@@ -36,6 +36,7 @@ static LLVMModuleRef compile_and_link(const char *text, const char *options)
 static LLVMModuleRef compile_header(const char *options)
 {
     struct buffer text = {0};
+    anycl__buffer_append_text(&text, "#undef _OPENCL_H_\n"); /* it names Intel's functions, so clang has read it once */
     anycl__buffer_append_text(&text, "void target(void) {}\n#define overloadable overloadable, alias(\"target\")\n");
     FILE *header = fopen(OPENCL_HEADER, "r");
     assert_non_null(header);
