@@ -9,8 +9,14 @@
 
 #include <stdlib.h>
 
-#define HOT_TIME (100 * NANOSECONDS_PER_MILLISECOND)
-#define WARM_TIME (10 * NANOSECONDS_PER_MILLISECOND) /* for a draft */
+/* Better code is due after one long launch, so that the pause comes early, or else after many short ones. */
+struct threshold {
+    uint64_t launch, total; /* in nanoseconds */
+};
+
+static const struct threshold warm = {NANOSECONDS_PER_MILLISECOND / 5, 100 * NANOSECONDS_PER_MILLISECOND}; /* drafts */
+static const struct threshold hot = {NANOSECONDS_PER_MILLISECOND, 500 * NANOSECONDS_PER_MILLISECOND};
+
 #define HOT_BUSY_TIME (2 * NANOSECONDS_PER_MILLISECOND)
 #define UNKNOWN_LAUNCH_TIME NANOSECONDS_PER_MILLISECOND
 
@@ -159,7 +165,7 @@ static cl_int prepare(struct kernel_form *form, cl_context context)
     struct loaded_kernel *code = find_kernel(slot, &form->kernel->interface);
     REQUIRE(context, code, CL_OUT_OF_RESOURCES, "the code of kernel %s does not match its signature", wish.kernel);
     if (kernel_has_flag(code, ABI_KERNEL_OMITS_BUILDS) && anycl__outline_was_hot(&program->outline, wish_for(form, 0)))
-        form->total_time = HOT_TIME;
+        form->total_time = hot.total;
     set_once(&form->first, code);
     return CL_SUCCESS;
 }
@@ -225,7 +231,7 @@ static void add_omitted_builds(struct kernel_form *form)
 static void add_heat(struct kernel_form *form, uint64_t nanoseconds)
 {
     uint64_t before = atomic_fetch_add(&form->total_time, nanoseconds);
-    if (before < HOT_TIME && before + nanoseconds >= HOT_TIME)
+    if (before < hot.total && before + nanoseconds >= hot.total)
         anycl__outline_note_hot(&form->kernel->program->outline, wish_for(form, 0));
 }
 
@@ -240,11 +246,12 @@ static bool keeps_device_busy(struct kernel_form *form)
 }
 
 /* Launches that are still queued count too, since a program may enqueue all its work before any has run. */
-static bool is_hot(struct kernel_form *form, uint64_t threshold)
+static bool is_hot(struct kernel_form *form, struct threshold threshold)
 {
     uint64_t launch_time = form->latest_time ? form->latest_time : UNKNOWN_LAUNCH_TIME;
-    return saturating_add(form->total_time, saturating_multiply(form->pending_count++, launch_time)) >= threshold ||
-           keeps_device_busy(form);
+    return saturating_add(form->total_time, saturating_multiply(form->pending_count++, launch_time)) >=
+               threshold.total ||
+           form->latest_time >= threshold.launch || keeps_device_busy(form);
 }
 
 const struct loaded_kernel *anycl__deferred_replace_draft(struct kernel_form *draft)
@@ -273,8 +280,10 @@ enum form_kind anycl__deferred_draft_if_cold(struct deferred_kernel *kernel)
     struct kernel_form *proper = &kernel->forms[FORM_FOR_ANY_LAUNCH], *draft = &kernel->forms[FORM_DRAFT];
     if (proper->first || (!draft->first && !may_use_draft(proper)))
         return FORM_FOR_ANY_LAUNCH;
-    if (is_hot(draft, WARM_TIME) && draft->first)
+    if (is_hot(draft, warm) && draft->first) {
+        proper->latest_time = draft->latest_time; /* so a hot kernel pauses once, and not twice */
         anycl__deferred_replace_draft(draft);
+    }
     return proper->first ? FORM_FOR_ANY_LAUNCH : FORM_DRAFT;
 }
 
@@ -284,9 +293,9 @@ struct loaded_kernel *anycl__deferred_choose(struct kernel_form *form)
         return form->best;
     if (!kernel_has_flag(form->first, ABI_KERNEL_OMITS_BUILDS))
         return set_once(&form->best, form->first);
-    if (!is_hot(form, HOT_TIME))
+    if (!is_hot(form, hot))
         return form->first;
-    add_heat(form, HOT_TIME);
+    add_heat(form, hot.total);
     anycl__prefetch_begin();
     add_omitted_builds(form);
     anycl__prefetch_end();
