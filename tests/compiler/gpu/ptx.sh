@@ -63,6 +63,10 @@ image ptx stack.cl
 has '^\.local \.align 16 '
 [ "$(grep -c '^st\.local' image)" = 1 ] || fail "an unset array is cleared"
 
+image ptx "$here/tiles.cl"
+lacks '^\.local'
+[ "$(sed '/^\.entry edge/q' image | grep -c '^fma')" -le 128 ] || fail "the loop over a tile's depth is unrolled"
+
 echo 'kernel void k(global int *x) { x[0] = 1; asm volatile("" ::: "memory"); x[1] = 2; }' >clobber.cl
 image ptx clobber.cl
 lacks membar
@@ -83,6 +87,9 @@ while read -r version processor statements; do
 done <"$here/inline-ptx.txt"
 
 if command -v ptxas >/dev/null; then
+    image ptx "$ANYCL_SOURCE_DIR/bench/kernels/tuned/cpu-style/gemm-wide.cl" -Dint_id=int
+    registers=$(ptxas --verbose --gpu-name sm_90 --output-file cubin image 2>&1 | sed -n 's/.*Used \([0-9]*\) reg.*/\1/p')
+    [ "$registers" -le 104 ] || fail "64 sums in vectors take $registers registers"
     inline 'mov.u32 r, %%cluster_nctarank;' # which the compiler's table lacks
     image sm_90 inline.cl
     has '^.ELF'

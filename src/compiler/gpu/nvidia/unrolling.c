@@ -11,14 +11,17 @@
 enum { LARGEST_ARRAY_IN_REGISTERS = 1024 };
 
 /* How many operations may lie between an index and a loop's counter. */
-enum { MAX_DEPTH = 6 };
+enum { MAX_DEPTH = 8 };
 
+/* With a higher threshold the loop over a tile's depth is unrolled, and ptxas then spends so many registers on its
+ * loads that half as many groups fit. */
 void raise_unrolling_limits(void)
 {
     static const char *const options[] = {"anycl",
-                                          "-unroll-threshold=800",
+                                          "-unroll-threshold=300",
                                           "-unroll-partial-threshold=200",
                                           "-unroll-max-count=4",
+                                          "-unroll-max-upperbound=16",
                                           "-unroll-remainder",
                                           "-scev-cheap-expansion-budget=16",
                                           "-pragma-unroll-threshold=12000"};
@@ -38,16 +41,22 @@ static bool has_unrolling_hint(LLVMValueRef hints)
     return false;
 }
 
-/* A loop's hints are a list that starts with itself, on the branch that repeats it. */
+static LLVMMetadataRef make_hint(LLVMContextRef context, const char *name)
+{
+    LLVMMetadataRef text = LLVMMDStringInContext2(context, name, strlen(name));
+    return LLVMMDNodeInContext2(context, &text, 1);
+}
+
+/* A loop's hints are a list that starts with itself, on the branch that repeats it. `full` serves a known number of
+ * turns, and `enable` one that is only known to be small, as at the edge of a tile. */
 static void ask_for_full_unrolling(LLVMValueRef branch)
 {
-    static const char hint[] = "llvm.loop.unroll.full";
     LLVMContextRef context = LLVMGetValueContext(branch);
     unsigned kind = LLVMGetMDKindIDInContext(context, "llvm.loop", strlen("llvm.loop"));
     if (has_unrolling_hint(LLVMGetMetadata(branch, kind)))
         return;
-    LLVMMetadataRef name = LLVMMDStringInContext2(context, hint, strlen(hint));
-    LLVMMetadataRef items[] = {LLVMTemporaryMDNode(context, NULL, 0), LLVMMDNodeInContext2(context, &name, 1)};
+    LLVMMetadataRef items[] = {LLVMTemporaryMDNode(context, NULL, 0), make_hint(context, "llvm.loop.unroll.full"),
+                               make_hint(context, "llvm.loop.unroll.enable")};
     LLVMMetadataRef hints = LLVMMDNodeInContext2(context, items, COUNT_OF(items));
     LLVMMetadataReplaceAllUsesWith(items[0], hints);
     LLVMSetMetadata(branch, kind, LLVMMetadataAsValue(context, hints));
@@ -59,13 +68,28 @@ static bool is_step_of(LLVMValueRef value, LLVMValueRef counter)
            LLVMIsAConstant(LLVMGetOperand(value, 1));
 }
 
+static bool reads_constant_table(LLVMValueRef value)
+{
+    LLVMValueRef table =
+        LLVMIsALoadInst(value) ? LLVMIsAGlobalVariable(underlying_object(access_pointer(value))) : NULL;
+    return table && LLVMIsGlobalConstant(table);
+}
+
+/* Whether constant operands make it a constant. */
+static bool can_be_folded(LLVMValueRef value)
+{
+    return LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) || LLVMIsAICmpInst(value) ||
+           LLVMIsASelectInst(value) || LLVMIsAGetElementPtrInst(value) || is_minimum_or_maximum(value) ||
+           reads_constant_table(value);
+}
+
 /* Whether the index is made of constants and loops' counters alone. With `marks`, those loops are marked. */
 static bool follow_counters(LLVMValueRef index, unsigned depth, bool marks)
 {
     if (LLVMIsAConstant(index))
         return true;
     bool is_phi = LLVMIsAPHINode(index), counts = false;
-    if (depth == MAX_DEPTH || !(is_phi || LLVMIsABinaryOperator(index) || LLVMIsACastInst(index)))
+    if (depth == MAX_DEPTH || !(is_phi || can_be_folded(index)))
         return false;
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(index); i++) {
         LLVMValueRef operand = LLVMGetOperand(index, i);
