@@ -117,6 +117,17 @@ static void replace_array(const struct placement *placement, LLVMValueRef array)
     replace_instruction(array, LLVMBuildPointerCast(builder, address, LLVMTypeOf(array), ""));
 }
 
+/* The other parameters stay as they are passed: a twin has put its own values in place of the ids. */
+static void pass_private_memory(LLVMValueRef function)
+{
+    static const enum item_parameter parameters[] = {ITEM_INDEX,      ITEM_PITCH,   ITEM_LANE,
+                                                     ITEM_LANE_COUNT, ITEM_SCRATCH, ITEM_CONTEXT};
+    FOR_EACH_IN_FUNCTION (call, function)
+        for (size_t i = 0; called_subroutine(call) && i < COUNT_OF(parameters); i++)
+            if (LLVMGetFirstUse(LLVMGetParam(called_subroutine(call), parameters[i])))
+                LLVMSetOperand(call, parameters[i], LLVMGetParam(function, parameters[i]));
+}
+
 void place_private_arrays(struct backend *backend, struct kernel_build *build, LLVMValueRef function)
 {
     struct placement placement = {backend, build, {.pool = backend->pool}, .offsets = {.pool = backend->pool}};
@@ -129,7 +140,7 @@ void place_private_arrays(struct backend *backend, struct kernel_build *build, L
         replace_array(&placement, placement.arrays[i]);
     for (unsigned i = 0; placement.array_count && i <= build->subroutine_count; i++) {
         LLVMValueRef next = i < build->subroutine_count ? build->subroutines[i] : function;
-        pass_item_parameters(backend, next);
+        pass_private_memory(next);
         if (next != function)
             mark_aliases(backend, next, false, true);
         optimize_function(backend, next, "early-cse,adce");
