@@ -2,10 +2,12 @@
 #include "bundle/kernel_abi.h"
 #include "compiler/cpu/vector/memory/move.h"
 
-/* Whether inactive lanes may touch the memory. */
+/* Whether inactive lanes may touch the memory. That takes an active lane close by, but a pattern is tested for each
+ * part on its own, and a part with no active lane passes wherever it lies. */
 static bool is_forgiving(const struct move *move)
 {
-    return !move->twist && is_thread_memory(access_pointer(move->access));
+    bool may_be_far = move->plan->test == TEST_PATTERN && move->widener->parts > 1;
+    return !move->twist && !may_be_far && is_thread_memory(access_pointer(move->access));
 }
 
 /* Whether the hardware can apply the mask to a contiguous access. */
