@@ -15,4 +15,9 @@ for selection in p '1~2p' '2~2p'; do
     expect ', 0 failed' "$1" --bundles bundles "${cases[@]}"
 done
 
+# Without the alternative that has twice the lanes, this twin's fallback would have the most.
+twin=$ANYCL_SOURCE_DIR/tests/cases/launches/groups-of-one-with-one-buffer.cl
+ANYCL_SKIP=try-twice-the-parts "$ANYCL_SOURCE_DIR/tests/cases/build-bundles" "$ANYCL" bundles '-t host --plan x86-64-v3' "$twin"
+expect ', 0 failed' "$1" --bundles bundles "$twin"
+
 ANYCL_TIME_PASSES=1 expect '^ *[0-9.]+ ms  widen$' "$ANYCL" build "${cases[0]}" -t host -o k.clb

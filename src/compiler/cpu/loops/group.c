@@ -231,16 +231,22 @@ static void run_groups(struct runner *runner, LLVMValueRef first, LLVMValueRef c
     end_loop(backend, loop);
 }
 
+unsigned count_lanes(const struct kernel_build *build)
+{
+    unsigned count = build->item->has_sub_groups ? build->item->sub_group_size : 1;
+    for (unsigned i = 0; i < build->region_count; i++)
+        if (build->regions[i].variants[0].lanes > count)
+            count = build->regions[i].variants[0].lanes;
+    return count;
+}
+
 void add_group_loops(struct backend *backend, struct kernel_build *build)
 {
     LLVMTypeRef parameters[] = {backend->pointer, backend->pointer, backend->i64, backend->i64};
     LLVMTypeRef type =
         LLVMFunctionType(LLVMVoidTypeInContext(backend->context), parameters, COUNT_OF(parameters), false);
     build->run = add_function(backend, pool_format(backend->pool, "%s.run", build->item->name), type);
-    build->lane_count = build->item->has_sub_groups ? build->item->sub_group_size : 1;
-    for (unsigned i = 0; i < build->region_count; i++)
-        if (build->regions[i].variants[0].lanes > build->lane_count)
-            build->lane_count = build->regions[i].variants[0].lanes;
+    build->lane_count = count_lanes(build);
 
     struct runner runner = {
         backend, build,

@@ -19,4 +19,7 @@ unsigned comparison_orders(LLVMIntPredicate predicate);
 LLVMValueRef add_sub_group_loops(struct backend *backend, const struct kernel_build *build,
                                  const struct region *region);
 
+/* group.c: the most work-items that the build runs at once. */
+unsigned count_lanes(const struct kernel_build *build);
+
 #endif

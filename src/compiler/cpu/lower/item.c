@@ -116,6 +116,15 @@ static bool uses(LLVMValueRef function, unsigned parameter)
     return LLVMGetFirstUse(LLVMGetParam(function, parameter)) != NULL;
 }
 
+bool uses_local_memory(LLVMValueRef function)
+{
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        if (LLVMTypeOf(LLVMGetParam(function, i)) == LLVMTypeOf(LLVMGetParam(function, ITEM_LOCAL_MEMORY)) &&
+            uses(function, i))
+            return true;
+    return false;
+}
+
 static bool is_group_independent(const struct item *item)
 {
     static const enum item_parameter telling[] = {ITEM_LOCAL_ID, ITEM_LOCAL_SIZE, ITEM_ENQUEUED_SIZE, ITEM_GROUP_ID,
@@ -123,13 +132,7 @@ static bool is_group_independent(const struct item *item)
     for (size_t i = 0; i < 3 * COUNT_OF(telling); i++)
         if (uses(item->function, telling[i / 3] + i % 3))
             return false;
-    for (unsigned i = 0; i < LLVMCountParams(item->function); i++) {
-        LLVMValueRef parameter = LLVMGetParam(item->function, i);
-        if (LLVMTypeOf(parameter) == LLVMTypeOf(LLVMGetParam(item->function, ITEM_LOCAL_MEMORY)) &&
-            LLVMGetFirstUse(parameter))
-            return false;
-    }
-    return !item->has_barriers && !item->has_sub_groups;
+    return !uses_local_memory(item->function) && !item->has_barriers && !item->has_sub_groups;
 }
 
 bool uses_dimension(LLVMValueRef function, unsigned dimension)

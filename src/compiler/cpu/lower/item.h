@@ -87,6 +87,8 @@ static inline bool is_subroutine(LLVMValueRef function)
 /* NULL unless the value is a call of one. */
 LLVMValueRef called_subroutine(LLVMValueRef value);
 
+bool uses_local_memory(LLVMValueRef function);
+
 /* Whether the kernel asks for its ids in that dimension, and whether its groups are likely to have many short rows. */
 bool uses_dimension(LLVMValueRef function, unsigned dimension);
 bool is_tiled(const struct item *item);

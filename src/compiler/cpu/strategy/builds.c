@@ -1,4 +1,5 @@
 /* Makes a build from a candidate: each region that is worth it gets its variants. */
+#include "compiler/cpu/loops/loops.h"
 #include "compiler/cpu/passes.h"
 #include "compiler/cpu/strategy/candidate.h"
 #include "compiler/cpu/strategy/report.h"
@@ -97,4 +98,8 @@ void add_likeliest_build(struct backend *backend, struct kernel *kernel)
     bool reports = !kernel->item->is_lone || backend->is_for_lone_items || kernel[-1].item->is_spare;
     kernel->builds[kernel->build_count++] =
         kernel->best ? build_likeliest(backend, kernel->best, reports) : build_scalar(backend, kernel->item, 0);
+    /* The runtime gives a twin local memory for as many lanes as its builds have, and knows nothing of a fallback. */
+    if (kernel->fallback && kernel->item->is_lone && uses_local_memory(kernel->item->function) &&
+        count_lanes(kernel->fallback) > count_lanes(kernel->builds))
+        *kernel->fallback = build_scalar(backend, kernel->item, 0);
 }
