@@ -103,6 +103,13 @@ local_size: 8 1 0
 arg_in: 0 buffer uint[16] 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25
 arg_out: 1 buffer uint[32] 13 14 15 16 17 18 19 20 16 17 18 19 20 21 22 23 11 10 13 12 15 14 17 16 25 24 23 22 21 \
   20 19 18
+
+[test]
+name: halves and doubles
+kernel_name: reals
+global_size: 20 1 0
+local_size: 20 1 0
+arg_out: 0 buffer float[20] 76 75 78 77 80 79 82 81 84 83 86 85 88 87 90 89 71 70 73 72
 !*/
 
 #define SCAN_AND_SHUFFLE                                                                          \
@@ -163,4 +170,11 @@ __attribute__((intel_reqd_sub_group_size(8))) kernel void blocks(global const ui
     uint4 moved = (uint4)(intel_sub_group_shuffle_down(rows.x, rows.y, 3), intel_sub_group_shuffle_up(rows.x, rows.y, 2),
                           intel_sub_group_shuffle_xor(rows.x, 1), intel_sub_group_shuffle(rows, 7 - get_local_id(0)).y);
     intel_sub_group_block_write4(out, moved);
+}
+
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+kernel void reals(global float *out)
+{
+    half own = get_local_id(0);
+    out[get_global_id(0)] = sub_group_reduce_add(own / 2) + sub_group_reduce_max((double)own) + sub_group_shuffle_xor(own, 1);
 }

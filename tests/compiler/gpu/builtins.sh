@@ -35,3 +35,12 @@ for version in "${versions[@]}"; do
     ! command -v ptxas >/dev/null || ptxas --gpu-name sm_80 --output-file cubin image
     build_calls gfx1030 "$version" "image$fewer"
 done
+
+# The extensions of sub-groups need a later SPIR-V. Other targets have the same functions as the CPU.
+"$llvm/bin/clang" -cc1 -triple nvptx64-- -x cl -cl-std=CL3.0 -cl-ext="$features,+cl_khr_subgroups" -E -P \
+    -Dcl_khr_subgroup_{extended_types,non_uniform_{vote,arithmetic},ballot,shuffle{,_relative},rotate} \
+    "$llvm"/lib/clang/*/include/opencl-c.h | grep sub_group | sed 's/ *)/)/g' |
+    awk -v skip=clustered -f "$here/every_builtin.awk" >calls.cl
+[ "$(grep -c sub_group calls.cl)" -gt 500 ] || fail "too few sub-group functions were found"
+image spirv calls.cl -cl-std=CL3.0 -w
+spirv-val --target-env spv1.3 image
