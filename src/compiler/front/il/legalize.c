@@ -15,11 +15,19 @@ extern void SpvHasResultAndType(SpvOp opcode, bool *has_result, bool *has_type);
 
 enum { BOUND_WORD = 3, MOST_COPIED_PARTS = 1 << 16, DEEPEST_TYPE = 255 };
 
+/* The translator can only load a built-in variable whole. If its address is used, each function gets a copy. */
+struct builtin_variable {
+    uint32_t id, copy;
+    bool needs_copy;
+};
+
 struct legalizer {
     const uint32_t **definitions; /* by id */
     uint32_t old_bound, bound;
     uint32_t library, long_type, long_one; /* ids of its own */
-    size_t copied_parts;
+    struct builtin_variable *builtins;
+    size_t builtin_count, copied_parts;
+    bool awaits_first_block;
     struct buffer head, code; /* the second starts at the first function */
     struct buffer *section;
 };
@@ -246,6 +254,61 @@ static void decorate(struct legalizer *self, const uint32_t *instruction)
         EMIT(&self->head, SpvOpDecorate, word(instruction, 1), SpvDecorationAlignment, alignment);
 }
 
+/* The built-in variable of which the instruction takes a part or makes another kind of pointer, or NULL. */
+static struct builtin_variable *addressed_builtin(const struct legalizer *self, const uint32_t *instruction)
+{
+    uint32_t opcode = il_opcode(instruction);
+    bool derives_pointer = opcode == SpvOpAccessChain || opcode == SpvOpInBoundsAccessChain ||
+                           opcode == SpvOpPtrAccessChain || opcode == SpvOpInBoundsPtrAccessChain ||
+                           opcode == SpvOpBitcast || opcode == SpvOpPtrCastToGeneric;
+    for (size_t i = 0; derives_pointer && i < self->builtin_count; i++)
+        if (self->builtins[i].id == word(instruction, 3))
+            return &self->builtins[i];
+    return NULL;
+}
+
+static uint32_t pointer_type(struct legalizer *self, uint32_t storage, uint32_t pointee)
+{
+    uint32_t type = self->bound++;
+    EMIT(&self->head, SpvOpTypePointer, type, storage, pointee);
+    return type;
+}
+
+/* The copy poses as memory of the variable's own kind, and is gone once LLVM has promoted it to registers. */
+static void copy_builtin(struct legalizer *self, struct builtin_variable *builtin)
+{
+    uint32_t type = type_of(self, builtin->id), pointee = word(definition(self, type), 3);
+    uint32_t own_type = pointer_type(self, SpvStorageClassFunction, pointee);
+    uint32_t generic_type = pointer_type(self, SpvStorageClassGeneric, pointee);
+    uint32_t copy = VALUE(self, SpvOpVariable, own_type, NEW, SpvStorageClassFunction);
+    uint32_t value = VALUE(self, SpvOpLoad, pointee, NEW, builtin->id);
+    EMIT(&self->code, SpvOpStore, copy, value);
+    uint32_t generic = VALUE(self, SpvOpPtrCastToGeneric, generic_type, NEW, copy);
+    builtin->copy = VALUE(self, SpvOpGenericCastToPtr, type, NEW, generic);
+}
+
+static void pass_on(struct legalizer *self, const uint32_t *instruction)
+{
+    emit_words(self->section, il_opcode(instruction), instruction + 1, il_length(instruction) - 1);
+    const struct builtin_variable *builtin = addressed_builtin(self, instruction);
+    if (builtin && il_length(instruction) > 3 && !self->section->failed)
+        (il_end(self->section) - il_length(instruction))[3] = builtin->copy;
+    bool starts_body = self->awaits_first_block && il_opcode(instruction) == SpvOpLabel;
+    for (size_t i = 0; starts_body && i < self->builtin_count; i++)
+        if (self->builtins[i].needs_copy)
+            copy_builtin(self, &self->builtins[i]);
+    self->awaits_first_block = il_opcode(instruction) == SpvOpFunction || (self->awaits_first_block && !starts_body);
+}
+
+static void note_builtins(struct legalizer *self, const uint32_t *instruction)
+{
+    if (il_opcode(instruction) == SpvOpDecorate && word(instruction, 2) == SpvDecorationBuiltIn)
+        APPEND(self->builtins, self->builtin_count, (struct builtin_variable){.id = word(instruction, 1)});
+    struct builtin_variable *builtin = addressed_builtin(self, instruction);
+    if (builtin)
+        builtin->needs_copy = true;
+}
+
 static void import_library(struct legalizer *self)
 {
     struct {
@@ -332,6 +395,7 @@ static bool find_definitions(struct legalizer *self, const struct buffer *module
         }
         if (has_result)
             self->definitions[id] = instruction;
+        note_builtins(self, instruction);
     }
     return true;
 }
@@ -347,7 +411,7 @@ static void rewrite_module(struct legalizer *self, const struct buffer *module)
         if (il_opcode(instruction) == SpvOpFunction && self->section == &self->head)
             start_code(self);
         if (!rewrite(self, instruction))
-            emit_words(self->section, il_opcode(instruction), instruction + 1, il_length(instruction) - 1);
+            pass_on(self, instruction);
     }
     anycl__buffer_append(&self->head, buffer_contents(&self->code), self->code.size);
     if (self->head.failed)
@@ -371,6 +435,7 @@ bool legalize_il(const struct buffer *module, struct buffer *output, struct buff
         anycl__buffer_printf(log, "OpCopyLogical copies more than %d elements\n", MOST_COPIED_PARTS);
     *output = self.head;
     anycl__buffer_free(&self.code);
+    free(self.builtins);
     free((void *)self.definitions);
     return is_sound && self.copied_parts <= MOST_COPIED_PARTS;
 }
