@@ -52,6 +52,15 @@ file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.cl)
 file(GLOB portable_sources CONFIGURE_DEPENDS portable/*.cl math/*.cl)
 anycl_add_builtins(SOURCES ${cpu_sources} TARGETS CPU)
 anycl_add_builtins(SOURCES ${portable_sources} TARGETS CPU PTX AMDGPU)
+
+set(with_halves -Xclang -cl-ext=+cl_khr_fp16)
+file(GLOB half_sources CONFIGURE_DEPENDS fp16/*.cl)
+file(GLOB extension_sources CONFIGURE_DEPENDS extensions/*.cl)
+anycl_add_builtins(SOURCES ${half_sources} ${extension_sources} TARGETS CPU PTX AMDGPU OPTIONS ${with_halves})
+# With these a SPIR-V image needs no extension of a driver. Intel's CPU runtime crashes on collectives of halves.
+anycl_add_builtins(SOURCES ${extension_sources} fp16/collectives.cl TARGETS SPIRV TRIPLE spirv64-unknown-unknown
+                   OPTIONS ${with_halves})
+
 anycl_add_builtin_bitcode(libclc ${ANYCL_LIBCLC_DIR}/nvptx64--.bc no-op-module CPU PTX AMDGPU)
 
 get_directory_property(archives builtin_archives)

@@ -55,7 +55,7 @@ images='[.programs[0].images[] | [.target, .macros.cl_khr_fp16[0]]]'
 anycl build halves.cl -DINSISTS=0 -w -t x86-64-v1,ptx,spirv -o out.clb
 shows out.clb "$images" '[["x86-64-v1",1],["ptx",0],["spirv",1],["spirv",0]]'
 anycl build halves.cl -DINSISTS=1 -w -t ptx,spirv -o out.clb
-shows out.clb "$images" '[["ptx",1],["spirv",1]]'
+shows out.clb "$images" '[["ptx",1],["ptx",1],["spirv",1]]'
 
 # A kernel with halves or doubles does not cost a device the program's others.
 cat >mixed.cl <<'END'

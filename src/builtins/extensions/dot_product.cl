@@ -6,7 +6,7 @@ HELPER int byte_of(uint word, int index, bool is_signed)
     return is_signed ? (int)(word << (24 - 8 * index)) >> 24 : word >> 8 * index & 0xff;
 }
 
-HELPER int sum_of_products(uint a, uint b, bool a_is_signed, bool b_is_signed)
+int __plain_dot_bytes(uint a, uint b, bool a_is_signed, bool b_is_signed)
 {
     int sum = 0;
 #pragma unroll
@@ -15,10 +15,16 @@ HELPER int sum_of_products(uint a, uint b, bool a_is_signed, bool b_is_signed)
     return sum;
 }
 
+/* A target with instructions for it has its own. */
+int __dot_bytes(uint a, uint b, bool a_is_signed, bool b_is_signed)
+{
+    return __plain_dot_bytes(a, b, a_is_signed, b_is_signed);
+}
+
 #define PRODUCTS(signs, result, left, right)                                      \
     BUILTIN result dot_4x8packed_##signs##_##result(uint a, uint b)               \
     {                                                                             \
-        return sum_of_products(a, b, (left)-1 < 0, (right)-1 < 0);                \
+        return __dot_bytes(a, b, (left)-1 < 0, (right)-1 < 0);                    \
     }                                                                             \
     BUILTIN result dot_acc_sat_4x8packed_##signs##_##result(uint a, uint b, result sum) \
     {                                                                             \

@@ -120,12 +120,17 @@ BUILTIN halfn mad(halfn a, halfn b, halfn c)
 }
 
 /* The sum is rounded to odd, as in math/fused.cl. */
-BUILTIN halfn fma(halfn a, halfn b, halfn c)
+BUILTIN halfn __emulated_fma(halfn a, halfn b, halfn c)
 {
     floatn product = WIDE(a) * WIDE(b), addend = WIDE(c), sum = product + addend;
     floatn addend_part = sum - product, error = product - (sum - addend_part) + (addend - addend_part);
     intn bits = AS(intn, sum), toward_zero = error * sum < 0 ? bits - 1 : bits;
     return NARROW(AS(floatn, (error < 0) | (error > 0) ? toward_zero | 1 : bits));
+}
+
+BUILTIN halfn fma(halfn a, halfn b, halfn c)
+{
+    return __emulated_fma(a, b, c);
 }
 
 BUILTIN halfn nan(ushortn code)

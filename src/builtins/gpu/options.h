@@ -4,7 +4,8 @@
 
 enum gpu_option {
     GPU_CORRECT_DIVIDE_SQRT = 1 << 0, /* -cl-fp32-correctly-rounded-divide-sqrt */
-    GPU_FLUSH_DENORMALS = 1 << 1      /* -cl-denorms-are-zero */
+    GPU_FLUSH_DENORMALS = 1 << 1,     /* -cl-denorms-are-zero */
+    GPU_NARROW_ARITHMETIC = 1 << 2    /* the image may use instructions for halves and for dot products of bytes */
 };
 
 /* __anycl_collective_memory() has room for this many values of 8 bytes. */

@@ -36,7 +36,7 @@ enum wide_form {
     WIDE_WITH_FLAG,  /* the same, and its second operand is a constant */
     WIDE_CONVERTING, /* it is overloaded on its result's type too */
     WIDE_SUB_GROUP,  /* the lanes of a sub-group make it together: see cpu/vector/sub_groups.c */
-    WIDE_ESTIMATE    /* see cpu/lower/estimates.c */
+    WIDE_BY_NAME     /* it is our own, and takes vectors under a longer name: see build_named_vector_call() */
 };
 
 struct primitive {

@@ -72,6 +72,12 @@ LLVMValueRef build_pure_call(struct backend *backend, const char *name, LLVMValu
     return build_call(backend, function, arguments);
 }
 
+LLVMValueRef build_named_vector_call(struct backend *backend, LLVMValueRef call, LLVMValueRef *vectors)
+{
+    const char *name = pool_format(backend->pool, "%s.v%u", callee_name(call), component_count(LLVMTypeOf(*vectors)));
+    return build_pure_call(backend, name, vectors, data_operand_count(call));
+}
+
 unsigned metadata_kind(const struct backend *backend, const char *name)
 {
     return LLVMGetMDKindIDInContext(backend->context, name, strlen(name));

@@ -56,6 +56,8 @@ LLVMValueRef add_function_like(struct backend *backend, const char *name, LLVMVa
 /* Calls a function that the back end later replaces, and that LLVM may move and merge. It returns a value like its
  * first argument. */
 LLVMValueRef build_pure_call(struct backend *backend, const char *name, LLVMValueRef *arguments, unsigned count);
+/* Calls the same primitive of our own as `call`, with a vector for each operand. */
+LLVMValueRef build_named_vector_call(struct backend *backend, LLVMValueRef call, LLVMValueRef *vectors);
 void set_target_attributes(struct backend *backend, LLVMValueRef function);
 
 void remove_attributes(LLVMValueRef function, LLVMAttributeIndex index); /* all of a parameter's */

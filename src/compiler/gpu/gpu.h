@@ -12,7 +12,8 @@ struct gpu_build {
     struct pool *pool;                   /* owns all that the images point to */
     struct buffer *log;
 
-    uint32_t hidden_features; /* gpu.c: those whose macros the source is not to see */
+    uint32_t hidden_features;   /* gpu.c: those whose macros the source is not to see */
+    bool has_narrow_arithmetic; /* nvidia/: see GPU_NARROW_ARITHMETIC */
 
     /* The result, best first within a target, with kernels and checksums. Start from none; free() the array. */
     struct bundle_image *images;

@@ -93,13 +93,15 @@ static void define_as_constant(LLVMValueRef function, LLVMValueRef value)
     make_internal(function);
 }
 
-static void define_options(LLVMModuleRef module, uint32_t flags)
+static void define_options(LLVMModuleRef module, const struct gpu_build *build)
 {
+    uint32_t flags = build->options->flags;
     LLVMValueRef function = LLVMGetNamedFunction(module, "__anycl_options");
     if (!function)
         return;
     unsigned options = (flags & OPTION_CORRECT_DIVIDE_SQRT ? GPU_CORRECT_DIVIDE_SQRT : 0) |
-                       (flags & OPTION_DENORMS_ARE_ZERO ? GPU_FLUSH_DENORMALS : 0);
+                       (flags & OPTION_DENORMS_ARE_ZERO ? GPU_FLUSH_DENORMALS : 0) |
+                       (build->has_narrow_arithmetic ? GPU_NARROW_ARITHMETIC : 0);
     define_as_constant(function, LLVMConstInt(LLVMInt32TypeInContext(LLVMGetModuleContext(module)), options, false));
 }
 
@@ -130,7 +132,7 @@ bool add_builtins(struct gpu_build *build, LLVMModuleRef module, enum builtin_ta
         visit_instructions(module, allow_fusing, NULL);
     if (!link_builtins(module, target, build->log))
         return false;
-    define_options(module, build->options->flags);
+    define_options(module, build);
     define_collective_memory(module);
     /* The inliner refuses to mix functions that treat subnormal numbers differently. */
     const char *denormals = build->options->flags & OPTION_DENORMS_ARE_ZERO ? "preserve-sign,preserve-sign" : NULL;

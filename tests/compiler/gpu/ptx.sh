@@ -71,6 +71,18 @@ echo 'kernel void k(global int *x) { x[0] = 1; asm volatile("" ::: "memory"); x[
 image ptx clobber.cl
 lacks membar
 
+# Newer GPUs compute with halves and bytes, and a second image serves the others.
+cat >narrow.cl <<'END'
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+kernel void halves(global half2 *x) { printf("100%%hf %v2hf", fma(x[0], x[1], x[2])); }
+kernel void bytes(global char4 *x, global int *sum) { *sum = dot(x[0], x[1]); }
+END
+image ptx narrow.cl -cl-std=CL3.0
+has 'fma.rn.f16x2'
+has 'dp4a.s32.s32'
+has "$(printf '100%%%%hf %%f,%%f' | od -An -tu1 | xargs | sed 's/ /, /g')"
+[ "$(anycl inspect bundle.clb --json | jq '.programs[0].images | length')" = 2 ] || fail "older GPUs have no image"
+
 # inline STATEMENTS writes a kernel that runs them, on registers named for their types.
 inline() {
     local registers='.reg .pred p; .reg .b16 h; .reg .b32 r; .reg .b64 l; .reg .f32 f; .reg .f64 d;'

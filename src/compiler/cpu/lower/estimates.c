@@ -21,12 +21,6 @@ static unsigned lane_bits(LLVMValueRef x)
     return bit_width(component_type(LLVMTypeOf(x), 0));
 }
 
-LLVMValueRef build_wide_estimate(struct backend *backend, LLVMValueRef call, LLVMValueRef vector)
-{
-    const char *name = pool_format(backend->pool, "%s.v%u", callee_name(call), component_count(LLVMTypeOf(vector)));
-    return build_pure_call(backend, name, &vector, 1);
-}
-
 static LLVMValueRef estimate_register(struct backend *backend, LLVMValueRef x)
 {
     unsigned lanes = component_count(LLVMTypeOf(x));
@@ -64,7 +58,7 @@ static LLVMValueRef estimate_lanes(struct backend *backend, LLVMValueRef x, unsi
 void lower_estimates(struct backend *backend, LLVMValueRef function)
 {
     FOR_EACH_IN_FUNCTION (call, function) {
-        if (called_primitive(call)->wide_form != WIDE_ESTIMATE)
+        if (primitive_of(call) != PRIMITIVE_ESTIMATE && primitive_of(call) != PRIMITIVE_DOUBLE_ESTIMATE)
             continue;
         build_before(backend, call);
         LLVMTypeRef type = LLVMTypeOf(call);

@@ -19,7 +19,6 @@ LLVMValueRef gather_constructors(struct backend *backend);
 LLVMValueRef gather_destructors(struct backend *backend);
 
 /* estimates.c: the form of a call of an estimate for a vector, and how many of its bits are right. */
-LLVMValueRef build_wide_estimate(struct backend *backend, LLVMValueRef call, LLVMValueRef vector);
 unsigned estimate_bits(const struct cpu_target *target);
 
 /* print.c: turns a call of printf into one of the launch's print function. */

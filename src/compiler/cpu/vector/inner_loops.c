@@ -1,5 +1,5 @@
 /* A kernel that was tuned for CPUs has long loops within each work-item, which LLVM's own vectorisers can widen. They
- * give up at a call, so each call of a built-in function's slow path, or of an estimate, is first given vector forms.
+ * give up at a call, so each call of a built-in function's slow path, or of a primitive, is first given vector forms.
  */
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/regions/build.h"
@@ -70,8 +70,10 @@ static const char *find_vector_form(struct backend *backend, LLVMValueRef call, 
         add_function(backend, name, LLVMFunctionType(LLVMVectorType(LLVMTypeOf(call), width), types, count + 1, false));
     add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
     build_in(backend, LLVMAppendBasicBlockInContext(backend->context, function, ""));
-    if (called_primitive(call)->wide_form == WIDE_ESTIMATE)
-        LLVMBuildRet(backend->builder, build_wide_estimate(backend, call, LLVMGetParam(function, 0)));
+    LLVMValueRef vectors[MOST_ARGUMENTS + 1];
+    LLVMGetParams(function, vectors);
+    if (called_primitive(call)->wide_form == WIDE_BY_NAME)
+        LLVMBuildRet(backend->builder, build_named_vector_call(backend, call, vectors));
     else
         build_lane_calls(backend, function, LLVMGetCalledValue(call), width);
     return name;

@@ -20,11 +20,11 @@ static LLVMValueRef build_wide_call(struct widener *widener, LLVMValueRef call, 
     enum { MOST_OPERANDS = 3 };
     const struct primitive *primitive = called_primitive(call);
     LLVMValueRef operands[MOST_OPERANDS] = {operand_vector(widener, call, 0, 0, part)};
-    if (primitive->wide_form == WIDE_ESTIMATE)
-        return build_wide_estimate(widener->backend, call, operands[0]);
     for (unsigned i = 1; i < data_operand_count(call); i++)
         operands[i] = primitive->wide_form == WIDE_WITH_FLAG ? LLVMGetOperand(call, i)
                                                              : operand_vector(widener, call, i, 0, part);
+    if (primitive->wide_form == WIDE_BY_NAME)
+        return build_named_vector_call(widener->backend, call, operands);
     LLVMTypeRef overloads[] = {wide_type(widener, component_type(LLVMTypeOf(call), 0)), LLVMTypeOf(operands[0]), NULL};
     return build_intrinsic(widener->backend, primitive->name, overloads + (primitive->wide_form != WIDE_CONVERTING),
                            operands);

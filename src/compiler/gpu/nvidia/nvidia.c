@@ -13,6 +13,11 @@
 #define PROCESSOR "sm_35"
 #define PTX_FEATURE "+ptx32"
 
+/* The first with arithmetic on halves. Most GPUs before Volta are far slower at it than with floats. */
+#define HALF_PROCESSOR "sm_53"
+#define HALF_PTX_FEATURE "+ptx42"
+enum { FIRST_WITH_DOT_PRODUCTS = 61 };
+
 static void align_local_buffer(LLVMValueRef kernel, unsigned index)
 {
     LLVMAttributeRef stated = LLVMGetEnumAttributeAtIndex(kernel, index + 1, attribute_kind("align"));
@@ -125,8 +130,9 @@ static bool make_ptx(struct gpu_build *build, LLVMModuleRef module, struct bundl
 {
     /* The last part of the triple selects the conventions of NVIDIA's OpenCL driver over CUDA's. */
     static const char triple[] = "nvptx64-nvidia-nvcl";
-    LLVMTargetMachineRef machine =
-        create_target_machine(triple, PROCESSOR, PTX_FEATURE, LLVMCodeGenLevelAggressive, build->log);
+    LLVMTargetMachineRef machine = create_target_machine(
+        triple, build->has_narrow_arithmetic ? HALF_PROCESSOR : PROCESSOR,
+        build->has_narrow_arithmetic ? HALF_PTX_FEATURE : PTX_FEATURE, LLVMCodeGenLevelAggressive, build->log);
     if (!machine)
         return false;
     LLVMSetTarget(module, triple);
@@ -228,11 +234,22 @@ static bool add_at_level(struct gpu_build *build, struct bundle_image image, con
     return true;
 }
 
+static bool uses_halves(LLVMModuleRef module)
+{
+    FOR_EACH_FUNCTION (function, module)
+        FOR_EACH_IN_FUNCTION (instruction, function)
+            if (is_half(LLVMTypeOf(instruction)))
+                return true;
+    return false;
+}
+
 /* An older GPU's driver refuses the PTX for Volta, and the runtime then offers it the next image. */
 static bool add_images(struct gpu_build *build, LLVMModuleRef module, const struct bundle_image *image,
                        const char *body)
 {
     struct ptx_level level = oldest_ptx_level(body, image);
+    if (build->has_narrow_arithmetic && uses_halves(module))
+        level = raise_to_volta(level);
     bool wants_volta = level.processor < VOLTA && may_wait_for_other_items(module);
     if (wants_volta && strcmp(build->target, "ptx") == 0)
         add_at_level(build, *image, body, raise_to_volta(level));
@@ -241,15 +258,40 @@ static bool add_images(struct gpu_build *build, LLVMModuleRef module, const stru
     return add_at_level(build, *image, body, level);
 }
 
+static bool compile_module(struct gpu_build *build, LLVMModuleRef module, struct bundle_image *image)
+{
+    struct buffer ptx = {0};
+    bool compiled = make_ptx(build, module, image, &ptx) && add_images(build, module, image, buffer_contents(&ptx));
+    anycl__buffer_free(&ptx);
+    return compiled;
+}
+
+/* The dot products of bytes are the overloads of `dot` on vectors of four chars, and those with longer names. */
+static bool uses_dot_products(LLVMModuleRef module)
+{
+    FOR_EACH_FUNCTION (function, module) {
+        const char *name = value_name(function);
+        if (starts_with(name, "_Z3dotDv4_c") || starts_with(name, "_Z3dotDv4_h") || strstr(name, "dot_4x8packed") ||
+            strstr(name, "dot_acc_sat"))
+            return true;
+    }
+    return false;
+}
+
+/* Older GPUs take a second PTX image, which computes with floats and words. */
 bool compile_for_nvidia(struct gpu_build *build, LLVMContextRef context)
 {
     struct front_target target = {.triple = front_cpu_target.triple};
     struct bundle_image image = {.kind = IMAGE_PTX, .target = build->target};
     LLVMModuleRef module = read_program(build, &target, context, &image);
-
-    struct buffer ptx = {0};
-    bool compiled = module && check_names(&image, build->log) && make_ptx(build, module, &image, &ptx);
-    compiled = compiled && add_images(build, module, &image, buffer_contents(&ptx));
-    anycl__buffer_free(&ptx);
-    return compiled;
+    if (!module || !check_names(&image, build->log))
+        return false;
+    bool is_ptx = strcmp(build->target, "ptx") == 0;
+    unsigned oldest = uses_halves(module) ? VOLTA : uses_dot_products(module) ? FIRST_WITH_DOT_PRODUCTS : 0;
+    if (!oldest || (!is_ptx && strtoul(build->target + strlen("sm_"), NULL, 10) < oldest))
+        return compile_module(build, module, &image);
+    build->has_narrow_arithmetic = true;
+    bool compiled = compile_module(build, LLVMCloneModule(module), &image);
+    build->has_narrow_arithmetic = false;
+    return compiled && (!is_ptx || compile_module(build, module, &image));
 }

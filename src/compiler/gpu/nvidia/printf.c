@@ -18,13 +18,80 @@ static LLVMValueRef allocate_at_entry(LLVMValueRef call, LLVMTypeRef type, LLVMB
     return memory;
 }
 
-static bool prints_addresses(LLVMValueRef call)
+/* NULL unless the format is a literal. */
+static const char *format_of(LLVMValueRef call)
 {
     LLVMValueRef format = LLVMIsAGlobalVariable(underlying_object(LLVMGetOperand(call, 0)));
     LLVMValueRef text = format ? LLVMIsAConstantDataArray(LLVMGetInitializer(format)) : NULL;
     size_t size = 0;
     const char *letters = text && LLVMIsConstantString(text) ? LLVMGetAsString(text, &size) : NULL;
-    return size > 0 && letters[size - 1] == '\0' && strstr(letters, "%p");
+    return size > 0 && letters[size - 1] == '\0' ? letters : NULL;
+}
+
+static bool prints_addresses(LLVMValueRef call)
+{
+    return format_of(call) && strstr(format_of(call), "%p");
+}
+
+static LLVMValueRef add_format(LLVMValueRef call, const struct buffer *format)
+{
+    LLVMValueRef text =
+        LLVMConstStringInContext2(LLVMGetValueContext(call), buffer_contents(format), format->size, false);
+    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetCalledValue(call));
+    LLVMValueRef variable = LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(text), "format", SPACE_CONSTANT);
+    LLVMSetInitializer(variable, text);
+    LLVMSetGlobalConstant(variable, true);
+    LLVMSetLinkage(variable, LLVMInternalLinkage);
+    return variable;
+}
+
+/* Copies the text before the next conversion, and returns that or the end. */
+static const char *copy_plain_text(const char *at, struct buffer *format)
+{
+    const char *start = at;
+    while (*at && (*at != '%' || at[1] == '%'))
+        at += *at == '%' ? 2 : 1;
+    anycl__buffer_append(format, start, (size_t)(at - start));
+    return at;
+}
+
+/* The driver misreads vectors of halves, so "%.1v2hf" becomes "%.1f,%.1f" with a double for each lane. */
+static void spell_out_halves(LLVMValueRef call, LLVMBuilderRef builder, void *state)
+{
+    (void)state;
+    if (strcmp(callee_name(call), "printf") != 0 || !format_of(call))
+        return;
+    LLVMContextRef context = LLVMGetValueContext(call);
+    struct buffer format = {0};
+    LLVMValueRef *values = NULL;
+    size_t count = 0;
+    APPEND(values, count, LLVMGetOperand(call, 0));
+    const char *at = format_of(call);
+    for (unsigned i = 1; i < LLVMGetNumArgOperands(call); i++) {
+        LLVMValueRef value = LLVMGetOperand(call, i);
+        at = copy_plain_text(at, &format);
+        size_t length = *at ? 1 + strspn(at + 1, "-+ #.0123456789vhl") : 0;
+        bool is_spelt = at[length] && is_half(LLVMTypeOf(value)) && memchr(at, 'v', length);
+        for (unsigned lane = 0; is_spelt && lane < component_count(LLVMTypeOf(value)); lane++) {
+            LLVMValueRef half = LLVMBuildExtractElement(builder, value, constant_of(LLVMTypeOf(call), lane), "");
+            APPEND(values, count, LLVMBuildFPExt(builder, half, LLVMDoubleTypeInContext(context), ""));
+            anycl__buffer_printf(&format, "%s%.*s%c", lane ? "," : "", (int)strcspn(at, "v"), at, at[length]);
+        }
+        length += at[length] != '\0';
+        if (!is_spelt) {
+            APPEND(values, count, value);
+            anycl__buffer_append(&format, at, length);
+        }
+        at += length;
+    }
+    anycl__buffer_append_text(&format, at);
+    if (count > LLVMGetNumArgOperands(call)) {
+        values[0] = add_format(call, &format);
+        replace_instruction(call, LLVMBuildCall2(builder, LLVMGetCalledFunctionType(call), LLVMGetCalledValue(call),
+                                                 values, count, ""));
+    }
+    free(values);
+    anycl__buffer_free(&format);
 }
 
 /* PTX has no generic pointer to constant memory in a program that takes such memory as an argument. So a string whose
@@ -91,5 +158,8 @@ static void lower_call(LLVMValueRef instruction, LLVMBuilderRef builder, void *s
 
 void lower_ptx_printf(LLVMModuleRef module)
 {
+    if (!LLVMGetNamedFunction(module, "printf"))
+        return;
+    visit_instructions(module, spell_out_halves, NULL);
     visit_instructions(module, lower_call, NULL);
 }
