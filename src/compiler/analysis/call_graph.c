@@ -75,6 +75,17 @@ static double measure(const struct call_graph *graph)
     return total;
 }
 
+/* A call passes each component of its vectors on its own, which counts for those of eight or more. */
+static double passing_cost(LLVMValueRef function)
+{
+    enum { COMPONENT_COST = 4 };
+    double count = 0;
+    for (LLVMValueRef parameter = LLVMGetFirstParam(function); parameter; parameter = LLVMGetNextParam(parameter))
+        count +=
+            has_kind(LLVMTypeOf(parameter), LLVMVectorTypeKind) ? LLVMGetVectorSize(LLVMTypeOf(parameter)) / 8 * 8 : 0;
+    return COMPONENT_COST * count;
+}
+
 static double saving_of(const struct inlining_policy *policy, const struct graph_function *function, bool is_crowded)
 {
     double saving = (function->copy_count - 1) * function->size - function->copy_count * CALL_SIZE;
@@ -85,7 +96,10 @@ static double saving_of(const struct inlining_policy *policy, const struct graph
         return fmax(saving, 1);
     if (function->copy_count == 2 && function->size <= policy->largest_doubled)
         return 0;
-    return is_crowded && function->length >= policy->smallest_kept && saving >= policy->least_saving ? saving : 0;
+    return is_crowded && function->length >= policy->smallest_kept + passing_cost(function->llvm) &&
+                   saving >= policy->least_saving
+               ? saving
+               : 0;
 }
 
 static bool keep_another(const struct call_graph *graph)

@@ -59,10 +59,22 @@ static const struct bytes inputs[] = {{"one", 3}, {"t\0o", 3}};
 static const struct reply_file files[] = {{"include/a.h", false, {{7}}}, {"b.h", true, {{0}}}};
 static const struct reply_tool tool = {"bin/clang", {{9}}};
 
-const struct compiler_request sample_request = {
-    REQUEST_LINK, 4, 5, FEATURE_HALF | FEATURE_IMAGES, "ptx", "-DA", "scalar", {"source", 6}, 2, 2, headers, inputs};
+const struct compiler_request sample_request = {REQUEST_LINK,
+                                                4,
+                                                5,
+                                                FEATURE_HALF | FEATURE_IMAGES,
+                                                "ptx",
+                                                "-DA",
+                                                "scalar",
+                                                {"source", 6},
+                                                2,
+                                                2,
+                                                headers,
+                                                inputs,
+                                                REQUEST_DRAFT,
+                                                "one_kernel"};
 const struct compiler_reply sample_reply = {
-    REPLY_INVALID_OPTIONS, "a warning\n", {"bundle", 6}, true, 2, files, 1, &tool};
+    REPLY_INVALID_OPTIONS, "a warning\n", {"bundle", 6}, true, 2, files, 1, &tool, true, {{5}}, {"module", 6}};
 
 static bool equal_items(const void *a, const void *b, size_t count, size_t size,
                         bool (*equal)(const void *, const void *))
@@ -130,7 +142,7 @@ bool equal_requests(const struct compiler_request *a, const struct compiler_requ
     return SAME(action) && SAME(runtime_abi) && SAME(bundle_version) && SAME(absent_features) && SAME_TEXT(targets) &&
            SAME_TEXT(options) && SAME_TEXT(plan) && equal_bytes(&a->source, &b->source) &&
            EQUAL_LISTS(a, b, headers, header_count, equal_headers) &&
-           EQUAL_LISTS(a, b, inputs, input_count, equal_bytes);
+           EQUAL_LISTS(a, b, inputs, input_count, equal_bytes) && SAME(flags) && SAME_TEXT(kernel);
 }
 
 static bool equal_files(const void *first, const void *second)
@@ -148,5 +160,6 @@ static bool equal_tools(const void *first, const void *second)
 bool equal_replies(const struct compiler_reply *a, const struct compiler_reply *b)
 {
     return SAME(status) && SAME_TEXT(log) && equal_bytes(&a->bundle, &b->bundle) && SAME(cacheable) &&
+           SAME(is_outline) && SAME_BYTES(module_hash) && equal_bytes(&a->module, &b->module) &&
            EQUAL_LISTS(a, b, files, file_count, equal_files) && EQUAL_LISTS(a, b, tools, tool_count, equal_tools);
 }

@@ -39,6 +39,11 @@ static LLVMValueRef inlinable_callee(LLVMValueRef instruction)
                : NULL;
 }
 
+static bool can_be_kept(LLVMValueRef function)
+{
+    return !has_mark(function, ALWAYS_INLINE_MARK) && can_be_subroutine(function);
+}
+
 static bool asks_to_be_kept(LLVMValueRef function)
 {
     return has_mark(function, NOINLINE_MARK);
@@ -50,7 +55,7 @@ static const struct inlining_policy policy = {.largest_inlined = 3000,
                                               .least_saving = 250,
                                               .inlinable_callee = inlinable_callee,
                                               .belongs_in_kernel = belongs_in_item,
-                                              .can_be_kept = can_be_subroutine,
+                                              .can_be_kept = can_be_kept,
                                               .asks_to_be_kept = asks_to_be_kept};
 
 static void make_own_copy(struct backend *backend, struct map *copies, const struct graph_function *function,

@@ -67,6 +67,7 @@ struct item {
     double inlined_size;       /* with every call counted as what it runs */
     bool is_group_independent; /* as in enum abi_kernel_flag */
     bool is_lone;              /* see lone_items.c */
+    bool is_tuned_for_cpus;    /* it is a twin of a kernel that requires groups of one */
     bool is_spare;             /* its twin is all but sure to run every launch, so it is not worth vectors */
     bool has_distinct_buffers; /* it is only for launches with ABI_LAUNCH_DISTINCT_BUFFERS */
 };

@@ -15,6 +15,8 @@ void add_builtins_to_module(struct backend *backend)
             add_mark(function, USER_FUNCTION_MARK);
         if (find_attribute(function, LLVMAttributeFunctionIndex, "noinline"))
             add_mark(function, NOINLINE_MARK);
+        if (find_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline"))
+            add_mark(function, ALWAYS_INLINE_MARK);
         remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
         remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
     }

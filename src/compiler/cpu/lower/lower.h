@@ -7,6 +7,7 @@
 #define USER_FUNCTION_MARK MARK_PREFIX "user"
 #define PRINTER_MARK MARK_PREFIX "printer"   /* it stands for one call of printf */
 #define NOINLINE_MARK MARK_PREFIX "noinline" /* the author asked for that */
+#define ALWAYS_INLINE_MARK MARK_PREFIX "always-inline"
 
 /* subroutines.c: whether the function's parameters and result are small enough to pass as values. */
 bool can_be_subroutine(LLVMValueRef function);

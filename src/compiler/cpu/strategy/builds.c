@@ -72,7 +72,8 @@ struct kernel_build build_scalar(struct backend *backend, const struct item *ite
 
 bool expects_few_items(const struct item *item)
 {
-    return item->is_lone && item->has_loops && LLVMGetFirstUse(LLVMGetParam(item->function, ITEM_GLOBAL_SIZE));
+    return item->is_lone && item->has_loops &&
+           (item->is_tuned_for_cpus || LLVMGetFirstUse(LLVMGetParam(item->function, ITEM_GLOBAL_SIZE)));
 }
 
 /* Vector or scalar code, whichever looks better. */

@@ -50,7 +50,7 @@ struct candidate *copy_candidate(struct backend *backend, const struct candidate
 struct candidate *fit_to_rows(struct backend *backend, const struct candidate *candidate, unsigned row);
 
 /* builds.c */
-/* Groups of one that share out the work by their number come a few to a core. */
+/* Groups of one come a few to a core if the kernel requires them, or shares out the work by their number. */
 bool expects_few_items(const struct item *item);
 struct kernel_build build_vector(struct backend *backend, const struct candidate *candidate, double bias, bool reports);
 struct kernel_build build_scalar(struct backend *backend, const struct item *item, unsigned dimension);

@@ -9,6 +9,9 @@
 /* In bytes for each work-item. Beyond the first, one vector's worth fills the nearest caches. */
 enum { LARGE_PRIVATE = 32 * 1024, LARGEST_PRIVATE = 1024 * 1024 };
 
+/* A region whose OpenCL vectors have so many components on average, and come apart into so many instructions. */
+enum { WIDE_COMPONENTS = 4, LARGEST_TAKEN_APART = 6000 };
+
 static uint64_t private_size(const struct region_choice *choice)
 {
     return choice->candidate->build.scratch_size + choice->candidate->build.context_size;
@@ -51,6 +54,9 @@ static const char *find_limit(const struct region_choice *choice)
 {
     if (choice->candidate->build.scratch_size > LARGEST_PRIVATE)
         return "its private arrays are too large";
+    unsigned size = choice->cfg->instruction_count;
+    if (size > LARGEST_TAKEN_APART && size > WIDE_COMPONENTS * count_instructions(choice->region->function))
+        return "its own vectors fill the registers";
     return choice->candidate->row == 1 ? "its groups are one work-item wide" : NULL;
 }
 

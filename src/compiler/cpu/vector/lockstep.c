@@ -179,7 +179,7 @@ bool add_lockstep_variant(struct backend *backend, struct region *region, bool m
     while (count * carried > backend->plan->register_count * 3 / 4 ||
            count * count_instructions(copy) > LARGEST_IN_STEP)
         count /= 2;
-    if (carried == 0 || count < 2)
+    if (carried == 0)
         count = may_be_few ? 2 : 1;
     if (count < 2 || !stays_in_step(shapes))
         return false;

@@ -36,7 +36,7 @@ struct variant widen_region(struct backend *backend, const struct item *item, co
                             unsigned width);
 
 /* lockstep.c: gives a scalar region a variant in which a few work-items run in step, if its loops work on OpenCL
- * vectors and leave registers for that. Where the work-items may be few, any loops get two. */
+ * vectors and leave registers for that. Where the work-items may be few, scalar loops get two. */
 bool add_lockstep_variant(struct backend *backend, struct region *region, bool may_be_few);
 
 #endif

@@ -39,6 +39,7 @@ expect 'int seen; do seen = *(volatile global int *)ints & ~1; while (atomic_cmp
 expect 'int seen; do seen = *(volatile global int *)ints; while (atomic_cmpxchg(ints, seen, 3 * seen + n) != seen);' 'k.cl:3: one work-item at a time: a loop that retries'
 expect 'while (atomic_xchg(ints, 1)); out[0]++; atomic_xchg(ints, 0);' 'k.cl:3: scalar fallback: a loop may wait'
 expect 'out[get_group_id(0)] = exp(in[get_group_id(0)]);' 'across groups of one' "$slow"
+expect "float16 v = vload16(x, in); $(printf 'v = v * v.s123456789abcdef0 + n; %.0s' {1..500}) vstore16(v, x, out);" 'its own vectors'
 expect 'out[y * n + x] = in[get_local_id(1)];' 'dimension 1'
 expect 'int i = y * n + x; out[i] = in[x == 0 ? i : i - 1];' 'vector width' "$slow"
 expect 'in += x; for (int k = 0; k < n; k++, in += n) { out[x] += *in; barrier(CLK_LOCAL_MEM_FENCE); }' 'barrier 1: vector' "$slow"

@@ -55,7 +55,8 @@ void make_seeds(void)
     struct buffer bundle = {0}, reply = {0};
     anycl__bundle_write(&(struct bundle){1, &program}, &bundle);
     anycl__reply_write(
-        &(struct compiler_reply){REPLY_OK, "warning: x\n", {bundle.data, bundle.size}, true, 2, files, 1, &clang},
+        &(struct compiler_reply){
+            REPLY_OK, "warning: x\n", {bundle.data, bundle.size}, true, 2, files, 1, .tools = &clang},
         &reply);
     add_seed(reply.data, reply.size);
     anycl__buffer_free(&bundle);
