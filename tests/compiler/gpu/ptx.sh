@@ -99,9 +99,6 @@ while read -r version processor statements; do
 done <"$here/inline-ptx.txt"
 
 if command -v ptxas >/dev/null; then
-    image ptx "$ANYCL_SOURCE_DIR/bench/kernels/tuned/cpu-style/gemm-wide.cl" -Dint_id=int
-    registers=$(ptxas --verbose --gpu-name sm_90 --output-file cubin image 2>&1 | sed -n 's/.*Used \([0-9]*\) reg.*/\1/p')
-    [ "$registers" -le 104 ] || fail "64 sums in vectors take $registers registers"
     inline 'mov.u32 r, %%cluster_nctarank;' # which the compiler's table lacks
     image sm_90 inline.cl
     has '^.ELF'

@@ -100,8 +100,7 @@ static bool lower(struct gpu_build *build, LLVMModuleRef module, LLVMTargetMachi
     lower_conversions(module);
     lower_memory_orders(module);
     move_tables_to_global_memory(module);
-    /* Left whole, vectors that a loop carries can cost a third more registers. */
-    if (!run_passes(module, "function(scalarizer,early-cse,adce),globaldce", machine, build->log))
+    if (!run_passes(module, "function(early-cse,adce),globaldce", machine, build->log))
         return false;
     hide_names(module);
     return verify_module(module, "lowering for NVIDIA", build->log);

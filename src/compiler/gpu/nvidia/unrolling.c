@@ -13,8 +13,7 @@ enum { LARGEST_ARRAY_IN_REGISTERS = 1024 };
 /* How many operations may lie between an index and a loop's counter. */
 enum { MAX_DEPTH = 8 };
 
-/* With a higher threshold the loop over a tile's depth is unrolled, and ptxas then spends so many registers on its
- * loads that half as many groups fit. */
+/* With a higher threshold the loop over a tile's depth is unrolled, which costs registers and gains no speed. */
 void raise_unrolling_limits(void)
 {
     static const char *const options[] = {"anycl",
