@@ -262,7 +262,9 @@ static cl_int CL_API_CALL get_build_info(cl_program handle, cl_device_id device,
     (void)device;
     struct info_reply reply = {capacity, value, size};
     if (name == CL_PROGRAM_BUILD_LOG)
-        return reply_text(reply, is_refused(live(handle)) ? "mock: not today\n" : "");
+        return reply_text(reply, !is_refused(live(handle)) ? ""
+                                 : mock.complaint          ? mock.complaint
+                                                           : "mock: not today\n");
     return name == CL_PROGRAM_BINARY_TYPE ? REPLY_VALUE(reply, cl_uint, live(handle)->type) : CL_INVALID_VALUE;
 }
 

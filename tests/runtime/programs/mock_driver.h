@@ -21,7 +21,8 @@ extern const struct mock_model mock_nvidia, mock_amd, mock_spirv, mock_source_on
 extern struct mock_driver {
     struct mock_model model;
     cl_uint device_count;
-    const char *refused; /* it builds nothing that has this text in it */
+    const char *refused;   /* it builds nothing that has this text in it */
+    const char *complaint; /* if set, the log of such a build */
 
     bool (*accepts)(const void *code, size_t size); /* if set, it builds only the binaries and SPIR-V that pass */
     const char *compiled;                           /* if set, the binary of every program */
