@@ -55,13 +55,22 @@ static const char *copy_plain_text(const char *at, struct buffer *format)
     return at;
 }
 
-/* The driver misreads vectors of halves, so "%.1v2hf" becomes "%.1f,%.1f" with a double for each lane. */
-static void spell_out_halves(LLVMValueRef call, LLVMBuilderRef builder, void *state)
+/* A lane as C would pass it for that conversion. */
+static LLVMValueRef promote(LLVMValueRef lane, char conversion, LLVMBuilderRef builder)
+{
+    LLVMContextRef context = LLVMGetValueContext(lane);
+    if (!has_kind(LLVMTypeOf(lane), LLVMIntegerTypeKind))
+        return LLVMBuildFPCast(builder, lane, LLVMDoubleTypeInContext(context), "");
+    bool is_signed = conversion == 'd' || conversion == 'i';
+    return LLVMBuildIntCast2(builder, lane, LLVMInt64TypeInContext(context), is_signed, "");
+}
+
+/* The driver misreads vectors of halves, and others beside scalars. So "%.1v2hf" becomes "%.1f,%.1f". */
+static void spell_out_vectors(LLVMValueRef call, LLVMBuilderRef builder, void *state)
 {
     (void)state;
     if (strcmp(callee_name(call), "printf") != 0 || !format_of(call))
         return;
-    LLVMContextRef context = LLVMGetValueContext(call);
     struct buffer format = {0};
     LLVMValueRef *values = NULL;
     size_t count = 0;
@@ -71,11 +80,12 @@ static void spell_out_halves(LLVMValueRef call, LLVMBuilderRef builder, void *st
         LLVMValueRef value = LLVMGetOperand(call, i);
         at = copy_plain_text(at, &format);
         size_t length = *at ? 1 + strspn(at + 1, "-+ #.0123456789vhl") : 0;
-        bool is_spelt = at[length] && is_half(LLVMTypeOf(value)) && memchr(at, 'v', length);
+        bool is_spelt = at[length] && has_kind(LLVMTypeOf(value), LLVMVectorTypeKind) && memchr(at, 'v', length);
         for (unsigned lane = 0; is_spelt && lane < component_count(LLVMTypeOf(value)); lane++) {
-            LLVMValueRef half = LLVMBuildExtractElement(builder, value, constant_of(LLVMTypeOf(call), lane), "");
-            APPEND(values, count, LLVMBuildFPExt(builder, half, LLVMDoubleTypeInContext(context), ""));
-            anycl__buffer_printf(&format, "%s%.*s%c", lane ? "," : "", (int)strcspn(at, "v"), at, at[length]);
+            LLVMValueRef part = LLVMBuildExtractElement(builder, value, constant_of(LLVMTypeOf(call), lane), "");
+            APPEND(values, count, promote(part, at[length], builder));
+            anycl__buffer_printf(&format, "%s%.*s%s%c", lane ? "," : "", (int)strcspn(at, "v"), at,
+                                 has_kind(LLVMTypeOf(part), LLVMIntegerTypeKind) ? "ll" : "", at[length]);
         }
         length += at[length] != '\0';
         if (!is_spelt) {
@@ -160,6 +170,6 @@ void lower_ptx_printf(LLVMModuleRef module)
 {
     if (!LLVMGetNamedFunction(module, "printf"))
         return;
-    visit_instructions(module, spell_out_halves, NULL);
+    visit_instructions(module, spell_out_vectors, NULL);
     visit_instructions(module, lower_call, NULL);
 }
