@@ -141,6 +141,16 @@ bool uses_dimension(LLVMValueRef function, unsigned dimension)
            uses(function, ITEM_NARROW_GLOBAL_ID + dimension);
 }
 
+bool works_on_wide_vectors(LLVMValueRef function)
+{
+    enum { WIDE = 8, LEAST_SHARE = 8 };
+    unsigned count = 0;
+    FOR_EACH_IN_FUNCTION (instruction, function)
+        count +=
+            has_kind(LLVMTypeOf(instruction), LLVMVectorTypeKind) && component_count(LLVMTypeOf(instruction)) >= WIDE;
+    return count * LEAST_SHARE > count_instructions(function);
+}
+
 bool is_tiled(const struct item *item)
 {
     if (item->required_size[0])

@@ -94,6 +94,9 @@ bool uses_local_memory(LLVMValueRef function);
 bool uses_dimension(LLVMValueRef function, unsigned dimension);
 bool is_tiled(const struct item *item);
 
+/* Whether its author has filled the registers already. */
+bool works_on_wide_vectors(LLVMValueRef function);
+
 /* The shapes of a function's parameters in a vector that runs along `dimension`, or across the whole group. */
 enum { WHOLE_GROUP = 3 };
 const struct shape *parameter_shapes(struct backend *backend, LLVMValueRef function, unsigned dimension);

@@ -85,22 +85,11 @@ static struct item *add_lone_item(struct backend *backend, const struct item *or
     return item;
 }
 
-/* Its author has filled the registers already. */
-static bool works_on_wide_vectors(const struct item *item)
-{
-    enum { WIDE = 8, LEAST_SHARE = 8 };
-    unsigned count = 0;
-    FOR_EACH_IN_FUNCTION (instruction, item->function)
-        count +=
-            has_kind(LLVMTypeOf(instruction), LLVMVectorTypeKind) && component_count(LLVMTypeOf(instruction)) >= WIDE;
-    return count * LEAST_SHARE > count_instructions(item->function);
-}
-
 static bool may_have_lone_items(const struct item *item)
 {
     const unsigned *size = item->required_size;
     return !item->is_group_independent && !item->has_sub_groups &&
-           (size[0] ? size[0] * size[1] * size[2] == 1 && !works_on_wide_vectors(item) : !is_tiled(item));
+           (size[0] ? size[0] * size[1] * size[2] == 1 && !works_on_wide_vectors(item->function) : !is_tiled(item));
 }
 
 static bool asks_for(const struct item *item, enum item_parameter parameter, unsigned count)

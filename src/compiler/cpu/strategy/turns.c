@@ -29,7 +29,7 @@ static bool suits_llvm(const struct turns *turns)
 static bool widen_loop(struct backend *backend, const struct kernel_build *build, const struct turns *turns)
 {
     struct turn_function turn = outline_turn(backend, turns);
-    if (count_instructions(turn.function) > LARGEST_TURN)
+    if (count_instructions(turn.function) > LARGEST_TURN || works_on_wide_vectors(turn.function))
         return false;
     double scalar = scalar_cost(backend, turn.function) + turns->serial_count - turns->term_count;
     const struct cfg *cfg = prepare_region(backend, turn.function);
