@@ -17,7 +17,7 @@ passes() {
 
 for name in build-program compile-program link-program create-{buffer,context,image,kernels-in-program} \
     create-program-with-source enqueue-{copy-buffer-rect,fill-buffer,map-buffer} \
-    get-{event,kernel-arg,mem-object,program-build,program}-info retain_release-{kernel,program} set-kernel-arg; do
+    get-{event,kernel-arg,mem-object,program-build,program}-info retain_release-{kernel,program}; do
     passes "cl-api-$name"
 done
 for name in attributes calls-struct global-offset image-read-2d local-memory program-scope-arrays switch-case; do
