@@ -122,21 +122,34 @@ static void bilateral(struct workload *w)
     check(w, out, CHECK_FLOATS, 1e-5);
 }
 
-static void fir_wide(struct workload *w)
+static void nearest_centre(struct workload *w)
 {
-    enum { N = 1 << 20, TAPS = 63, BLOCK = 4096 };
-    float *in = random_floats(w, N + TAPS, -1, 1), *taps = random_floats(w, TAPS, -0.2f, 0.2f);
+    enum { N = 1 << 17, CENTRES = 32, FEATURES = 8, BLOCK = 512 };
+    float *points = random_floats(w, (size_t)N * FEATURES, -1, 1),
+          *centres = random_floats(w, (size_t)CENTRES * FEATURES, -1, 1);
     float *out = new_array(w, N, sizeof *out);
-    LAUNCH(w, "fir", range_1d(N / BLOCK, 1), ARRAY(in), ARRAY(taps), ARRAY(out), INT(TAPS), INT(BLOCK));
-    for (int t = 0; t < TAPS; t++)
-        for (int i = 0; i < N; i++)
-            out[i] += taps[t] * in[i + t];
+    LAUNCH(w, "nearest", range_1d(N / BLOCK, 1), ARRAY(points), ARRAY(centres), ARRAY(out), INT(CENTRES), INT(BLOCK));
+    for (int i = 0; i < N; i++) {
+        out[i] = INFINITY;
+        for (int c = 0; c < CENTRES; c++) {
+            float sum = 0;
+            for (int f = 0; f < FEATURES; f++) {
+                float gap = points[i * FEATURES + f] - centres[c * FEATURES + f];
+                sum += gap * gap;
+            }
+            out[i] = fminf(out[i], sum);
+        }
+    }
     check(w, out, CHECK_FLOATS, 1e-5);
 }
 
 const struct benchmark held_out_arithmetic[] = {
-    {"divergent", "ray-march", ray_march},      {"float-maths", "fourier-sum", fourier_sum},
-    {"double-maths", "mixture", mixture},       {"hashing", "hash-records", hash_records},
-    {"vector-types", "blend-rgba", blend_rgba}, {"image", "bilateral", bilateral},
-    {"cpu-style", "fir-wide", fir_wide},        {0},
+    {"divergent", "ray-march", ray_march},
+    {"float-maths", "fourier-sum", fourier_sum},
+    {"double-maths", "mixture", mixture},
+    {"hashing", "hash-records", hash_records},
+    {"vector-types", "blend-rgba", blend_rgba},
+    {"image", "bilateral", bilateral},
+    {"cpu-style", "nearest-centre", nearest_centre},
+    {0},
 };

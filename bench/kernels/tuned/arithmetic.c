@@ -180,6 +180,18 @@ static void philox(struct workload *w)
     check(w, out, CHECK_INTS, 0);
 }
 
+static void fir_wide(struct workload *w)
+{
+    enum { N = 1 << 20, TAPS = 63, BLOCK = 4096 };
+    float *in = random_floats(w, N + TAPS, -1, 1), *taps = random_floats(w, TAPS, -0.2f, 0.2f);
+    float *out = new_array(w, N, sizeof *out);
+    LAUNCH(w, "fir", range_1d(N / BLOCK, 1), ARRAY(in), ARRAY(taps), ARRAY(out), INT(TAPS), INT(BLOCK));
+    for (int t = 0; t < TAPS; t++)
+        for (int i = 0; i < N; i++)
+            out[i] += taps[t] * in[i + t];
+    check(w, out, CHECK_FLOATS, 1e-5);
+}
+
 const struct benchmark tuned_arithmetic[] = {
     {"divergent", "mandelbrot", mandelbrot},
     {"divergent", "binary-search", binary_search},
@@ -189,5 +201,6 @@ const struct benchmark tuned_arithmetic[] = {
     {"double-maths", "haversine", haversine},
     {"hashing", "sha256", sha256},
     {"hashing", "philox", philox},
+    {"cpu-style", "fir-wide", fir_wide},
     {0},
 };

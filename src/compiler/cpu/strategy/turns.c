@@ -26,20 +26,33 @@ static bool suits_llvm(const struct turns *turns)
     return true;
 }
 
+/* Each takes an extraction and a store in the turn function, which the plain loop does not have. */
+static unsigned count_term_slots(const struct turns *turns)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < turns->term_count; i++)
+        count += component_count(LLVMTypeOf(turns->terms[i]));
+    return count;
+}
+
+static double replay_cost(const struct turns *turns)
+{
+    return turns->serial_count ? REPLAY_COST + turns->serial_count + count_term_slots(turns) : 0;
+}
+
 static bool widen_loop(struct backend *backend, const struct kernel_build *build, const struct turns *turns)
 {
     struct turn_function turn = outline_turn(backend, turns);
     if (count_instructions(turn.function) > LARGEST_TURN || works_on_wide_vectors(turn.function))
         return false;
-    double scalar = scalar_cost(backend, turn.function) + turns->serial_count - turns->term_count;
+    double scalar = scalar_cost(backend, turn.function) + turns->serial_count - 2.0 * count_term_slots(turns);
     const struct cfg *cfg = prepare_region(backend, turn.function);
     if (find_obstacle(cfg, backend->pool, &(LLVMValueRef){0}))
         return false;
     struct shape_request request = {turn.shapes, backend->plan->vector_bits / 32, .speculation = SPECULATE_LIKELY};
     request.lanes = choose_width(backend, find_shapes(cfg, &request, backend->pool));
     const struct shapes *shapes = find_shapes(cfg, &request, backend->pool);
-    double replay = turns->serial_count ? REPLAY_COST + turns->serial_count + turns->term_count : 0;
-    if ((vector_cost(backend, shapes, request.lanes) + replay) * least_gain > scalar)
+    if ((vector_cost(backend, shapes, request.lanes) + replay_cost(turns)) * least_gain > scalar)
         return false;
     struct item named = *build->item;
     named.name = pool_format(backend->pool, "%s.turns", named.name);

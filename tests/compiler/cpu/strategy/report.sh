@@ -49,6 +49,12 @@ expect 'int at = (x * n + y) * n + get_global_id(2); out[at] = in[at + 1];' 'dim
 expect 'out[x * n + y * ints[0]] = in[x];' 'scatter, unless'
 expect 'float2 pair = ((global const float2 *)in)[x / 2]; out[x] = exp(pair.x * pair.y);' 'k.cl:3: gather: the distance' 'unless'
 
+# A loop whose sum is nearly all its work gains nothing from running its turns side by side.
+expect 'float8 s = 0; for (int k = 0; k < n; k++) s += in[k] * vload8(0, in + x * n + k); vstore8(s, x, out);' 'kernel k'
+ANYCL_DEBUG_IR=widen-turns "$ANYCL" build k.cl -t x86-64-v4 -o k.clb 2>code
+grep -q 'fmuladd.v8f32' code
+if grep '^wide_turns' code; then exit 1; fi
+
 echo 'kernel void k(write_only image2d_t out) { write_imagef(out, (int2)(get_global_id(0), 0), exp((float)get_global_id(0))); }' >k.cl
 "$ANYCL" build k.cl -t x86-64-v3 --plan x86-64-v4 --report -o k.clb >report
 grep -q 'vector width' report
