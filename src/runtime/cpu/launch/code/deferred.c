@@ -187,7 +187,7 @@ cl_int anycl__deferred_prepare(struct kernel_form *form, cl_context context)
 void anycl__deferred_anticipate(struct deferred_kernel *kernel)
 {
     if (!kernel->is_wanted)
-        prepare(&kernel->forms[latest_kind], NULL);
+        prepare(&kernel->forms[atomic_load(&latest_kind)], NULL);
 }
 
 /* Whether it takes every launch that was checked against the first, in the same memory. */
