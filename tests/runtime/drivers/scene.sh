@@ -25,9 +25,10 @@ install_driver() {
 }
 
 # The client's output, with ';' between its lines. A pipe would be held open by the services that Wine starts.
+# Wine sometimes complains of a thread that was still starting when its process ended.
 output_of() {
     "${client[@]}" "$@" >output 2>&1 </dev/null || echo "status $?" >>output
-    tr -d '\r' <output | paste -sd ';'
+    tr -d '\r' <output | sed '/^wine client error:/d' | paste -sd ';'
 }
 
 expect_match() {
