@@ -20,9 +20,13 @@ target_compile_options(anycl_sanitized PRIVATE ${sanitizers} -fno-sanitize-recov
 target_link_options(anycl_sanitized PRIVATE ${sanitizers} $<$<C_COMPILER_ID:GNU>:-static-libasan -static-libubsan>)
 add_dependencies(anycl_sanitized generate_case)
 
-foreach(target x86-64-v3 ptx spirv gfx1030)
+# The GPU back ends have most of their code in common, so they share the cases out.
+set(targets x86-64-v3 ptx spirv gfx1030)
+set(steps 1 3 3 3)
+set(firsts 1 1 2 3)
+foreach(target step first IN ZIP_LISTS targets steps firsts)
     add_test(NAME sanitized_${target} CONFIGURATIONS Sanitized
-             COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/build.sh $<TARGET_FILE:anycl_sanitized> ${target})
+             COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/build.sh $<TARGET_FILE:anycl_sanitized> ${target} ${step} ${first})
     anycl_set_test_environment(sanitized_${target} ANYCL_SOURCE_DIR=${PROJECT_SOURCE_DIR}
                                ANYCL_BUILD_DIR=${PROJECT_BINARY_DIR} ANYCL_VERIFY=)
     set_tests_properties(sanitized_${target} PROPERTIES LABELS sanitized)

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# usage: build.sh ANYCL TARGET
-# Builds the cases and a few generated kernels with a compiler that has sanitizers.
+# usage: build.sh ANYCL TARGET STEP FIRST
+# Builds every STEPth case from number FIRST on, and a few generated kernels, with a compiler that has sanitizers.
 set -euo pipefail
-anycl=$1 target=$2
+anycl=$1 target=$2 step=$3 first=$4
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
@@ -14,8 +14,9 @@ export UBSAN_OPTIONS=log_path=$folder/reports/undefined:print_stacktrace=1
 
 "$ANYCL_BUILD_DIR/bin/generate-case" generated.cl 0 2
 "$ANYCL_BUILD_DIR/bin/generate-case" --small small.cl 180 5
+mapfile -t cases < <(printf '%s\n' "$ANYCL_SOURCE_DIR"/tests/{cases/*,compiler/gpu/cases}/*.cl | sed -n "$first~${step}p")
 status=0
 "$ANYCL_SOURCE_DIR/tests/cases/build-bundles" "$anycl" bundles "-t $target" generated.cl small.cl \
-    "$ANYCL_SOURCE_DIR"/tests/{cases/*,compiler/gpu/cases}/*.cl || status=$?
+    "${cases[@]}" || status=$?
 find reports -type f -exec cat {} +
 [ $status = 0 ] && [ -z "$(ls reports)" ]
