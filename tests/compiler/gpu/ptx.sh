@@ -83,6 +83,11 @@ has 'dp4a.s32.s32'
 has "$(printf '100%%%%hf %%f,%%f' | od -An -tu1 | xargs | sed 's/ /, /g')"
 [ "$(anycl inspect bundle.clb --json | jq '.programs[0].images | length')" = 2 ] || fail "older GPUs have no image"
 
+# The driver misreads a vector beside a scalar, so each lane is printed on its own.
+echo 'kernel void k(global short2 *x) { printf("%d %3v2hx", 1, *x); }' >lanes.cl
+image ptx lanes.cl
+has "$(printf '%%d %%3llx,%%3llx' | od -An -tu1 | xargs | sed 's/ /, /g')"
+
 # inline STATEMENTS writes a kernel that runs them, on registers named for their types.
 inline() {
     local registers='.reg .pred p; .reg .b16 h; .reg .b32 r; .reg .b64 l; .reg .f32 f; .reg .f64 d;'
