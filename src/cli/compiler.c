@@ -83,7 +83,7 @@ static void serve(const struct compiler_request *request, struct build_result *r
     if (request->action != REQUEST_BUILD || request->runtime_abi < KERNEL_ABI_VERSION)
         settings.request_flags &= ~(uint32_t)REQUEST_TAKES_OUTLINE;
     size_t file_count = request->flags & REQUEST_HEADERS_ARE_FILES ? request->header_count : 0;
-    if (request->runtime_abi < OLDEST_ABI || request->bundle_version < BUNDLE_FORMAT_VERSION)
+    if (request->runtime_abi < OLDEST_ABI || request->bundle_version < OLDEST_BUNDLE_VERSION)
         refuse(result, "the program's runtime", "is older than any that this compiler serves");
     else if (settings.request_flags & REQUEST_TAKES_OUTLINE)
         build_outline(&input, request->headers, file_count, &settings, result);

@@ -9,7 +9,8 @@
 #include "bundle/containers/hash.h"
 #include "bundle/containers/pool.h"
 
-enum { BUNDLE_FORMAT_VERSION = 1 };
+/* A bundle states the oldest version that can hold it: see anycl__bundle_version. */
+enum { OLDEST_BUNDLE_VERSION = 1, BUNDLE_FORMAT_VERSION = 2 };
 
 enum argument_kind {
     ARGUMENT_VALUE,
@@ -107,6 +108,8 @@ struct bundle_include {
 
 enum program_flag {
     PROGRAM_HAS_ARGUMENT_INFO = 1 << 0,
+    PROGRAM_IS_PRIVATE = 1 << 2,        /* built with --private */
+    PROGRAM_HAS_PARAMETERS = 1 << 3,    /* built with --param */
     PROGRAM_FROM_IL = 1 << 8,           /* it was made of SPIR-V */
     PROGRAM_HAS_UNLISTED_FILES = 1 << 1 /* it depends on files that only a preprocessor can find */
 };
@@ -149,6 +152,9 @@ enum bundle_status anycl__bundle_read(const void *data, size_t size, struct pool
 
 bool anycl__image_is_intact(const struct bundle_image *image);
 bool anycl__bundle_is_intact(const struct bundle *bundle); /* every image */
+
+/* The format's version that the bundle is written in. It is above 1 only if an older runtime would misread it. */
+uint32_t anycl__bundle_version(const struct bundle *bundle);
 
 /* Appends the bundle's bytes. Equal images and equal lists of kernels are stored once. */
 enum bundle_status anycl__bundle_write(const struct bundle *bundle, struct buffer *output);

@@ -131,9 +131,17 @@ static void put_table(struct buffer *output, const struct table *table)
     anycl__buffer_append(output, table->entries.data, table->entries.size);
 }
 
-static enum bundle_status assemble(const struct writer *writer, struct buffer *output)
+uint32_t anycl__bundle_version(const struct bundle *bundle)
 {
-    size_t start = anycl__begin_envelope(output, BUNDLE_MAGIC, BUNDLE_FORMAT_VERSION);
+    for (uint32_t i = 0; i < bundle->program_count; i++)
+        if (bundle->programs[i].flags & (PROGRAM_IS_PRIVATE | PROGRAM_HAS_PARAMETERS))
+            return 2;
+    return OLDEST_BUNDLE_VERSION;
+}
+
+static enum bundle_status assemble(const struct writer *writer, uint32_t version, struct buffer *output)
+{
+    size_t start = anycl__begin_envelope(output, BUNDLE_MAGIC, version);
     put_table(output, &writer->blobs);
     put_table(output, &writer->kernel_lists);
     anycl__buffer_append(output, writer->programs.data, writer->programs.size);
@@ -159,7 +167,7 @@ enum bundle_status anycl__bundle_write(const struct bundle *bundle, struct buffe
     anycl__put_number(&writer.programs, bundle->program_count);
     for (uint32_t i = 0; i < bundle->program_count; i++)
         write_program(&writer, &bundle->programs[i]);
-    enum bundle_status status = assemble(&writer, output);
+    enum bundle_status status = assemble(&writer, anycl__bundle_version(bundle), output);
     free_table(&writer.blobs);
     free_table(&writer.kernel_lists);
     anycl__buffer_free(&writer.programs);

@@ -135,7 +135,7 @@ void warn_of_macros(const struct bundle_program *program, const char *label)
 
 void print_bundle_text(const struct bundle *bundle)
 {
-    printf("bundle of format %d, %zu bytes\n", BUNDLE_FORMAT_VERSION, written_size(bundle));
+    printf("bundle of format %u, %zu bytes\n", anycl__bundle_version(bundle), written_size(bundle));
     for (uint32_t i = 0; i < bundle->program_count; i++)
         print_program(&bundle->programs[i]);
 }
@@ -223,7 +223,7 @@ void print_bundle_json(const struct bundle *bundle)
 {
     cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
     cJSON *root = cJSON_CreateObject();
-    cJSON_AddNumberToObject(root, "format", BUNDLE_FORMAT_VERSION);
+    cJSON_AddNumberToObject(root, "format", anycl__bundle_version(bundle));
     cJSON_AddNumberToObject(root, "size", (double)written_size(bundle));
     cJSON *programs = cJSON_AddArrayToObject(root, "programs");
     for (uint32_t i = 0; i < bundle->program_count; i++)

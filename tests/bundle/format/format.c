@@ -86,11 +86,25 @@ static void says_what_is_wrong(void **state)
     assert_int_equal(read_sample(NULL, 0), BUNDLE_NOT_A_BUNDLE);
     assert_int_equal(read_sample("kernel void k() {}", 18), BUNDLE_NOT_A_BUNDLE);
     assert_int_equal(read_sample(bytes.data, (size_t)1 << 31), BUNDLE_TOO_LARGE);
-    bytes.data[VERSION_OFFSET]++;
+    bytes.data[VERSION_OFFSET] = BUNDLE_FORMAT_VERSION + 1;
     assert_int_equal(read_sample(bytes.data, bytes.size), BUNDLE_DAMAGED);
     mend_checksum((unsigned char *)bytes.data, bytes.size);
     assert_int_equal(read_sample(bytes.data, bytes.size), BUNDLE_TOO_NEW);
     anycl__buffer_free(&bytes);
+}
+
+static void states_version_2_only_where_it_is_needed(void **state)
+{
+    (void)state;
+    const uint32_t flags[] = {PROGRAM_HAS_ARGUMENT_INFO, PROGRAM_IS_PRIVATE, PROGRAM_HAS_PARAMETERS};
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++) {
+        struct bundle_program programs[] = {sample_bundle()->programs[0], sample_bundle()->programs[1]};
+        struct buffer bytes = {0};
+        programs[1].flags = flags[i];
+        assert_int_equal(anycl__bundle_write(&(struct bundle){2, programs}, &bytes), BUNDLE_OK);
+        assert_int_equal(bytes.data[VERSION_OFFSET], i == 0 ? 1 : 2);
+        anycl__buffer_free(&bytes);
+    }
 }
 
 static void refuses_ten_thousand_damaged_copies(void **state)
@@ -221,6 +235,7 @@ int main(void)
         cmocka_unit_test(stores_equal_images_and_kernels_once),
         cmocka_unit_test(a_checksum_covers_every_bit),
         cmocka_unit_test(says_what_is_wrong),
+        cmocka_unit_test(states_version_2_only_where_it_is_needed),
         cmocka_unit_test(refuses_ten_thousand_damaged_copies),
         cmocka_unit_test(skips_fields_that_were_added_later),
         cmocka_unit_test(survives_each_failed_allocation),
