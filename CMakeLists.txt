@@ -14,6 +14,7 @@ if(ANYCL_BUILD_COMPILER)
     include(cmake/Llvm.cmake)
     add_subdirectory(src/builtins)
     add_subdirectory(src/compiler)
+    add_subdirectory(src/watch)
     add_subdirectory(src/cli)
 endif()
 

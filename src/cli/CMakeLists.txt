@@ -10,7 +10,7 @@ find_path(ANYCL_CJSON_FOLDER cjson/cJSON.h REQUIRED)
 find_library(ANYCL_CJSON_LIBRARY cjson REQUIRED)
 target_include_directories(anycl_command SYSTEM PRIVATE ${ANYCL_CJSON_FOLDER})
 target_link_libraries(anycl_command PRIVATE anycl_compiler anycl_static anycl_vec_generator ${ANYCL_CJSON_LIBRARY})
-add_dependencies(anycl_command anycl_loader)
+add_dependencies(anycl_command anycl_loader anycl_watchers)
 
 # `anycl devices` hands over to this, which has the runtime and no LLVM.
 add_executable(anycl_devices devices/main.c command.c)

@@ -14,14 +14,16 @@
 #include "runtime/drivers/loading/run_variables.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 /* A link to libOpenCL.so.1. A program's run path cannot lead this name to another loader. */
 #define LOADER_NAME "libanycl-run.so"
 
-enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
+enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL_BASE = 128 };
 
 void set_variable(const char *name, const char *value)
 {
@@ -35,8 +37,7 @@ static void set_default(const char *name, const char *value)
         set_variable(name, value);
 }
 
-/* Joins two lists that colons separate. Either may be NULL. */
-static void set_list(const char *name, const char *first, const char *second)
+void set_list(const char *name, const char *first, const char *second)
 {
     char *list = format_text("%s%s%s", first ? first : "", first && second ? ":" : "", second ? second : "");
     set_variable(name, list);
@@ -90,4 +91,39 @@ int execute_program(char **arguments)
     int error = errno;
     fail("cannot run %s: %s", arguments[0], strerror(error));
     return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+}
+
+static volatile sig_atomic_t running_program;
+
+static void pass_signal_on(int number)
+{
+    if (running_program > 0)
+        kill(running_program, number);
+}
+
+/* This process outlives the signals that end the program, to save or show what it has learnt. The terminal sends the
+ * first two to both. */
+static void outlive_program(pid_t program)
+{
+    running_program = program;
+    signal(SIGINT, SIG_IGN);
+    signal(SIGQUIT, SIG_IGN);
+    struct sigaction action = {.sa_handler = pass_signal_on, .sa_flags = SA_RESTART};
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGHUP, &action, NULL);
+}
+
+int run_to_end(char **arguments)
+{
+    pid_t program = fork();
+    if (program < 0)
+        return fail("cannot start a process: %s", strerror(errno));
+    if (program == 0)
+        _exit(execute_program(arguments));
+    outlive_program(program);
+    int status = 0;
+    while (waitpid(program, &status, 0) < 0 && errno == EINTR)
+        continue;
+    running_program = 0;
+    return WIFSIGNALED(status) ? EXIT_SIGNAL_BASE + WTERMSIG(status) : WEXITSTATUS(status);
 }

@@ -13,4 +13,10 @@ int execute_program(char **arguments);
 /* Ends the command if memory runs out. NULL removes the variable. */
 void set_variable(const char *name, const char *value);
 
+/* Joins two lists that colons separate. Either may be NULL. */
+void set_list(const char *name, const char *first, const char *second);
+
+/* Runs the program as a child, and returns the status that a shell would give. */
+int run_to_end(char **arguments);
+
 #endif

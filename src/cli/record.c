@@ -13,12 +13,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 static const char help[] =
@@ -32,8 +30,6 @@ static const char help[] =
     "  --native-only           leave out the portable forms, PTX and SPIR-V\n"
     "  --symbol NAME           the name of the bytes in a .c, as for `anycl build`\n\n"
     "If the program fails or is interrupted, what was recorded is added to what OUT had.\n";
-
-enum { EXIT_SIGNAL_BASE = 128 };
 
 struct record_arguments {
     const char *output, *targets, *symbol;
@@ -117,42 +113,6 @@ static bool make_folders(const char *output, struct recording_folders *folders)
     free(near_output);
     free(resolved);
     return is_ready;
-}
-
-static volatile sig_atomic_t running_program;
-
-static void pass_signal_on(int number)
-{
-    if (running_program > 0)
-        kill(running_program, number);
-}
-
-/* This process outlives the signals that end the program, to save the recording. The terminal sends the first two to
- * both. */
-static void outlive_program(pid_t program)
-{
-    running_program = program;
-    signal(SIGINT, SIG_IGN);
-    signal(SIGQUIT, SIG_IGN);
-    struct sigaction action = {.sa_handler = pass_signal_on, .sa_flags = SA_RESTART};
-    sigaction(SIGTERM, &action, NULL);
-    sigaction(SIGHUP, &action, NULL);
-}
-
-/* Returns the status that a shell would give. */
-static int run_to_end(char **arguments)
-{
-    pid_t program = fork();
-    if (program < 0)
-        return fail("cannot start a process: %s", strerror(errno));
-    if (program == 0)
-        _exit(execute_program(arguments));
-    outlive_program(program);
-    int status = 0;
-    while (waitpid(program, &status, 0) < 0 && errno == EINTR)
-        continue;
-    running_program = 0;
-    return WIFSIGNALED(status) ? EXIT_SIGNAL_BASE + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 static bool save(const struct recorded_programs *recorded, const struct record_arguments *arguments)

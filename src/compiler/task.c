@@ -18,7 +18,8 @@ static void hand_over_opened_files(struct source *source, size_t start, struct j
 
 static bool compile_for_cpus(struct program *program, struct buffer *bitcode, struct buffer *log)
 {
-    program->source.line_tables = program->settings->report;
+    uint32_t flags = program->settings->request_flags;
+    program->source.line_tables = program->settings->report || flags & (REQUEST_LINE_TABLES | REQUEST_DEBUG);
     bool compiled = front_run_clang(&program->source, &front_cpu_target, bitcode, log);
     program->source.line_tables = false;
     return compiled;

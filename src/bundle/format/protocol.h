@@ -29,7 +29,10 @@ enum request_flag {
     REQUEST_FOR_LONE_ITEMS = 1 << 4,    /* only for launches as in ABI_KERNEL_FOR_LONE_ITEMS, so a twin stands alone */
     REQUEST_FOR_FEW_ITEMS = 1 << 5,     /* launches have too few work-items to fill vectors */
     REQUEST_DRAFT = 1 << 6,             /* the time to generate it matters more than its speed */
-    REQUEST_FOR_SEVERAL_ITEMS = 1 << 7  /* launches have under eight work-items for each thread */
+    REQUEST_FOR_SEVERAL_ITEMS = 1 << 7, /* launches have under eight work-items for each thread */
+    REQUEST_LINE_TABLES = 1 << 8,       /* the CPU back end is given source lines; the image does not keep them */
+    REQUEST_DEBUG = 1 << 9,             /* the same, and CPU images keep them */
+    REQUEST_VARIABLES = 1 << 10         /* with that: and variables, in code that is not optimised */
 };
 
 struct request_header {

@@ -34,6 +34,11 @@ static const struct flag_option {
     {"-cl-no-signed-zeroes", OPTION_NO_SIGNED_ZEROS, 0}, /* as OpenCL 1.2 spells it for linking */
     {"-cl-opt-disable", OPTION_OPT_DISABLE, 0},
     {"-cl-kernel-arg-info", OPTION_KERNEL_ARG_INFO, 0},
+    {"-g", OPTION_DEBUG, 0},
+    {"-g1", OPTION_DEBUG, 0},
+    {"-g2", OPTION_DEBUG, 0},
+    {"-g3", OPTION_DEBUG, 0},
+    {"-gline-tables-only", OPTION_DEBUG, 0},
     {"-w", OPTION_NO_WARNINGS, 0},
     {"-Werror", OPTION_WARNINGS_ARE_ERRORS, 0},
     {"-create-library", OPTION_CREATE_LIBRARY, 0},
@@ -50,7 +55,7 @@ static const char *const language_names[] = {
 // clang-format off
 static const char *const harmless_options[] = {
     /* the standard's, and those of C compilers */
-    "-cl-strict-aliasing", "-cl-no-subgroup-ifp", "-g", "-g0", "-g1", "-g2", "-g3", "-gline-tables-only",
+    "-cl-strict-aliasing", "-cl-no-subgroup-ifp", "-g0",
     "-O", "-O0", "-O1", "-O2", "-O3", "-O4", "-O5", "-Os", "-Oz", "-Ofast", "-ffast-math",
     "-funroll-loops", "-fno-unroll-loops", "-fno-inline", "-fstrict-aliasing",
     /* NVIDIA's */

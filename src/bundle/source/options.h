@@ -37,7 +37,8 @@ enum option_flag {
     OPTION_NO_WARNINGS = 1 << 11,
     OPTION_WARNINGS_ARE_ERRORS = 1 << 12,
     OPTION_CREATE_LIBRARY = 1 << 13,
-    OPTION_ENABLE_LINK_OPTIONS = 1 << 14
+    OPTION_ENABLE_LINK_OPTIONS = 1 << 14,
+    OPTION_DEBUG = 1 << 15
 };
 
 struct macro_option {

@@ -1,5 +1,5 @@
 /* The entry points that only pass a call on to whoever serves its first handle, made from the table. */
-#include "runtime/core/export.h"
+#include "runtime/api/entry_points.h"
 
 #include "runtime/core/info.h"
 #include "runtime/core/parameters.h"
@@ -19,7 +19,7 @@
         cl_event: CL_INVALID_EVENT)
 
 #define STATUS(version, name, ...)                                                            \
-    cl_int CL_API_CALL name(EACH(PARAMETER, __VA_ARGS__))                                     \
+    cl_int CL_API_CALL anycl__api_##name(EACH(PARAMETER, __VA_ARGS__))                        \
     {                                                                                         \
         if (!FIRST(__VA_ARGS__))                                                              \
             return INVALID_CODE(FIRST(__VA_ARGS__));                                          \
@@ -28,7 +28,7 @@
     }
 
 #define OBJECT(version, result, name, ...)                                                                            \
-    result CL_API_CALL name(EACH(PARAMETER, __VA_ARGS__))                                                             \
+    result CL_API_CALL anycl__api_##name(EACH(PARAMETER, __VA_ARGS__))                                                \
     {                                                                                                                 \
         if (!FIRST(__VA_ARGS__))                                                                                      \
             return reply_object(NULL, INVALID_CODE(FIRST(__VA_ARGS__)), a1);                                          \

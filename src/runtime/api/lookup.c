@@ -2,6 +2,7 @@
 #include "runtime/core/export.h"
 
 #include "os/ascii.h"
+#include "runtime/api/entry_points.h"
 #include "runtime/api/il_extension.h"
 #include "runtime/api/intel_programs.h"
 #include "runtime/cpu/extensions.h"
@@ -31,7 +32,7 @@ static void *find_entry_point(const char *wanted)
 }
 
 /* A driver's own function cannot take a wrapper or a stand-in, so the runtime's of that name takes its place. */
-void *CL_API_CALL clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)
+void *CL_API_CALL anycl__api_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)
 {
     if (!platform || !name || !anycl__dispatch_of(platform)->clGetExtensionFunctionAddressForPlatform)
         return NULL;
@@ -54,7 +55,7 @@ static void *find_vendors_function(const char *name)
         char suffix[64] = "";
         DISPATCH(clGetPlatformInfo, platforms[i], CL_PLATFORM_ICD_SUFFIX_KHR, sizeof suffix - 1, suffix, NULL);
         if (suffix[0] && ends_with(name, suffix))
-            function = clGetExtensionFunctionAddressForPlatform(platforms[i], name);
+            function = anycl__api_clGetExtensionFunctionAddressForPlatform(platforms[i], name);
     }
     return function;
 }
@@ -66,7 +67,7 @@ static void *find_systems_function(const char *name)
     return system && system->clGetExtensionFunctionAddress ? system->clGetExtensionFunctionAddress(name) : NULL;
 }
 
-void *CL_API_CALL clGetExtensionFunctionAddress(const char *name)
+void *CL_API_CALL anycl__api_clGetExtensionFunctionAddress(const char *name)
 {
     if (!name)
         return NULL;

@@ -1,5 +1,5 @@
 /* The entry point that OpenCL 3.1 made of cl_khr_suggested_local_work_size. */
-#include "runtime/core/export.h"
+#include "runtime/api/entry_points.h"
 
 #include "runtime/core/object.h"
 
@@ -25,13 +25,15 @@ static suggester find_in_driver(cl_command_queue queue)
         DISPATCH(clGetDeviceInfo, device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
     if (!platform)
         return NULL;
-    suggester function = clGetExtensionFunctionAddressForPlatform(platform, "clGetKernelSuggestedLocalWorkSizeKHR");
+    suggester function =
+        anycl__api_clGetExtensionFunctionAddressForPlatform(platform, "clGetKernelSuggestedLocalWorkSizeKHR");
     return function || !has_opencl_3_1(platform) ? function
                                                  : anycl__dispatch_of(queue)->clGetKernelSuggestedLocalWorkSize;
 }
 
-cl_int CL_API_CALL clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel, cl_uint dimension_count,
-                                                     const size_t *offset, const size_t *global, size_t *local)
+cl_int CL_API_CALL anycl__api_clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel,
+                                                                cl_uint dimension_count, const size_t *offset,
+                                                                const size_t *global, size_t *local)
 {
     if (!queue)
         return CL_INVALID_COMMAND_QUEUE;

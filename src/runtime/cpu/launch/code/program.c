@@ -71,7 +71,8 @@ static cl_int defer(struct translation *translation, struct compiler_request req
 static cl_int build(struct translation *translation, struct compiler_request request,
                     const struct bundle_program **variant)
 {
-    request.flags = anycl__means_none(anycl__variable("ANYCL_LAZY")) ? 0 : REQUEST_TAKES_OUTLINE;
+    if (!anycl__means_none(anycl__variable("ANYCL_LAZY")))
+        request.flags |= REQUEST_TAKES_OUTLINE;
     anycl__prefetch_begin();
     cl_int status = anycl__translation_compile(translation, request, variant);
     anycl__prefetch_end();
@@ -80,7 +81,7 @@ static cl_int build(struct translation *translation, struct compiler_request req
     status = defer(translation, request, (*variant)->images);
     if (status != CL_BUILD_PROGRAM_FAILURE)
         return status;
-    request.flags = 0;
+    request.flags &= ~(uint32_t)REQUEST_TAKES_OUTLINE;
     return anycl__translation_compile(translation, request, variant);
 }
 
