@@ -4,6 +4,7 @@
 
 #include "bundle/cpu_features.h"
 #include "bundle/limits.h"
+#include "compiler/front/disguise.h"
 #include "compiler/front/il/il.h"
 #include "compiler/front/overlay.h"
 #include "compiler/semantics/semantics.h"
@@ -199,9 +200,20 @@ static bool needs_whole_header(const struct source *source, const struct front_t
     return !target->is_gpu && !source->preprocesses_only && mentions(source, "intel_sub_group_");
 }
 
+/* The CPUs have NVIDIA's triple too. */
+static const char *target_macro(const struct front_target *target)
+{
+    return !target->is_gpu                         ? "-D__ANYCL_CPU__=1"
+           : starts_with(target->triple, "nvptx")  ? "-D__ANYCL_PTX__=1"
+           : starts_with(target->triple, "amdgcn") ? "-D__ANYCL_AMDGPU__=1"
+           : starts_with(target->triple, "spirv")  ? "-D__ANYCL_SPIRV__=1"
+                                                   : "-D__ANYCL_OPENCL_C__=1";
+}
+
 static void add_target(struct arguments *arguments, const struct source *source, const struct front_target *target)
 {
     add_pair(arguments, "-triple", target->triple);
+    add(arguments, target_macro(target));
     if (target->cpu)
         add_pair(arguments, "-target-cpu", target->cpu);
     /* There __private and __generic have one number, so overloads on them would collide. front.c undoes this. */
@@ -319,15 +331,9 @@ static bool run_clang(struct source *source, struct arguments *arguments, struct
     return compiled;
 }
 
-bool front_run_clang(struct source *source, const struct front_target *target, struct buffer *bitcode,
-                     struct buffer *log)
+static bool compile_text(struct source *source, const struct front_target *target, struct buffer *bitcode,
+                         struct buffer *log)
 {
-    if (source->linked) {
-        anycl__buffer_append(bitcode, source->linked->data, source->linked->size);
-        return true;
-    }
-    if (source_is_il(source))
-        return translate_il(source, target, bitcode, log);
     struct arguments arguments = {0};
     struct overlay overlay;
     add_all(&arguments, fixed_arguments);
@@ -342,4 +348,34 @@ bool front_run_clang(struct source *source, const struct front_target *target, s
     free(arguments.words);
     anycl__pool_free(&arguments.pool);
     return compiled;
+}
+
+static bool compile_for_cpus(struct source *source, const struct front_target *target, struct buffer *bitcode,
+                             struct buffer *log)
+{
+    struct pool pool = {0};
+    struct source copy;
+    size_t log_start = log->size;
+    bool is_disguised = disguise_nvidia_builtins(source, &pool, &copy);
+    bool compiled = compile_text(is_disguised ? &copy : source, target, bitcode, log);
+    if (is_disguised) {
+        restore_nvidia_builtins(log, log_start);
+        source->opened = copy.opened;
+        source->uncertain_files = copy.uncertain_files;
+        anycl__buffer_free(&copy.text);
+    }
+    anycl__pool_free(&pool);
+    return compiled;
+}
+
+bool front_run_clang(struct source *source, const struct front_target *target, struct buffer *bitcode,
+                     struct buffer *log)
+{
+    if (source->linked) {
+        anycl__buffer_append(bitcode, source->linked->data, source->linked->size);
+        return true;
+    }
+    if (source_is_il(source))
+        return translate_il(source, target, bitcode, log);
+    return (target->is_gpu ? compile_text : compile_for_cpus)(source, target, bitcode, log);
 }
