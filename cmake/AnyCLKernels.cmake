@@ -1,8 +1,9 @@
-# anycl_add_kernels(TARGET [FILE...] [TARGETS TARGET...] [OPTIONS OPTION...] [NAME NAME])
+# anycl_add_kernels(TARGET [FILE...] [PRIVATE] [TARGETS TARGET...] [OPTIONS OPTION...] [NAME NAME])
 #
 # Compiles kernel files into a bundle that is linked into TARGET and registers itself. The bundle is built again when
 # a kernel, a header that it includes, or the compiler changes.
 #
+#   PRIVATE      builds with --private, so that the program gives no source to a driver, a compiler or a cache.
 #   TARGETS      what `anycl build -t` takes. Default: ANYCL_KERNEL_TARGETS if that is set, else every target.
 #   OPTIONS      passed to `anycl build`, such as -DTILE=16. Relative paths start at the current source folder.
 #   NAME         the bundle's bytes are anycl_bundle_NAME and anycl_bundle_NAME_size. Default: the first file's stem,
@@ -104,7 +105,7 @@ function(anycl_check_kernel_arguments target files options)
 endfunction()
 
 function(anycl_add_kernels target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" NAME "TARGETS;OPTIONS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg PRIVATE NAME "TARGETS;OPTIONS")
     set(files ${arg_UNPARSED_ARGUMENTS})
     anycl_check_kernel_arguments(${target} "${files}" "${arg_OPTIONS}")
     if(NOT arg_TARGETS)
@@ -112,6 +113,10 @@ function(anycl_add_kernels target)
     endif()
     anycl_find_command(command)
     anycl_ship_expressions(${target} "${arg_TARGETS}" "${command}" "${files}")
+    if(arg_PRIVATE)
+        list(APPEND arg_OPTIONS --private)
+        set_property(TARGET ${target} APPEND PROPERTY ANYCL_EXPRESSION_OPTIONS --private)
+    endif()
     if(NOT files)
         return()
     endif()

@@ -6,6 +6,7 @@
 #include "cli/bundles/files.h"
 #include "cli/bundles/listing.h"
 #include "cli/bundles/outputs.h"
+#include "cli/bundles/privacy.h"
 #include "cli/command.h"
 #include "cli/expressions.h"
 #include "cli/progress.h"
@@ -176,7 +177,7 @@ static void warn_of_device_dependence(struct build *build)
         anycl__options_parse(input->options, OPTIONS_FOR_COMPILING, &build->pool, &options, NULL);
         if (options.flags & OPTION_NO_WARNINGS)
             continue;
-        warn_of_macros(&bundle->programs[i], input->path);
+        warn_of_macros(&bundle->programs[i], input->path, build->arguments->is_private);
         if (strstr(input->options, LARGE_BUFFER_OPTION))
             fputs("anycl: warning: a bundle does not keep " LARGE_BUFFER_OPTION "; pass it to clBuildProgram\n",
                   stderr);
@@ -221,6 +222,8 @@ static int run_build(struct build *build)
         return EXIT_FAILURE;
     add_result(build, result);
     add_result(build, &build->expressions);
+    if (arguments->is_private && !make_private(build->programs, build->program_count))
+        return EXIT_FAILURE;
     struct bundle bundle = {(uint32_t)build->program_count, build->programs};
     bool written = (!arguments->depfile || write_depfile(build)) &&
                    write_bundle_file(arguments->output, &bundle, arguments->symbol);

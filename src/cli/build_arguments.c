@@ -24,6 +24,7 @@ static const char help[] =
     "  --variant OPTIONS  builds a variant with these options and those outside --variant; repeat it for each,\n"
     "                     and give \"\" for one with no further options\n"
     "  --with-source      adds the source, for drivers that take nothing else\n"
+    "  --private          while the bundle is registered, no source reaches a driver, a compiler or a cache\n"
     "  --native-only      leaves out the portable forms, PTX and SPIR-V\n"
     "  --symbol NAME      the name of the bytes in a .c; default: anycl_bundle_ and the stem of OUT\n"
     "  --depfile FILE     writes a rule for make or ninja that lists the headers\n"
@@ -75,6 +76,7 @@ static bool take_own_option(struct parser *parser)
            take(parser, "--depfile", &arguments->depfile) || take(parser, "--plan", &settings->plan) ||
            take(parser, "-j", &arguments->jobs) || take(parser, "--jobs", &arguments->jobs) ||
            take_flag(parser, "--with-source", &settings->with_source) ||
+           take_flag(parser, "--private", &arguments->is_private) ||
            take_flag(parser, "--native-only", &settings->native_only) ||
            take_flag(parser, "--report", &settings->report) || take_flag(parser, "-h", &arguments->wants_help) ||
            take_flag(parser, "--help", &arguments->wants_help);
@@ -121,6 +123,8 @@ static int check(const struct build_arguments *arguments)
     for (size_t i = 0; i < arguments->variant_count; i++)
         if (check_options(arguments, arguments->variants[i]) != 0)
             return EXIT_USAGE;
+    if (arguments->is_private && arguments->settings.with_source)
+        return usage_error("build", "a --private bundle cannot be built --with-source");
     if (!arguments->file_count)
         return usage_error("build", "no input file is named");
     if (!arguments->output)

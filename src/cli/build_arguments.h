@@ -19,7 +19,7 @@ struct build_arguments {
     struct build_settings settings;
     struct buffer options; /* the OpenCL options, as clBuildProgram would be given them */
     struct buffer targets; /* every -t, joined */
-    bool wants_help;
+    bool is_private, wants_help;
 };
 
 /* Returns 0, or the exit status after saying what is wrong. Free the arguments in either case. */

@@ -2,6 +2,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include "cli/bundles/files.h"
 #include "cli/bundles/outputs.h"
+#include "cli/bundles/privacy.h"
 #include "cli/command.h"
 #include "cli/drop_in.h"
 #include "cli/recorded_programs.h"
@@ -27,13 +28,14 @@ static const char help[] =
     "  -o, --output OUT        a .clb, or a .c that embeds and registers the bundle\n"
     "  -t, --targets TARGETS   as for `anycl build`\n"
     "  -a, --append            add to the programs that OUT has already\n"
+    "  --private               while the bundle is registered, no source reaches a driver, a compiler or a cache\n"
     "  --native-only           leave out the portable forms, PTX and SPIR-V\n"
     "  --symbol NAME           the name of the bytes in a .c, as for `anycl build`\n\n"
     "If the program fails or is interrupted, what was recorded is added to what OUT had.\n";
 
 struct record_arguments {
     const char *output, *targets, *symbol;
-    bool appends, native_only, wants_help;
+    bool appends, native_only, is_private, wants_help;
     char **program;
 };
 
@@ -47,6 +49,8 @@ static int parse_arguments(int argc, char **argv, struct record_arguments *argum
             arguments->appends = true;
         else if (strcmp(argv[i], "--native-only") == 0)
             arguments->native_only = true;
+        else if (strcmp(argv[i], "--private") == 0)
+            arguments->is_private = true;
         else if (!take_option(argc, argv, &i, "--symbol", &arguments->symbol) &&
                  !take_option(argc, argv, &i, "-o", &arguments->output) &&
                  !take_option(argc, argv, &i, "--output", &arguments->output) &&
@@ -122,6 +126,8 @@ static bool save(const struct recorded_programs *recorded, const struct record_a
              recorded->has_gaps ? "" : ": the program built no OpenCL source");
         return false;
     }
+    if (recorded->is_private && !make_private(recorded->programs, recorded->count))
+        return false;
     if (!write_bundle_file(arguments->output, &(struct bundle){(uint32_t)recorded->count, recorded->programs},
                            arguments->symbol))
         return false;
@@ -182,7 +188,7 @@ static bool gather_and_save(const struct record_arguments *arguments, const stru
     free(output_folder);
     if (lock >= 0)
         flock(lock, LOCK_EX);
-    struct recorded_programs recorded = {0};
+    struct recorded_programs recorded = {.is_private = arguments->is_private};
     bool has_earlier = add_earlier(&recorded, arguments);
     gather(&recorded, folders);
     if (!arguments->appends && (!has_run_well || recorded.has_gaps))

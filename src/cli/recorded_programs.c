@@ -24,7 +24,8 @@ const char *name_recorded_program(const struct bundle_program *program, struct p
     char digits[HASH_TEXT_SIZE];
     anycl__hash_format(identity, digits);
     bool has_kernel = program->image_count > 0 && program->images[0].kernel_count > 0;
-    return pool_format(pool, "%s-%.16s", has_kernel ? program->images[0].kernels[0].name : "program", digits);
+    return pool_format(pool, "%s-%.*s", has_kernel ? program->images[0].kernels[0].name : "program",
+                       RECORDED_NAME_DIGITS, digits);
 }
 
 static bool has_target(const struct bundle_program *program, const char *target)
@@ -70,8 +71,12 @@ bool add_earlier_recording(struct recorded_programs *recorded, const char *path)
     size_t later_count = recorded->count;
     recorded->programs = NULL;
     recorded->count = 0;
-    for (uint32_t i = 0; i < bundle.program_count; i++)
-        APPEND(recorded->programs, recorded->count, bundle.programs[i]);
+    for (uint32_t i = 0; i < bundle.program_count; i++) {
+        struct bundle_program program = bundle.programs[i];
+        recorded->is_private |= (program.flags & PROGRAM_IS_PRIVATE) != 0;
+        program.flags &= ~(uint32_t)PROGRAM_IS_PRIVATE; /* until it is written, so that it merges with fresh ones */
+        APPEND(recorded->programs, recorded->count, program);
+    }
     for (size_t i = 0; i < later_count; i++)
         add_program(recorded, later[i]);
     free(later);
@@ -82,7 +87,7 @@ static void gather_program(struct recorded_programs *recorded, const char *path)
 {
     struct bundle bundle;
     if (read_bundle_file(path, &recorded->pool, &bundle) && bundle.program_count == 1) {
-        warn_of_macros(bundle.programs, name_recorded_program(bundle.programs, &recorded->pool));
+        warn_of_macros(bundle.programs, name_recorded_program(bundle.programs, &recorded->pool), recorded->is_private);
         add_program(recorded, bundle.programs[0]);
         recorded->fresh_count++;
     } else {

@@ -10,6 +10,7 @@ struct recorded_programs {
     size_t count;
     size_t fresh_count; /* of files that the folder gave */
     bool has_gaps;      /* a program was built and could not be recorded */
+    bool is_private;    /* as asked for, or as an earlier recording was */
     struct pool pool;
 };
 

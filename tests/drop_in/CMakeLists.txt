@@ -16,4 +16,5 @@ endforeach()
 
 anycl_add_script_test(drop_in_run run.sh ${ANYCL_SYSTEM_LOADER})
 anycl_add_script_test(drop_in_record record.sh)
+anycl_add_script_test(drop_in_private private.sh)
 anycl_add_script_test(drop_in_same_program same_program.sh)

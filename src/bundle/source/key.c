@@ -112,3 +112,10 @@ bool anycl__choose_variant(const struct bundle *bundle, const char *name, const 
     }
     return true;
 }
+
+bool anycl__is_recorded(const struct bundle_program *program)
+{
+    const char *hyphen = strrchr(program->name, '-');
+    return hyphen && strlen(hyphen + 1) == RECORDED_NAME_DIGITS &&
+           strspn(hyphen + 1, "0123456789abcdef") == RECORDED_NAME_DIGITS;
+}

@@ -24,4 +24,8 @@ bool anycl__is_same_program(const struct bundle_program *a, const struct bundle_
 bool anycl__choose_variant(const struct bundle *bundle, const char *name, const struct build_options *options,
                            const struct bundle_program **variant);
 
+/* Whether `anycl record` made it, as its name shows: it ends with a hyphen and this many hexadecimal digits. */
+enum { RECORDED_NAME_DIGITS = 16 };
+bool anycl__is_recorded(const struct bundle_program *program);
+
 #endif

@@ -108,6 +108,8 @@ static void print_program(const struct bundle_program *program)
     printf("\nprogram %s\n", program->name);
     if (*program->options)
         printf("  built with %s\n", program->options);
+    if (program->flags & PROGRAM_IS_PRIVATE)
+        puts("  private");
     printf("  key    %s\n", key);
     const struct bundle_image *fullest = fullest_image(program);
     for (uint32_t i = 0; i < fullest->kernel_count; i++)
@@ -116,7 +118,7 @@ static void print_program(const struct bundle_program *program)
         print_image(&program->images[i], fullest->kernel_count);
 }
 
-void warn_of_macros(const struct bundle_program *program, const char *label)
+void warn_of_macros(const struct bundle_program *program, const char *label, bool is_private)
 {
     struct hash_index named = {0};
     for (const struct bundle_image *image = program->images; image < program->images + program->image_count; image++) {
@@ -124,10 +126,12 @@ void warn_of_macros(const struct bundle_program *program, const char *label)
             const char *macro = image->assumptions[i].macro;
             if (anycl__macro_kind(macro, strlen(macro)) != MACRO_LANGUAGE_VERSION &&
                 anycl__hash_index_add(&named, anycl__hash(macro, strlen(macro)), NULL))
-                fprintf(stderr,
-                        "anycl: warning: %s depends on the macro %s, which is %s here; a driver that differs is "
-                        "given the source instead, unless the program is reached by name\n",
-                        label, macro, image->assumptions[i].least ? "defined" : "undefined");
+                fprintf(
+                    stderr, "anycl: warning: %s depends on the macro %s, which is %s here; %s\n", label, macro,
+                    image->assumptions[i].least ? "defined" : "undefined",
+                    is_private
+                        ? "the image serves even where a driver differs"
+                        : "a driver that differs is given the source instead, unless the program is reached by name");
         }
     }
     anycl__hash_index_free(&named);
@@ -204,6 +208,7 @@ static cJSON *json_program(const struct bundle_program *program)
     cJSON_AddItemToObject(item, "name", json_text(program->name));
     cJSON_AddItemToObject(item, "options", json_text(program->options));
     cJSON_AddStringToObject(item, "key", key);
+    cJSON_AddBoolToObject(item, "private", (program->flags & PROGRAM_IS_PRIVATE) != 0);
     cJSON_AddNumberToObject(item, "headers", program->include_count);
     cJSON *kernels = cJSON_AddArrayToObject(item, "kernels"), *images = cJSON_AddArrayToObject(item, "images");
     const struct bundle_image *fullest = fullest_image(program);

@@ -8,6 +8,6 @@ void print_bundle_text(const struct bundle *bundle);
 void print_bundle_json(const struct bundle *bundle);
 
 /* Warns of each macro of devices that the program's code depends on. */
-void warn_of_macros(const struct bundle_program *program, const char *label);
+void warn_of_macros(const struct bundle_program *program, const char *label, bool is_private);
 
 #endif

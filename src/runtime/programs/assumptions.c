@@ -3,6 +3,7 @@
 
 #include "bundle/source/device_macros.h"
 #include "os/ascii.h"
+#include "runtime/programs/bundles/selection.h"
 #include "runtime/programs/source/headers.h"
 
 #include <stdio.h>
@@ -13,14 +14,19 @@
 struct check {
     struct translation *translation;
     enum language built_language;
-    bool asks_driver;
+    bool asks_driver, is_silent;
     struct pool pool;
 };
 
-bool anycl__driver_compiles(const struct translation *translation)
+static bool has_own_compiler(const struct translation *translation)
 {
     return translation->profile.family != FAMILY_BUILT_IN && translation->profile.has_compiler &&
            (translation->profile.knows_cpp || !language_is_cpp(translation->task->options->language));
+}
+
+bool anycl__driver_compiles(const struct translation *translation)
+{
+    return !translation->task->is_private && has_own_compiler(translation);
 }
 
 static const char *answer(struct check *check, cl_device_info name, size_t *size)
@@ -120,7 +126,7 @@ static bool holds(struct check *check, const struct bundle_assumption *assumptio
     if (check->asks_driver && allows(assumption, *value) && !check->translation->task->options->named_version &&
         anycl__macro_kind(macro, strlen(macro)) == MACRO_LANGUAGE_VERSION && is_on_platform(check, POCL_PLATFORM))
         *value = 300;
-    return allows(assumption, *value);
+    return allows(assumption, *value) || (*value == UNKNOWN && check->translation->task->is_private);
 }
 
 /* The first bundles list nothing, but the source is at hand. Their second SPIR-V image was built without doubles. */
@@ -166,12 +172,35 @@ static cl_int check_image(struct check *check, const struct bundle_program *vari
     for (uint32_t i = 0; i < image.assumption_count; i++) {
         uint32_t value;
         if (!holds(check, &image.assumptions[i], &value)) {
-            explain(check, variant->name[0] ? variant->name : "the program", image.target, image.assumptions[i].macro,
-                    value);
+            if (!check->is_silent)
+                explain(check, variant->name[0] ? variant->name : "the program", image.target,
+                        image.assumptions[i].macro, value);
             return CL_BUILD_PROGRAM_FAILURE;
         }
     }
     return CL_SUCCESS;
+}
+
+static bool has_agreeing_image(struct check *check, const struct bundle_program *variant)
+{
+    const struct bundle_image *image = NULL;
+    check->is_silent = true;
+    while ((image = anycl__next_image(&check->translation->profile, variant, image)) &&
+           (image->kind == IMAGE_SOURCE || check_image(check, variant, *image) != CL_SUCCESS))
+        continue;
+    check->is_silent = false;
+    return image != NULL;
+}
+
+/* Private source has nowhere else to go, so the driver's macros only choose between images. */
+static bool heeds_driver(struct translation *translation, const struct bundle_program *variant)
+{
+    if (translation->program->origin != ORIGIN_SOURCE || !has_own_compiler(translation))
+        return false;
+    struct check check = {.translation = translation, .asks_driver = true};
+    bool heeds = !translation->task->is_private || has_agreeing_image(&check, variant) || check.pool.failed;
+    anycl__pool_free(&check.pool);
+    return heeds;
 }
 
 cl_int anycl__check_assumptions(struct translation *translation, const struct bundle_program *variant,
@@ -179,7 +208,7 @@ cl_int anycl__check_assumptions(struct translation *translation, const struct bu
 {
     const struct build_options *options = translation->task->options;
     bool has_source = translation->program->origin == ORIGIN_SOURCE;
-    struct check check = {.translation = translation, .asks_driver = has_source && anycl__driver_compiles(translation)};
+    struct check check = {.translation = translation, .asks_driver = heeds_driver(translation, variant)};
     bool names_language = has_source || (options->named_version && variant->name[0]);
     if ((image->lists_assumptions && !image->assumption_count) ||
         (!check.asks_driver && (!names_language || strcmp(variant->options, options->canonical) == 0)))

@@ -4,7 +4,7 @@
 
 #include "runtime/programs/translation.h"
 
-/* Whether the translation's device has a driver that would compile source in the translation's language. */
+/* Whether the translation's device has a driver that would compile the translation's source, and may be given it. */
 bool anycl__driver_compiles(const struct translation *translation);
 
 /* Fails, with a note that names the macro, if the image assumes something else of it. For source that is what the

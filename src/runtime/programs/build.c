@@ -1,8 +1,10 @@
 /* clBuildProgram, clCompileProgram and clLinkProgram: their checks, and the state of a program while its translations
  * run. All three finish before they return, and call their callback last. */
+#include "bundle/source/stubs.h"
 #include "bundle/source/text.h"
 #include "os/environment.h"
 #include "runtime/programs/calls.h"
+#include "runtime/programs/customer.h"
 #include "runtime/programs/il.h"
 #include "runtime/programs/recording.h"
 #include "runtime/programs/translation.h"
@@ -56,6 +58,10 @@ static cl_int prepare_translations(struct call *call)
     call->translations = anycl__pool_allocate(&call->pool, program->device_count, sizeof *call->translations);
     REQUIRE_MEMORY(NULL, call->translations && !call->source.failed);
     REQUIRE_MEMORY(NULL, anycl__task_set_options(&call->task, call->options, &call->pool));
+    struct bundle_survey bundles = anycl__survey_bundles();
+    REQUIRE_MEMORY(NULL, !bundles.failed);
+    call->task.is_private =
+        bundles.is_private || anycl__read_stubs(call->task.source, &(struct hash){{0}}) != STUB_ABSENT;
 
     for (cl_uint i = 0; i < program->device_count; i++)
         if (is_wanted(call, program->devices[i].id))
@@ -84,7 +90,7 @@ static cl_int start_building(struct call *call)
 
 static void show_source(const struct task *task)
 {
-    if (anycl__variable_is_on("ANYCL_SHOW_KERNELS"))
+    if (!task->is_private && anycl__variable_is_on("ANYCL_SHOW_KERNELS"))
         fprintf(stderr, "/* anycl: source built with options \"%s\" */\n%s\n", task->options_text,
                 (const char *)task->source.data);
 }
@@ -110,8 +116,10 @@ static void publish(struct translation *translation)
 
 static void conclude(struct translation *translation)
 {
-    if (translation->result != CL_SUCCESS)
+    if (translation->result != CL_SUCCESS) {
+        anycl__address_customer(translation, &translation->log);
         anycl__buffer_append(&translation->log, translation->notes.data, translation->notes.size);
+    }
     anycl__buffer_free(&translation->notes);
     anycl__buffer_append_text(&translation->options, translation->task->options_text);
     if (translation->options.failed || translation->log.failed)
@@ -154,7 +162,10 @@ static cl_int run_translations(struct call *call)
         anycl__translation_run(&call->translations[i]);
 
     cl_int status = finish_building(call);
-    if (status == CL_SUCCESS && program->origin == ORIGIN_SOURCE && call->task.action == REQUEST_BUILD)
+    if (call->task.is_private && program->origin != ORIGIN_BUNDLE)
+        anycl__record_loss("the application is sealed or has a private bundle, so its source cannot be recorded; "
+                           "record one that is linked without the bundle");
+    else if (status == CL_SUCCESS && program->origin == ORIGIN_SOURCE && call->task.action == REQUEST_BUILD)
         anycl__record_build(&call->translations[0]);
     else if (status == CL_SUCCESS && call->task.action == REQUEST_LINK && program->backend == &anycl__vendor_backend)
         anycl__record_loss("a program that a driver linked could not be recorded");

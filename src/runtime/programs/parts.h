@@ -13,4 +13,10 @@
 cl_int anycl__translate_part(struct translation *translation, struct compiler_request request,
                              const struct bundle_program **variant, const struct bundle_image **image);
 
+/* Compiles or links on any device, with nothing but the registered bundles. */
+cl_int anycl__serve_part(struct translation *translation);
+
+/* The translation's task as a request with no targets, in `pool`. Fails if one of its programs is a driver's own. */
+cl_int anycl__describe_task(const struct translation *translation, struct pool *pool, struct compiler_request *request);
+
 #endif

@@ -2,16 +2,18 @@
  *
  * A program made from a bundle takes the variant that matches the options, then each image that suits the device, best
  * first, until one loads. One made from source tries the same with a registered bundle that has its key, and then goes
- * to the backend, which has the cache and the compilers. */
+ * to the backend, which has the cache and the compilers. A private task never gets that far. */
 #include "runtime/programs/translation.h"
 
 #include "bundle/source/key.h"
+#include "bundle/source/stubs.h"
 #include "bundle/source/text.h"
 #include "bundle/source/unicode.h"
 #include "runtime/core/log.h"
 #include "runtime/programs/assumptions.h"
 #include "runtime/programs/bundles/lookup.h"
 #include "runtime/programs/bundles/selection.h"
+#include "runtime/programs/parts.h"
 #include "runtime/programs/source/compiler.h"
 
 bool anycl__task_set_options(struct task *task, const char *text, struct pool *pool)
@@ -38,6 +40,25 @@ void anycl__translation_note(struct translation *translation, const char *format
     va_end(arguments);
     anycl__log("%s", anycl__buffer_text(&translation->notes) + start);
     anycl__buffer_append_text(&translation->notes, "\n");
+}
+
+/* The worst one counts. */
+static void note_trouble(struct translation *translation, enum trouble trouble)
+{
+    translation->trouble = trouble > translation->trouble ? trouble : translation->trouble;
+}
+
+static cl_int withhold_source(struct translation *translation)
+{
+    const struct task *task = translation->task;
+    note_trouble(translation, TROUBLE_NO_CODE);
+    anycl__translation_note(translation,
+                            "No bundle serves this program with the options \"%s\". Its source is private, and so is "
+                            "given to no compiler.",
+                            task->options->canonical);
+    anycl__explain_source_miss(task->source, task->options, &translation->notes);
+    anycl__log("to bundle it, record as this device: anycl devices --json >FILE, and then anycl record --as FILE");
+    return CL_BUILD_PROGRAM_FAILURE;
 }
 
 cl_int anycl__translation_require_options(struct translation *translation)
@@ -70,6 +91,8 @@ static cl_int read_reply(struct translation *translation, const struct compiler_
 static void advise_on_missing_compiler(struct translation *translation)
 {
     const struct task *task = translation->task;
+    if (anycl__survey_bundles().image_kinds)
+        note_trouble(translation, TROUBLE_NO_CODE);
     anycl__translation_note(translation, "Put AnyCL's anycl command on PATH, or name it in ANYCL_COMPILER.");
     if (task->action != REQUEST_BUILD || translation->program->origin != ORIGIN_SOURCE)
         return;
@@ -84,6 +107,8 @@ static void advise_on_missing_compiler(struct translation *translation)
 cl_int anycl__translation_compile(struct translation *translation, struct compiler_request request,
                                   const struct bundle_program **variant)
 {
+    if (translation->task->is_private)
+        return withhold_source(translation);
     struct compiler_reply *reply = &translation->reply;
     struct buffer problem = {0};
     cl_int status = anycl__compiler_serve(request, &translation->product.pool, reply, &problem);
@@ -143,6 +168,7 @@ static cl_int try_image(struct translation *translation, const struct bundle_pro
         return CL_INVALID_BINARY;
     }
     if (!anycl__image_is_intact(image)) {
+        note_trouble(translation, TROUBLE_DAMAGED);
         anycl__translation_note(translation, "The %s image of %s is damaged.", image->target, name_of(variant));
         return CL_INVALID_BINARY;
     }
@@ -155,6 +181,8 @@ static cl_int try_image(struct translation *translation, const struct bundle_pro
                    translation->profile.name);
     else
         turn_log_into_notes(translation, log_start);
+    if (status == CL_BUILD_PROGRAM_FAILURE)
+        note_trouble(translation, translation->profile.family == FAMILY_BUILT_IN ? TROUBLE_NO_CODE : TROUBLE_REFUSED);
     return status;
 }
 
@@ -166,12 +194,27 @@ static bool yields_to_source(const struct translation *translation, const struct
     return anycl__image_ranks_as_source(&translation->profile, image) && anycl__driver_compiles(translation);
 }
 
+/* Whoever reads the log of a private program cannot run the command. */
+static void explain_targets(struct translation *translation, const struct bundle_program *variant)
+{
+    struct buffer text = {0};
+    note_trouble(translation, TROUBLE_NO_CODE);
+    anycl__explain_targets(&translation->profile, variant, &text);
+    char *mending = text.data && translation->task->is_private ? strrchr(text.data, '\n') : NULL;
+    if (mending)
+        *mending = '\0';
+    anycl__translation_note(translation, "%s", anycl__buffer_text(&text));
+    anycl__buffer_free(&text);
+}
+
 cl_int anycl__translation_load_variant(struct translation *translation, const struct bundle_program *variant)
 {
     const struct bundle_image *image = anycl__next_image(&translation->profile, variant, NULL);
     cl_int status = CL_BUILD_PROGRAM_FAILURE;
     bool is_other_program = false;
     for (; image; image = anycl__next_image(&translation->profile, variant, image)) {
+        if (image->kind == IMAGE_SOURCE && translation->task->is_private)
+            continue;
         if (yields_to_source(translation, image))
             return status;
         status = anycl__check_assumptions(translation, variant, image);
@@ -183,11 +226,7 @@ cl_int anycl__translation_load_variant(struct translation *translation, const st
     }
     if (is_other_program)
         return status;
-
-    struct buffer advice = {0};
-    anycl__explain_targets(&translation->profile, variant, &advice);
-    anycl__translation_note(translation, "%s", anycl__buffer_text(&advice));
-    anycl__buffer_free(&advice);
+    explain_targets(translation, variant);
     return status;
 }
 
@@ -199,6 +238,9 @@ static void explain_variants(struct translation *translation, const struct bundl
                             variants->programs[0].name, wanted);
     for (uint32_t i = 0; i < variants->program_count; i++)
         anycl__translation_note(translation, "    \"%s\"", variants->programs[i].options);
+    note_trouble(translation, TROUBLE_NO_CODE);
+    if (translation->task->is_private)
+        return;
     anycl__translation_note(translation, "Pass one of those, or add this one: anycl build FILE -o OUT --variant \"%s\"",
                             wanted);
     anycl__translation_note(translation, "Options outside --variant join every variant.");
@@ -296,7 +338,7 @@ static cl_int build_by_key(struct translation *translation, struct hash text, co
     if (!match.variant)
         return CL_BUILD_PROGRAM_FAILURE;
     const char *reason = shortcoming(task->options, built, match.variant);
-    if (reason && (anycl__driver_compiles(translation) || anycl__compiler_is_present())) {
+    if (reason && !task->is_private && (anycl__driver_compiles(translation) || anycl__compiler_is_present())) {
         anycl__translation_note(translation, "Program '%s' %s.", match.variant->name, reason);
         return CL_BUILD_PROGRAM_FAILURE;
     }
@@ -309,7 +351,16 @@ static cl_int build_from_registry(struct translation *translation)
     static const enum language languages[] = {LANGUAGE_CL_3_0, LANGUAGE_CL_2_0, LANGUAGE_CL_1_2, LANGUAGE_CL_1_1,
                                               LANGUAGE_CL_1_0};
     const struct build_options *wanted = translation->task->options;
-    struct hash text = anycl__text_hash(translation->task->source.data, translation->task->source.size);
+    struct hash text;
+    enum stub_finding stub = anycl__read_stubs(translation->task->source, &text);
+    if (stub == STUB_MISFITS) {
+        note_trouble(translation, TROUBLE_NO_CODE);
+        anycl__translation_note(translation,
+                                "This source was sealed, but the application has changed it or added to it.");
+        return CL_BUILD_PROGRAM_FAILURE;
+    }
+    if (stub == STUB_ABSENT)
+        text = anycl__text_hash(translation->task->source.data, translation->task->source.size);
     cl_int status = build_by_key(translation, text, wanted);
     if (!wanted->named_version || language_is_cpp(wanted->language))
         return status;
@@ -343,6 +394,15 @@ static cl_int build_without_mark(struct translation *translation)
     return status;
 }
 
+/* For all but a build that a bundle has served. */
+static cl_int serve_privately(struct translation *translation)
+{
+    TRY(anycl__translation_require_options(translation));
+    cl_int status =
+        translation->task->action == REQUEST_BUILD ? CL_BUILD_PROGRAM_FAILURE : anycl__serve_part(translation);
+    return status == CL_BUILD_PROGRAM_FAILURE && translation->notes.size == 0 ? withhold_source(translation) : status;
+}
+
 static cl_int build_from_source(struct translation *translation)
 {
     if (translation->task->action == REQUEST_BUILD && translation->task->options && knows_language(translation)) {
@@ -352,6 +412,9 @@ static cl_int build_from_source(struct translation *translation)
         if (status != CL_BUILD_PROGRAM_FAILURE && status != CL_INVALID_BINARY)
             return status;
     }
+    if (translation->task->is_private)
+        return serve_privately(translation);
+    translation->trouble = TROUBLE_NONE;
     return translation->program->backend->translate(translation);
 }
 

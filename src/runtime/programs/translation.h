@@ -16,11 +16,15 @@ struct task {
     const struct build_options *options; /* NULL if they do not parse, though a driver may still know them */
     const char *options_problem;         /* what is wrong with them then */
     struct bytes source;                 /* decoded */
+    bool is_private;                     /* a bundle is, or the source is sealed: only images may serve */
     cl_uint header_count, input_count;
     const cl_program *headers;
     const char *const *header_names;
     const cl_program *inputs;
 };
+
+/* Why a translation failed, where that is no fault of its source. */
+enum trouble { TROUBLE_NONE, TROUBLE_NO_CODE, TROUBLE_REFUSED, TROUBLE_DAMAGED };
 
 struct translation {
     struct program *program;
@@ -29,6 +33,7 @@ struct translation {
     const struct task *task;
 
     cl_int result;
+    enum trouble trouble;
     struct product product;
     struct compiler_reply reply; /* the latest that anycl__translation_compile got */
     struct buffer options;       /* the device's copy of the task's */

@@ -10,6 +10,7 @@ anycl_add_test(programs_selection bundles/selection.c ${support} ENVIRONMENT ANY
 anycl_add_test(programs_wrapper vendors/wrapper.c ${support} FAULTS ENVIRONMENT ANYCL_CACHE_DIR=none)
 anycl_add_test(programs_registry bundles/registry.c ${support} FAULTS UNIX)
 anycl_add_test(programs_assumptions assumptions.c ${support} ENVIRONMENT ANYCL_CACHE_DIR=none)
+anycl_add_test(programs_private private.c ${support} ENVIRONMENT ANYCL_CACHE_DIR=none)
 anycl_add_script_test(programs_linked linked.sh)
 anycl_add_fuzzer(cache_entry source/fuzz_cache_entry.c LIBRARIES AnyCL::static)
 

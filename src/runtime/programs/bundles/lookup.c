@@ -252,3 +252,20 @@ void anycl__explain_source_miss(struct bytes source, const struct build_options 
     }
     anycl__registry_close();
 }
+
+struct bundle_survey anycl__survey_bundles(void)
+{
+    const struct registry *registry = anycl__registry_open();
+    struct bundle_survey survey = {.failed = !registry};
+    if (!registry)
+        return survey;
+    struct walk walk = {.listed = registry->first};
+    for (const struct bundle_program *variant; (variant = next_variant(&walk));) {
+        survey.is_private |= (variant->flags & PROGRAM_IS_PRIVATE) != 0;
+        survey.has_recordings |= anycl__is_recorded(variant);
+        for (uint32_t i = 0; i < variant->image_count; i++)
+            survey.image_kinds |= variant->images[i].kind < 32 ? 1u << variant->images[i].kind : 0;
+    }
+    anycl__registry_close();
+    return survey;
+}

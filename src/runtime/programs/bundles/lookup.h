@@ -44,4 +44,14 @@ bool anycl__fetch_image(const struct bundle_image **image, struct pool *pool);
 /* Adds to a build log why the registered bundles did not serve a source, in whole lines. */
 void anycl__explain_source_miss(struct bytes source, const struct build_options *options, struct buffer *text);
 
+/* What the registered bundles hold between them. */
+struct bundle_survey {
+    bool failed;          /* memory ran out */
+    bool is_private;      /* one is, so that no source may leave the runtime */
+    bool has_recordings;  /* so the application has source of its own */
+    uint32_t image_kinds; /* a bit for each enum image_kind */
+};
+
+struct bundle_survey anycl__survey_bundles(void);
+
 #endif

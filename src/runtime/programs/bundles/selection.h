@@ -17,7 +17,7 @@ uint32_t anycl__absent_features(const struct device_profile *device);
 /* The -t that compiles for the device, or NULL if it takes nothing but source. */
 const char *anycl__target_for_device(const struct device_profile *device);
 
-/* Says what the device needs, what the program has, and the command that would mend it. */
+/* Says what the device needs, what the program has, and on a last line the command that would mend it. */
 void anycl__explain_targets(const struct device_profile *device, const struct bundle_program *variant,
                             struct buffer *text);
 

@@ -128,46 +128,12 @@ static cl_int load_image(struct translation *translation, const struct bundle_pr
     return status;
 }
 
-/* Copies the object or library that a program holds, since another thread may rebuild that. */
-static cl_int copy_link_input(cl_program handle, struct pool *pool, struct bytes *copy)
-{
-    struct program *input = anycl__program_from_handle(handle);
-    anycl__mutex_lock(&input->lock);
-    cl_int status = anycl__program_binary(input, &input->devices[0], copy);
-    if (status == CL_SUCCESS && copy->size > 0)
-        copy->data = anycl__pool_copy(pool, copy->data, copy->size);
-    anycl__mutex_unlock(&input->lock);
-    return pool->failed ? CL_OUT_OF_HOST_MEMORY : status;
-}
-
-static cl_int describe_task(const struct task *task, struct pool *pool, struct compiler_request *request)
-{
-    struct request_header *headers = anycl__pool_allocate(pool, task->header_count + 1, sizeof *headers);
-    struct bytes *inputs = anycl__pool_allocate(pool, task->input_count + 1, sizeof *inputs);
-    if (!headers || !inputs)
-        return CL_OUT_OF_HOST_MEMORY;
-    for (cl_uint i = 0; i < task->header_count; i++) {
-        const struct buffer *text = &anycl__program_from_handle(task->headers[i])->source;
-        headers[i] = (struct request_header){task->header_names[i], {anycl__buffer_text(text), text->size}};
-    }
-    for (cl_uint i = 0; i < task->input_count; i++)
-        TRY(copy_link_input(task->inputs[i], pool, &inputs[i]));
-    *request = (struct compiler_request){.action = task->action,
-                                         .options = task->options_text,
-                                         .source = task->source,
-                                         .header_count = task->header_count,
-                                         .headers = headers,
-                                         .input_count = task->input_count,
-                                         .inputs = inputs};
-    return CL_SUCCESS;
-}
-
 static cl_int translate_task(struct translation *translation)
 {
     TRY(anycl__translation_require_options(translation));
     struct pool pool = {0};
     struct compiler_request request;
-    cl_int status = describe_task(translation->task, &pool, &request);
+    cl_int status = anycl__describe_task(translation, &pool, &request);
     if (status == CL_SUCCESS)
         status = translate(translation, request);
     anycl__pool_free(&pool);
