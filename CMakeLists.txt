@@ -1,8 +1,13 @@
 cmake_minimum_required(VERSION 3.20)
-project(AnyCL VERSION 0.1.0 LANGUAGES C DESCRIPTION "OpenCL kernels compiled ahead of time for every CPU and GPU")
+
+file(STRINGS include/anycl/anycl.h version REGEX "^#define ANYCL_VERSION_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM version REPLACE ".* " "")
+list(JOIN version . version)
+project(AnyCL VERSION ${version} LANGUAGES C DESCRIPTION "OpenCL kernels compiled ahead of time for every CPU and GPU")
 
 include(CMakeDependentOption)
 include(cmake/Settings.cmake)
+include(cmake/Dependencies.cmake)
 include(cmake/AnyCLKernels.cmake)
 
 add_subdirectory(src/os)
@@ -11,7 +16,6 @@ add_subdirectory(src/runtime)
 add_subdirectory(src/vec)
 
 if(ANYCL_BUILD_COMPILER)
-    include(cmake/Llvm.cmake)
     add_subdirectory(src/builtins)
     add_subdirectory(src/compiler)
     add_subdirectory(src/watch)

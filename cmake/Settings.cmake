@@ -50,13 +50,6 @@ if(ANYCL_SANITIZE MATCHES fuzzer)
     add_compile_options(-O2)
 endif()
 
-# Khronos's headers are portable. A copy of them alone keeps this machine's other headers from a cross compiler.
-find_path(ANYCL_OPENCL_HEADERS CL/cl.h PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
-set(ANYCL_KHRONOS_DIR ${PROJECT_BINARY_DIR}/include)
-file(GLOB khronos_headers ${ANYCL_OPENCL_HEADERS}/CL/cl*.h ${ANYCL_OPENCL_HEADERS}/CL/opencl.h)
-file(COPY ${khronos_headers} DESTINATION ${ANYCL_KHRONOS_DIR}/CL)
-include_directories(SYSTEM ${ANYCL_KHRONOS_DIR})
-
 # What a program that holds the runtime links besides libc. Since glibc 2.34 both are empty.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     set(ANYCL_SYSTEM_LIBRARIES pthread dl)

@@ -13,7 +13,7 @@
 #
 # anycl_add_script_test(NAME SCRIPT [ARGUMENT...] [SLOW])
 #   A shell script, for the main build. It has ANYCL (the command, also first on PATH), ANYCL_SOURCE_DIR,
-#   ANYCL_BUILD_DIR and CC, and exits with 77 to be skipped. One that is SLOW is left to `./dev release`.
+#   ANYCL_BUILD_DIR, CC, CLANG and CLANG_HEADERS, and exits with 77 to be skipped. One that is SLOW is left to `./dev release`.
 #
 # anycl_add_fuzzer(NAME SOURCE... [LIBRARIES LIBRARY...])
 #   The target and test fuzz_NAME, for native builds: see support/fuzz.h.
@@ -30,7 +30,6 @@ if(CMAKE_CROSSCOMPILING)
     target_include_directories(anycl_test_support SYSTEM PUBLIC ${ANYCL_TEST_SUPPORT}/cross)
 else()
     add_library(anycl_test_support INTERFACE)
-    find_library(ANYCL_CMOCKA_LIBRARY cmocka REQUIRED)
     target_link_libraries(anycl_test_support INTERFACE ${ANYCL_CMOCKA_LIBRARY})
 endif()
 target_include_directories(anycl_test_support INTERFACE ${PROJECT_SOURCE_DIR}/tests)
@@ -94,7 +93,7 @@ function(anycl_add_script_test name script)
     add_test(NAME ${name} ${condition} COMMAND bash ${script} ${arg_UNPARSED_ARGUMENTS})
     anycl_set_test_environment(${name} ANYCL=${PROJECT_BINARY_DIR}/bin/anycl "PATH=${PROJECT_BINARY_DIR}/bin:$ENV{PATH}"
                                ANYCL_SOURCE_DIR=${PROJECT_SOURCE_DIR} ANYCL_BUILD_DIR=${PROJECT_BINARY_DIR}
-                               CC=${CMAKE_C_COMPILER})
+                               CC=${CMAKE_C_COMPILER} CLANG=${ANYCL_CLANG} CLANG_HEADERS=${ANYCL_CLANG_HEADERS})
     if(arg_SLOW)
         set_tests_properties(${name} PROPERTIES LABELS slow TIMEOUT 3600)
     endif()

@@ -14,7 +14,7 @@ if(ANYCL_BUILD_COMPILER)
     set(CPACK_STRIP_FILES ON)
     set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
     set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-    set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, lld-22, opencl-c-headers")
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, lld-22, opencl-c-headers, opencl-clhpp-headers")
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-spirv-15")
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     set(CPACK_DEBIAN_PACKAGE_DESCRIPTION

@@ -1,6 +1,6 @@
 # Installs the anycl command, and as the component `llvm` the copy of LLVM that makes it independent of the machine.
 set_target_properties(anycl_command PROPERTIES EXPORT_NAME anycl
-                                               INSTALL_RPATH "$ORIGIN/../lib/anycl/llvm/lib;${ANYCL_LLVM_PREFIX}/lib")
+                                               INSTALL_RPATH "$ORIGIN/../lib/anycl/llvm/lib;${ANYCL_LLVM_LIBRARY_DIR}")
 set_target_properties(anycl_devices PROPERTIES INSTALL_RPATH $ORIGIN/llvm/lib)
 # Otherwise CMake pads the built programs' run paths with empty entries, which mean the working folder.
 set_target_properties(anycl_command anycl_devices PROPERTIES BUILD_WITH_INSTALL_RPATH ON)

@@ -9,6 +9,10 @@
 #include <CL/cl.h>
 #include <stddef.h>
 
+#define ANYCL_VERSION_MAJOR 0
+#define ANYCL_VERSION_MINOR 1
+#define ANYCL_VERSION_PATCH 0
+
 #if defined(__GNUC__) && !defined(_WIN32)
 #define ANYCL_API __attribute__((visibility("default")))
 #else

@@ -4,7 +4,6 @@ add_library(anycl_bundle OBJECT ${sources})
 add_library(anycl_bundle_static STATIC $<TARGET_OBJECTS:anycl_bundle>)
 
 # xxHash is one portable header. A copy of it alone keeps the host's other headers from a cross compiler.
-find_file(ANYCL_XXHASH_HEADER xxhash.h PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 configure_file(${ANYCL_XXHASH_HEADER} xxhash/xxhash.h COPYONLY)
 target_include_directories(anycl_bundle SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/xxhash)
 

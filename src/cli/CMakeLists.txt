@@ -6,8 +6,6 @@ set_target_properties(anycl_command PROPERTIES OUTPUT_NAME anycl)
 add_executable(AnyCL::anycl ALIAS anycl_command)
 set_property(SOURCE main.c APPEND PROPERTY COMPILE_DEFINITIONS ANYCL_COMMAND_VERSION="${PROJECT_VERSION}")
 
-find_path(ANYCL_CJSON_FOLDER cjson/cJSON.h REQUIRED)
-find_library(ANYCL_CJSON_LIBRARY cjson REQUIRED)
 target_include_directories(anycl_command SYSTEM PRIVATE ${ANYCL_CJSON_FOLDER})
 target_link_libraries(anycl_command PRIVATE anycl_compiler anycl_static anycl_vec_generator ${ANYCL_CJSON_LIBRARY})
 add_dependencies(anycl_command anycl_loader anycl_watchers)

@@ -1,8 +1,6 @@
 if(ANYCL_BUILD_COMPILER)
-    file(GLOB header ${ANYCL_LLVM_PREFIX}/lib/clang/*/include/opencl-c.h)
-    list(GET header 0 header)
     anycl_add_test(builtins_library library_test.c LIBRARIES anycl_compiler ONCE)
-    target_compile_definitions(test_builtins_library PRIVATE OPENCL_HEADER="${header}")
+    target_compile_definitions(test_builtins_library PRIVATE OPENCL_HEADER="${ANYCL_CLANG_HEADERS}/opencl-c.h")
 endif()
 
 # The rest test generated code, so among the other builds only the one for another processor would add anything.

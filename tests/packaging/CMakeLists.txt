@@ -7,6 +7,7 @@ if(ANYCL_TEST_TARGETS STREQUAL x86-64)
     anycl_add_script_test(packaging_old_glibc old-glibc.sh
                           ${PROJECT_BINARY_DIR}/conda/sysroot_linux-64/x86_64-conda-linux-gnu/sysroot)
 endif()
+anycl_add_script_test(packaging_llvm_layouts llvm-layouts.sh ${ANYCL_LLVM_CONFIG} ${ANYCL_LLD} SLOW)
 foreach(name deb tarball fetched)
     anycl_add_script_test(packaging_${name} ${name}.sh SLOW)
 endforeach()

@@ -10,6 +10,9 @@
 #include "bundle/format/bundle.h"
 #include "os/file.h"
 
+/* Where a relocatable package has the programs that the compiler runs, from the folder above the compiler's own. */
+#define CARRIED_TOOLS "lib/anycl/llvm/bin"
+
 #define COMPILER_SUBCOMMAND "compiler"
 
 enum { PROTOCOL_VERSION = 1 };

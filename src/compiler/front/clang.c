@@ -278,11 +278,11 @@ static void add_source(struct arguments *arguments, const struct source *source,
 
 static bool add_own_headers(struct arguments *arguments, struct buffer *log)
 {
-    char *folder = find_installed_file("lib/anycl/llvm/" HEADER_FOLDER, ANYCL_LLVM_ROOT "/" HEADER_FOLDER);
+    char *folder = find_installed_file("lib/anycl/llvm/" HEADER_FOLDER, ANYCL_CLANG_HEADERS);
     if (folder)
         add_pair(arguments, "-internal-isystem", pool_format(&arguments->pool, "%s", folder));
     else
-        anycl__buffer_append_text(log, "error: cannot find " ANYCL_LLVM_ROOT "/" HEADER_FOLDER "; install clang-22\n");
+        anycl__buffer_append_text(log, "error: cannot find " ANYCL_CLANG_HEADERS "; install clang 22\n");
     bool found = folder;
     free(folder);
     return found;

@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include "compiler/support/tool.h"
 
+#include "bundle/format/protocol.h"
 #include "compiler/support/memory.h"
 #include "os/path.h"
 
@@ -25,21 +26,20 @@ char *find_installed_file(const char *relative, const char *fallback)
     return fallback && access(fallback, F_OK) == 0 ? copy_text(fallback) : NULL;
 }
 
-static bool is_llvm_tool(const char *name)
+/* Where the build found one of LLVM's programs, or NULL for any other. */
+static const char *llvm_tool_path(const char *name)
 {
-    return strcmp(name, "clang") == 0 || strcmp(name, "ld.lld") == 0;
+    return strcmp(name, "clang") == 0 ? ANYCL_CLANG : strcmp(name, "ld.lld") == 0 ? ANYCL_LLD : NULL;
 }
 
 char *find_tool(const char *name)
 {
-    if (!is_llvm_tool(name))
-        return strchr(name, '/') ? copy_text(name) : anycl__path_find_program(name);
-    char *relative = format_text("lib/anycl/llvm/bin/%s", name);
-    char *fallback = format_text("%s/bin/%s", ANYCL_LLVM_ROOT, name);
-    char *path = find_installed_file(relative, fallback);
+    if (strchr(name, '/'))
+        return copy_text(name);
+    char *relative = format_text(CARRIED_TOOLS "/%s", name);
+    char *path = find_installed_file(relative, llvm_tool_path(name));
     free(relative);
-    free(fallback);
-    return path;
+    return path || llvm_tool_path(name) ? path : anycl__path_find_program(name);
 }
 
 static void remove_streams(struct tool_run *run)
@@ -101,9 +101,11 @@ bool start_tool(struct tool_run *run, const char *const *arguments, const struct
     *run = (struct tool_run){.name = arguments[0], .resources = step_resources()};
     char *path = find_tool(run->name);
     if (!path) {
-        anycl__buffer_printf(log, "error: cannot find %s%s\n", run->name,
-                             is_llvm_tool(run->name) ? " in " ANYCL_LLVM_ROOT "/bin; install clang-22 and lld-22"
-                                                     : " on PATH");
+        if (llvm_tool_path(run->name))
+            anycl__buffer_printf(log, "error: cannot find %s; install LLVM 22's clang and lld\n",
+                                 llvm_tool_path(run->name));
+        else
+            anycl__buffer_printf(log, "error: cannot find %s on PATH\n", run->name);
         return false;
     }
     bool started = temporary_create(&run->input, input ? input->data : NULL, input ? input->size : 0, log) &&

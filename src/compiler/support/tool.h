@@ -10,7 +10,8 @@
  * `fallback`, which may be NULL. Returns NULL if neither exists. The caller frees the path. */
 char *find_installed_file(const char *relative, const char *fallback);
 
-/* "clang" or "ld.lld" from LLVM's tree, or any other program from PATH, or NULL. The caller frees the path. */
+/* The copy of a program that the package carries. Failing that, the "clang" or "ld.lld" that the build found, any
+ * other program from PATH, or NULL. The caller frees the path. */
 char *find_tool(const char *name);
 
 /* Runs the tool named by arguments[0]; the list ends with NULL. It reads `input` and its standard output is appended

@@ -2,13 +2,10 @@
 #include "runtime/programs/il.h"
 
 #include "bundle/source/il.h"
-#include "os/path.h"
 #include "runtime/programs/bundles/registry.h"
 #include "runtime/programs/calls.h"
 #include "runtime/programs/recording.h"
 #include "runtime/programs/source/compiler.h"
-
-#include <stdlib.h>
 
 #define IL_VERSIONS(X) X(0) X(1) X(2) X(3) X(4)
 #define IL_EXTENSIONS(X) \
@@ -59,14 +56,6 @@ static const cl_uint capabilities[] = {
     6026, /* GroupNonUniformRotateKHR */
 };
 
-static bool has_translator(void)
-{
-    char *path = anycl__path_find_program(IL_TRANSLATOR);
-    bool is_found = path;
-    free(path);
-    return is_found;
-}
-
 static bool has_bundled_il(void)
 {
     const struct registry *registry = anycl__registry_open();
@@ -82,7 +71,7 @@ static bool has_bundled_il(void)
 
 bool anycl__can_build_il(void)
 {
-    return (has_translator() && anycl__compiler_is_present()) || has_bundled_il();
+    return anycl__compiler_has_tool(IL_TRANSLATOR) || has_bundled_il();
 }
 
 bool anycl__supplies_il(const struct device_profile *device)

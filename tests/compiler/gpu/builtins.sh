@@ -15,8 +15,8 @@ done
 
 # build_calls TARGET VERSION SKIPPED
 build_calls() {
-    "$llvm/bin/clang" -cc1 -triple nvptx64-- -x cl -cl-std="$2" -cl-ext="$features" -D__IMAGE_SUPPORT__ \
-        -E -P "$llvm"/lib/clang/*/include/opencl-c.h |
+    "$CLANG" -cc1 -triple nvptx64-- -x cl -cl-std="$2" -cl-ext="$features" -D__IMAGE_SUPPORT__ \
+        -E -P "$CLANG_HEADERS/opencl-c.h" |
         awk -v skip="$3" -f "$here/every_builtin.awk" >calls.cl
     [ "$(grep -c 'in\[' calls.cl)" -gt 500 ] || fail "too few built-ins were found"
     image "$1" calls.cl -cl-std="$2" -w
@@ -37,9 +37,9 @@ for version in "${versions[@]}"; do
 done
 
 # The extensions of sub-groups need a later SPIR-V. Other targets have the same functions as the CPU.
-"$llvm/bin/clang" -cc1 -triple nvptx64-- -x cl -cl-std=CL3.0 -cl-ext="$features,+cl_khr_subgroups" -E -P \
+"$CLANG" -cc1 -triple nvptx64-- -x cl -cl-std=CL3.0 -cl-ext="$features,+cl_khr_subgroups" -E -P \
     -Dcl_khr_subgroup_{extended_types,non_uniform_{vote,arithmetic},ballot,shuffle{,_relative},rotate} \
-    "$llvm"/lib/clang/*/include/opencl-c.h | grep sub_group | sed 's/ *)/)/g' |
+    "$CLANG_HEADERS/opencl-c.h" | grep sub_group | sed 's/ *)/)/g' |
     awk -v skip=clustered -f "$here/every_builtin.awk" >calls.cl
 [ "$(grep -c sub_group calls.cl)" -gt 500 ] || fail "too few sub-group functions were found"
 image spirv calls.cl -cl-std=CL3.0 -w

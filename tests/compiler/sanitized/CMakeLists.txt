@@ -9,7 +9,7 @@ foreach(original IN LISTS originals)
     target_include_directories(anycl_sanitized SYSTEM PRIVATE $<TARGET_PROPERTY:${original},INCLUDE_DIRECTORIES>)
 endforeach()
 set_target_properties(anycl_sanitized PROPERTIES OUTPUT_NAME anycl-sanitized)
-target_compile_definitions(anycl_sanitized PRIVATE ANYCL_SANITIZED ANYCL_LLVM_ROOT="${ANYCL_LLVM_PREFIX}"
+target_compile_definitions(anycl_sanitized PRIVATE ANYCL_SANITIZED ${ANYCL_LLVM_DEFINITIONS}
                                                    ANYCL_COMMAND_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE ${sources} PROPERTY COMPILE_DEFINITIONS _POSIX_C_SOURCE=200809L)
 target_link_libraries(anycl_sanitized PRIVATE anycl_builtins anycl_static anycl_vec_generator ${ANYCL_CJSON_LIBRARY} m)

@@ -93,6 +93,25 @@ bool anycl__compiler_is_present(void)
     return is_present;
 }
 
+bool anycl__compiler_has_tool(const char *name)
+{
+    struct compiler compiler, tool = {0};
+    struct buffer problem = {0};
+    if (find_compiler(&compiler, &problem)) {
+        char *prefix = parent_of(parent_of(anycl__path_resolve(compiler.path)));
+        char *folder = anycl__path_join(prefix, CARRIED_TOOLS);
+        if (!try_path(anycl__path_join(folder, name), &tool))
+            try_path(anycl__path_find_program(name), &tool);
+        free(folder);
+        free(prefix);
+    }
+    bool is_found = tool.path;
+    anycl__buffer_free(&problem);
+    free(compiler.path);
+    free(tool.path);
+    return is_found;
+}
+
 /* Asking the compiler for its version would cost more than the rest of a cached start, so its file stands for that.
  * The path counts because some package managers give every file the same time. */
 static cl_int pin_compiler(struct pinned_compiler *pinned, struct pool *pool, struct buffer *problem)

@@ -8,6 +8,9 @@
 
 bool anycl__compiler_is_present(void);
 
+/* Whether there is a compiler, and it carries that program or would find it on PATH. */
+bool anycl__compiler_has_tool(const char *name);
+
 /* Serves a request, whose versions and plan it fills in. The reply points into `pool`, and may well tell of a failure.
  * Returns CL_SUCCESS if there is one. Otherwise it returns CL_OUT_OF_HOST_MEMORY, or adds to `problem` why there is
  * none and returns CL_COMPILER_NOT_AVAILABLE or CL_BUILD_PROGRAM_FAILURE. */
