@@ -92,13 +92,12 @@ static LLVMModuleRef read_cpu_module(struct program *program, LLVMContextRef con
     return front_read_module(&program->bitcode, context, log);
 }
 
+/* The context ends with the job's process, which is far quicker than taking it apart. */
 static bool build_for_cpu(const struct task *task, struct job_result *result)
 {
     LLVMContextRef context = create_context(&result->log);
     LLVMModuleRef module = read_cpu_module(task->program, context, &result->log);
-    bool built = module && compile_cpu_module(task, module, result);
-    dispose_context(context);
-    return built;
+    return module && compile_cpu_module(task, module, result);
 }
 
 static bool build_for_gpu(const struct task *task, struct job_result *result)

@@ -51,7 +51,6 @@ bool cpu_compile(LLVMModuleRef program, const struct cpu_options *options, struc
     set_llvm_option("-misched-regpressure=true");
     LLVMDisposeTargetData(backend->layout);
     LLVMDisposeBuilder(backend->builder);
-    LLVMDisposeModule(backend->module);
     LLVMDisposeTargetMachine(backend->machine);
     anycl__pool_free(&pool);
     return !backend->failed;

@@ -22,7 +22,8 @@ struct cpu_options {
 };
 
 /* Compiles `program`, which is clang's unoptimised output for the neutral triple with no built-ins linked, and is
- * left unchanged. Appends the ELF to `image`, or says in `log` why it cannot and returns false. */
+ * left unchanged. Appends the ELF to `image`, or says in `log` why it cannot and returns false. Its working copy is
+ * left for the context to free. */
 bool cpu_compile(LLVMModuleRef program, const struct cpu_options *options, struct buffer *image, struct buffer *log);
 
 #endif

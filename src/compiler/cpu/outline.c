@@ -13,7 +13,7 @@
 #include <string.h>
 
 /* In instructions. Below these, starting the compiler again would cost about as much as it could save. */
-enum { SMALLEST_DEFERRED_PROGRAM = 40, SMALLEST_OMITTED_BUILDS = 1500 };
+enum { SMALLEST_DEFERRED_PROGRAM = 40, SMALLEST_OMITTED_BUILDS = 700 };
 
 /* In bytes. The runtime promises the largest group before it has any code, which it can up to twice this size. */
 enum { MOST_PRIVATE_MEMORY = 128 << 10, SMALLEST_COUNTED_ARRAY = 512 };
@@ -135,7 +135,7 @@ bool suits_outline(LLVMModuleRef module, struct buffer *log)
             suits && is_sure_to_compile(function, &verdicts) && private_size(function, &sizes) <= MOST_PRIVATE_MEMORY;
         suits &= is_sub_group_size(sub_group_size_of(function, ABI_SUB_GROUP_SIZE));
         kernel_count += is_kernel(function);
-        size += count_instructions(function);
+        size += has_loops(function) ? SMALLEST_DEFERRED_PROGRAM : count_instructions(function);
     }
     anycl__pool_free(&pool);
     return suits && (kernel_count > 1 || size >= SMALLEST_DEFERRED_PROGRAM);

@@ -8,7 +8,8 @@ struct generation {
     LLVMModuleRef module;
     LLVMTargetMachineRef machine;
     struct buffer *log; /* that of the module's context */
-    /* The last work on each function of the module, which by then may hold one piece alone. False is a failure. */
+    /* The last work on each function of the module, which by then may hold one piece alone. It inlines those marked
+     * `alwaysinline`. False is a failure. */
     bool (*finish)(void *argument);
     void *argument;
 };

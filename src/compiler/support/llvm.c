@@ -10,6 +10,7 @@
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,8 +44,17 @@ static unsigned error_count(LLVMModuleRef module)
     return diagnostics ? diagnostics->error_count : 0;
 }
 
+/* LLVM makes and frees millions of small objects. */
+static void tune_heap(void)
+{
+    mallopt(M_MXFAST, 20 * sizeof(size_t));
+    mallopt(M_TOP_PAD, 8 << 20);
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+}
+
 LLVMContextRef create_context(struct buffer *log)
 {
+    tune_heap();
     struct diagnostics *diagnostics = allocate(1, sizeof *diagnostics);
     diagnostics->log = log;
     LLVMContextRef context = LLVMContextCreate();
