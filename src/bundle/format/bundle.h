@@ -84,6 +84,13 @@ struct bundle_assumption {
     uint32_t least, most;
 };
 
+/* A place in an image where the runtime writes a parameter's value, lowest byte first or as hexadecimal digits. */
+struct bundle_patch {
+    uint32_t parameter; /* its index in the program's list */
+    uint32_t offset, size;
+    bool is_text;
+};
+
 /* The images of one target stand best first, so take the first whose needs the device meets. */
 struct bundle_image {
     uint32_t kind; /* enum image_kind, or a later one, which a runtime skips */
@@ -99,11 +106,45 @@ struct bundle_image {
     bool lists_assumptions; /* false for source, and in the first bundles */
     uint32_t assumption_count;
     const struct bundle_assumption *assumptions;
+    uint32_t patch_count; /* only a program with PROGRAM_HAS_PARAMETERS keeps these */
+    const struct bundle_patch *patches;
 };
 
 struct bundle_include {
     struct hash name;    /* as spelled between the quotes or angle brackets */
     struct hash content; /* anycl__text_hash of its decoded text */
+};
+
+enum scalar_type {
+    SCALAR_BOOL,
+    SCALAR_CHAR,
+    SCALAR_UCHAR,
+    SCALAR_SHORT,
+    SCALAR_USHORT,
+    SCALAR_INT,
+    SCALAR_UINT,
+    SCALAR_LONG,
+    SCALAR_ULONG,
+    SCALAR_HALF,
+    SCALAR_FLOAT,
+    SCALAR_DOUBLE
+};
+
+enum parameter_flag {
+    PARAMETER_IS_OUTER =
+        1 << 0, /* its value is that of a -D or a leading #define: see source/parameters/parameters.h */
+    PARAMETER_HAS_DEFAULT = 1 << 1,
+    PARAMETER_IS_REQUIRED = 1 << 2, /* it needs a value even if no patch refers to it */
+    PARAMETER_IS_TESTED = 1 << 3    /* as by #ifdef, so source that gives it no value is another program */
+};
+
+/* A value that is given when the program is built from its bundle. */
+struct bundle_parameter {
+    const char *name;
+    uint32_t type;  /* enum scalar_type */
+    uint32_t flags; /* enum parameter_flag */
+    uint32_t place; /* the placed #define that gives its value, or 0. For an outer one, that is a fallback. */
+    uint64_t value; /* the default, as images hold it */
 };
 
 enum program_flag {
@@ -123,6 +164,9 @@ struct bundle_program {
     uint32_t include_count, image_count;
     const struct bundle_include *includes;
     const struct bundle_image *images;
+    uint32_t parameter_count; /* only a program with PROGRAM_HAS_PARAMETERS keeps these */
+    const struct bundle_parameter *parameters;
+    struct bytes fingerprint; /* of a recorded program, or empty: see source/parameters/fingerprint.h */
 };
 
 struct bundle {

@@ -84,7 +84,35 @@ static void read_assumptions(struct cursor *image_record, struct bundle_image *i
     image->assumptions = list;
 }
 
-static void read_image(struct cursor record, const struct tables *tables, struct bundle_image *image)
+static void read_patches(struct cursor *image_record, struct bundle_image *image)
+{
+    struct bundle_patch *list = anycl__take_list(image_record, sizeof *list, &image->patch_count);
+    for (uint32_t i = 0; i < image->patch_count; i++) {
+        struct cursor record = anycl__take_record(image_record);
+        list[i].parameter = anycl__take_number(&record);
+        list[i].offset = anycl__take_number(&record);
+        list[i].size = anycl__take_number(&record);
+        list[i].is_text = anycl__take_number(&record);
+    }
+    image->patches = list;
+}
+
+static void read_parameters(struct cursor *program_record, struct bundle_program *program)
+{
+    struct bundle_parameter *list = anycl__take_list(program_record, sizeof *list, &program->parameter_count);
+    for (uint32_t i = 0; i < program->parameter_count; i++) {
+        struct cursor record = anycl__take_record(program_record);
+        list[i].name = anycl__take_text(&record);
+        list[i].type = anycl__take_number(&record);
+        list[i].flags = anycl__take_number(&record);
+        list[i].place = anycl__take_number(&record);
+        list[i].value = anycl__take_number(&record);
+        list[i].value |= (uint64_t)anycl__take_number(&record) << 32;
+    }
+    program->parameters = list;
+}
+
+static void read_image(struct cursor record, const struct tables *tables, bool has_patches, struct bundle_image *image)
 {
     image->kind = anycl__take_number(&record);
     image->target = anycl__take_text(&record);
@@ -104,6 +132,8 @@ static void read_image(struct cursor record, const struct tables *tables, struct
     image->lists_assumptions = record.at < record.end;
     if (image->lists_assumptions)
         read_assumptions(&record, image);
+    if (has_patches)
+        read_patches(&record, image);
 }
 
 static void read_program(struct cursor record, const struct tables *tables, struct bundle_program *program)
@@ -119,7 +149,11 @@ static void read_program(struct cursor record, const struct tables *tables, stru
     }
     struct bundle_image *images = anycl__take_list(&record, sizeof *images, &program->image_count);
     for (uint32_t i = 0; i < program->image_count; i++)
-        read_image(anycl__take_record(&record), tables, &images[i]);
+        read_image(anycl__take_record(&record), tables, program->flags & PROGRAM_HAS_PARAMETERS, &images[i]);
+    if (program->flags & PROGRAM_HAS_PARAMETERS)
+        read_parameters(&record, program);
+    if (record.at < record.end)
+        program->fingerprint = anycl__take_bytes(&record);
     program->includes = includes;
     program->images = images;
 }

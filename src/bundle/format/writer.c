@@ -85,7 +85,36 @@ static void write_assumptions(struct buffer *output, const struct bundle_image *
     }
 }
 
-static void write_image(struct writer *writer, const struct bundle_image *image)
+static void write_patches(struct buffer *output, const struct bundle_image *image)
+{
+    anycl__put_number(output, image->patch_count);
+    for (uint32_t i = 0; i < image->patch_count; i++) {
+        size_t record = anycl__begin_record(output);
+        anycl__put_number(output, image->patches[i].parameter);
+        anycl__put_number(output, image->patches[i].offset);
+        anycl__put_number(output, image->patches[i].size);
+        anycl__put_number(output, image->patches[i].is_text);
+        anycl__end_record(output, record);
+    }
+}
+
+static void write_parameters(struct buffer *output, const struct bundle_program *program)
+{
+    anycl__put_number(output, program->parameter_count);
+    for (uint32_t i = 0; i < program->parameter_count; i++) {
+        const struct bundle_parameter *parameter = &program->parameters[i];
+        size_t record = anycl__begin_record(output);
+        anycl__put_text(output, parameter->name);
+        anycl__put_number(output, parameter->type);
+        anycl__put_number(output, parameter->flags);
+        anycl__put_number(output, parameter->place);
+        anycl__put_number(output, (uint32_t)parameter->value);
+        anycl__put_number(output, (uint32_t)(parameter->value >> 32));
+        anycl__end_record(output, record);
+    }
+}
+
+static void write_image(struct writer *writer, const struct bundle_image *image, bool has_patches)
 {
     const struct bundle_image *last = writer->last_image;
     if (!last || last->kernels != image->kernels || last->kernel_count != image->kernel_count)
@@ -100,8 +129,10 @@ static void write_image(struct writer *writer, const struct bundle_image *image)
     anycl__put_number(output, image->version);
     anycl__put_number(output, writer->last_kernel_list);
     anycl__put_number(output, add_blob(writer, image));
-    if (image->lists_assumptions)
+    if (image->lists_assumptions || has_patches)
         write_assumptions(output, image);
+    if (has_patches)
+        write_patches(output, image);
     anycl__end_record(output, record);
 }
 
@@ -120,7 +151,11 @@ static void write_program(struct writer *writer, const struct bundle_program *pr
     }
     anycl__put_number(output, program->image_count);
     for (uint32_t i = 0; i < program->image_count; i++)
-        write_image(writer, &program->images[i]);
+        write_image(writer, &program->images[i], program->flags & PROGRAM_HAS_PARAMETERS);
+    if (program->flags & PROGRAM_HAS_PARAMETERS)
+        write_parameters(output, program);
+    if (program->fingerprint.size)
+        anycl__put_bytes(output, program->fingerprint);
     anycl__end_record(output, record);
 }
 

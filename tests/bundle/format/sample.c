@@ -23,7 +23,7 @@ static const struct bundle_kernel kernels[] = {
 static const struct bundle_include includes[] = {{{{1}}, {{2}}}, {{{3}}, {{4}}}};
 
 static struct bundle_image images[] = {
-    {IMAGE_CPU, "x86-64-v1", 0, 1, 0, 2, kernels, "machine\0code", 12, {{0}}, false, 0, NULL},
+    {IMAGE_CPU, "x86-64-v1", 0, 1, 0, 2, kernels, "machine\0code", 12, {{0}}, .patches = NULL},
     {IMAGE_SPIRV,
      "spirv",
      FEATURE_DOUBLE | FEATURE_IMAGES,
@@ -34,16 +34,14 @@ static struct bundle_image images[] = {
      "with doubles",
      12,
      {{0}},
-     false,
-     0,
-     NULL},
-    {IMAGE_SPIRV, "spirv", 0, 1, 100, 1, kernels + 1, "without", 7, {{0}}, false, 0, NULL},
-    {99, "later", 1u << 31, 7, 0, 0, NULL, "", 0, {{0}}, false, 0, NULL},
+     .patches = NULL},
+    {IMAGE_SPIRV, "spirv", 0, 1, 100, 1, kernels + 1, "without", 7, {{0}}, .patches = NULL},
+    {99, "later", 1u << 31, 7, 0, 0, NULL, "", 0, {{0}}, .patches = NULL},
 };
 
 static const struct bundle_program programs[] = {
-    {"filters", "-DN=1", {{5}}, PROGRAM_HAS_ARGUMENT_INFO, 2, 4, includes, images},
-    {"filters", "-DN=2", {{6}}, 0, 0, 2, NULL, images + 1},
+    {"filters", "-DN=1", {{5}}, PROGRAM_HAS_ARGUMENT_INFO, 2, 4, includes, .images = images},
+    {"filters", "-DN=2", {{6}}, 0, 0, 2, NULL, .images = images + 1},
 };
 
 const struct bundle *sample_bundle(void)
