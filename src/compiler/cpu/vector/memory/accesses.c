@@ -142,7 +142,7 @@ static void make_move(struct move move)
         prefetch_row(&move);
     if (move.method == ACCESS_UNIFORM)
         move_uniform(&move);
-    else if (move.method == ACCESS_TABLE || move.method == ACCESS_WINDOW)
+    else if (move.method == ACCESS_TABLE || move.method == ACCESS_WINDOW || move.plan->tries_neighborhood)
         load_through_window(&move);
     else
         move_under_mask(move);

@@ -203,13 +203,12 @@ static LLVMValueRef build_within_windows(const struct lookup *lookup, LLVMValueR
     return LLVMBuildAnd(builder, holds, build_none(widener, strays), "");
 }
 
-static void load_from_sliding_windows(struct lookup *lookup)
+static void load_from_windows(struct lookup *lookup, LLVMValueRef holds, const LLVMValueRef *starts,
+                              const LLVMValueRef *distances)
 {
     const struct move *move = lookup->move;
     struct widener *widener = move->widener;
-    LLVMValueRef starts[MOST_PARTS] = {0}, distances[MOST_PARTS] = {0};
-    struct fork fork =
-        begin_usual(widener, build_within_windows(lookup, starts, distances), move->vectors, result_count(move));
+    struct fork fork = begin_usual(widener, holds, move->vectors, result_count(move));
     FOR_EACH_PART (part, widener) {
         load_contents(lookup, starts[part]);
         LLVMValueRef records =
@@ -221,6 +220,62 @@ static void load_from_sliding_windows(struct lookup *lookup)
     end_fork(widener, &fork);
 }
 
+/* The bytes from a window's start to the record at `pointer`. It is whole cache lines of that record's page. */
+static LLVMValueRef build_lead(const struct lookup *lookup, LLVMValueRef pointer)
+{
+    struct backend *backend = lookup->move->widener->backend;
+    LLVMBuilderRef builder = backend->builder;
+    LLVMTypeRef i32 = backend->i32;
+    int64_t size = lookup->window->vector_count * vector_size(lookup->move->widener);
+    LLVMValueRef place =
+        LLVMBuildAnd(builder, LLVMBuildPtrToInt(builder, pointer, i32, ""), constant_of(i32, SMALLEST_PAGE - 1), "");
+    LLVMValueRef start = build_intrinsic(backend, "llvm.usub.sat", (LLVMTypeRef[]){i32, NULL},
+                                         (LLVMValueRef[]){place, constant_of(i32, (size - CACHE_LINE) / 2)});
+    start = build_minimum(backend, LLVMBuildAnd(builder, start, constant_of(i32, -CACHE_LINE), ""),
+                          constant_of(i32, SMALLEST_PAGE - size));
+    return LLVMBuildSub(builder, place, start, "");
+}
+
+/* Returns whether the part's lanes lie in the window around its first. Of 32-bit indices, none that is negative does,
+ * so that no difference wraps around. */
+static LLVMValueRef test_neighborhood(const struct lookup *lookup, unsigned part, LLVMValueRef *start,
+                                      LLVMValueRef *distances)
+{
+    struct widener *widener = lookup->move->widener;
+    struct backend *backend = widener->backend;
+    LLVMBuilderRef builder = widener->builder;
+    const struct indexed_address *address = &lookup->window->address;
+    const struct record *record = lookup->move->record;
+    LLVMTypeRef index = bit_width(LLVMTypeOf(address->index)) > 32 ? backend->i64 : backend->i32;
+    LLVMTypeRef type = wide_type(widener, index);
+    LLVMValueRef indices = LLVMBuildIntCast2(builder, frozen_indices(lookup, part), type, address->is_signed, "");
+    LLVMValueRef first = build_component(widener, indices, 0), pointer = build_window_start(lookup, first);
+    LLVMValueRef lead = build_lead(lookup, pointer);
+    *start = build_offset(backend, pointer, LLVMBuildNeg(builder, lead, ""));
+    LLVMValueRef before = LLVMBuildUDiv(builder, lead, constant_of(backend->i32, address->scale), "");
+    first = LLVMBuildSub(builder, first, LLVMBuildZExt(builder, before, index, ""), "");
+    *distances = LLVMBuildSub(builder, indices, build_splat(widener, first), "");
+    int64_t room = lookup->window->vector_count * vector_size(widener) - record->length * record->unit;
+    LLVMValueRef strays = LLVMBuildICmp(builder, LLVMIntUGT, *distances, constant_of(type, room / address->scale), "");
+    if (index == backend->i32)
+        strays = LLVMBuildOr(builder, strays, LLVMBuildICmp(builder, LLVMIntSLT, indices, LLVMConstNull(type), ""), "");
+    if (address->scale < record->unit)
+        strays =
+            LLVMBuildOr(builder, strays, build_has_flag(backend, *distances, record->unit / address->scale - 1), "");
+    LLVMValueRef is_aligned = LLVMBuildNot(builder, build_has_flag(backend, lead, record->unit - 1), "");
+    return LLVMBuildAnd(builder, is_aligned, build_none(widener, strays), "");
+}
+
+static LLVMValueRef build_within_neighborhoods(const struct lookup *lookup, LLVMValueRef *starts, LLVMValueRef *distances)
+{
+    struct widener *widener = lookup->move->widener;
+    LLVMValueRef holds =
+        widener->mask.parts[0] ? build_all(widener, widener->mask) : constant_of(widener->backend->i1, 1);
+    FOR_EACH_PART (part, widener)
+        holds = LLVMBuildAnd(widener->builder, holds, test_neighborhood(lookup, part, &starts[part], &distances[part]), "");
+    return holds;
+}
+
 void load_through_window(const struct move *move)
 {
     struct backend *backend = move->widener->backend;
@@ -228,7 +283,10 @@ void load_through_window(const struct move *move)
     LLVMTypeRef word = move->record->unit == sizeof(uint64_t) ? backend->i64 : backend->i32;
     struct lookup lookup = {move, window, .words = LLVMVectorType(word, backend->plan->vector_bits / bit_width(word))};
     if (window->slides) {
-        load_from_sliding_windows(&lookup);
+        LLVMValueRef starts[MOST_PARTS] = {0}, distances[MOST_PARTS] = {0};
+        LLVMValueRef holds = (move->plan->tries_neighborhood ? build_within_neighborhoods
+                                                             : build_within_windows)(&lookup, starts, distances);
+        load_from_windows(&lookup, holds, starts, distances);
         return;
     }
     LLVMValueRef start = build_window_start(&lookup, constant_of(backend->i64, window->first_index));

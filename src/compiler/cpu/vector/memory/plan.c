@@ -103,6 +103,9 @@ static void choose_methods(const struct planner *planner, struct access_plan *pl
     plan->otherwise = has_little_hope ? ACCESS_ANYWHERE : general_method(planner, plan);
     plan->usual = has_test ? plan->usual : plan->otherwise;
     plan->stride = has_test || address.kind == SHAPE_LINEAR ? plan->stride : 0;
+    plan->tries_neighborhood =
+        plan->usual == ACCESS_ANYWHERE && !is_store(plan) &&
+        find_neighborhood(planner->backend, planner->shapes, &planner->indexing, &plan->record, &plan->window);
 }
 
 static void try_packing(const struct planner *planner, struct access_plan *plan)

@@ -38,6 +38,7 @@ struct access_plan {
     struct indexed_address butterfly;
     struct lane_pattern pattern;
     struct window window;
+    bool tries_neighborhood; /* before it gathers */
 };
 
 /* Maps each plain access of whole scalars to the plan of its group, for vectors of `width` lanes. */

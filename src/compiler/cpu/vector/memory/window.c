@@ -109,15 +109,37 @@ static bool find_sliding_window(const struct backend *backend, const struct inde
            record->length * record->unit < window->vector_count * backend->plan->vector_bits / 8;
 }
 
+static bool may_read_around(const struct backend *backend, const struct shapes *shapes, LLVMValueRef pointer)
+{
+    return shapes->cfg->instruction_count <= LARGEST_REGION && !may_be_program_variable(backend, pointer);
+}
+
 bool find_window(const struct backend *backend, const struct shapes *shapes, const struct indexing *indexing,
                  const struct record *record, unsigned width, struct window *window)
 {
     *window = (struct window){.address = indexing->address};
-    if (shapes->cfg->instruction_count > LARGEST_REGION || may_be_program_variable(backend, window->address.base))
+    if (!may_read_around(backend, shapes, window->address.base))
         return false;
     if (is_on(backend, USE_TABLES) && shape_of(shapes, window->address.index).kind == SHAPE_VARYING &&
         find_table(backend, record, window))
         return true;
     window->slides = true;
     return is_on(backend, USE_SLIDING_WINDOWS) && find_sliding_window(backend, indexing, record, width, window);
+}
+
+bool find_neighborhood(const struct backend *backend, const struct shapes *shapes, const struct indexing *indexing,
+                       const struct record *record, struct window *window)
+{
+    enum { VECTOR_COUNT = 4 };
+    const struct indexed_address *address = &indexing->address;
+    if (!backend->plan->has_mask_registers || backend->avoids_gathers || !is_on(backend, USE_SLIDING_WINDOWS) ||
+        !address->base || shape_of(shapes, address->index).kind != SHAPE_VARYING ||
+        !may_read_around(backend, shapes, address->base))
+        return false;
+    enum address_space space = address_space_of(address->base);
+    LLVMValueRef variable = LLVMIsAGlobalVariable(underlying_object(address->base));
+    *window = (struct window){*address, VECTOR_COUNT, .slides = true};
+    return space != SPACE_SCRATCH && space != SPACE_CONTEXT && count_picks(record) == 1 &&
+           record->unit % address->scale == 0 && record->length * record->unit <= sizeof(uint64_t) &&
+           (!variable || size_of(backend, LLVMGlobalGetValueType(variable)) > ABI_MEMORY_SLACK);
 }

@@ -30,4 +30,9 @@ unsigned count_picks(const struct record *record);
 bool find_window(const struct backend *backend, const struct shapes *shapes, const struct indexing *indexing,
                  const struct record *record, unsigned width, struct window *window);
 
+/* For a load that has neither. Indices that come from data are often close too, as when a picture's pixels look up a
+ * table, and a test for that costs a tenth of a gather. Such a window lies around the first lane's record. */
+bool find_neighborhood(const struct backend *backend, const struct shapes *shapes, const struct indexing *indexing,
+                       const struct record *record, struct window *window);
+
 #endif
