@@ -68,8 +68,10 @@ static void add_kernels(struct row *row, const struct benchmark_set *set, const 
     if (!summaries[0].count && !summaries[1].count)
         return;
     struct panel *panel = &row->panels[row->panel_count++];
-    /* The large kernels' panels have room for a word or two. */
-    if (set->is_large)
+    /* The other kernels' panels have room for a word or two. */
+    if (set->family == FAMILY_SUB_GROUPS)
+        snprintf(panel->caption, sizeof panel->caption, "Sub-groups");
+    else if (set->family == FAMILY_LARGE)
         snprintf(panel->caption, sizeof panel->caption, "%s", set->is_held_out ? "held-out" : "Large: tuned");
     else
         snprintf(panel->caption, sizeof panel->caption, "Small, %s: %.2f&#215; and %.2f&#215;", set->name,

@@ -14,7 +14,7 @@ enum { ID_WIDTHS = 2 };
 static const double turn_seconds = 0.015;
 
 static const struct id_width {
-    const char *bits, *build_options;
+    const char *bits, *defines;
 } id_widths[ID_WIDTHS] = {
     {"32", "-Dint_id=int -Duint_id=uint"},
     {"64", "-Dint_id=long -Duint_id=size_t"},
@@ -43,17 +43,29 @@ static struct table_name table_name(const struct benchmark_set *set, const struc
     return name;
 }
 
+struct build_options {
+    char text[2 * NAME_SIZE];
+};
+
+static struct build_options build_options(const struct benchmark_set *set, const struct id_width *width)
+{
+    struct build_options options;
+    snprintf(options.text, sizeof options.text, "%s%s", width->defines,
+             set->family == FAMILY_SUB_GROUPS ? " -cl-std=CL3.0" : "");
+    return options;
+}
+
 static cl_program build_program(const struct trial *trial, const struct device *device, const struct runtime *runtime,
                                 const struct id_width *width)
 {
     char path[PATH_MAX];
     if (runtime->bundles) {
         snprintf(path, sizeof path, "%s/%s-%s.clb", runtime->bundles, trial->benchmark->name, width->bits);
-        return device_build_binary(device, path, width->build_options);
+        return device_build_binary(device, path, build_options(trial->set, width).text);
     }
     snprintf(path, sizeof path, "%s/kernels/%s/%s/%s.cl", trial->options->folder, trial->set->folder,
              trial->benchmark->category, trial->benchmark->name);
-    return device_build_source(device, path, width->build_options);
+    return device_build_source(device, path, build_options(trial->set, width).text);
 }
 
 static void prepare(void *state, const struct device *device, const struct runtime *runtime)
@@ -80,7 +92,7 @@ static void measure_benchmark(struct trial *trial, struct results *results)
 {
     const struct benchmark *benchmark = trial->benchmark;
     double costs[ID_WIDTHS][MAX_RUNTIMES];
-    trial->workload = workload_create();
+    trial->workload = workload_create(trial->options->scale);
     benchmark->describe(trial->workload);
     struct task task = {prepare, measure, trial, trial->options->timer};
     take_turns(&task, trial->options, trial->width_count, costs);
@@ -148,13 +160,13 @@ static void start_trials(struct trial *trial, const struct options *options)
         fail("--ids takes 32, 64 or 32,64");
 }
 
-static void print_means(const struct results *results, const struct id_width *width, bool is_large)
+static void print_means(const struct results *results, const struct id_width *width, enum family family)
 {
     double log_sum = 0;
     size_t total = 0;
     for (const struct benchmark_set *set = benchmark_sets; set < benchmark_sets + BENCHMARK_SETS; set++) {
         struct summary summary = results_summarize(results, table_name(set, width).text);
-        if (summary.count && set->is_large == is_large) {
+        if (summary.count && set->family == family) {
             if (!total)
                 printf("  %s-bit ids:", width->bits);
             printf("  %.2f on %zu %s (least %.2f),", summary.mean, summary.count, set->name, summary.least);
@@ -182,9 +194,9 @@ void measure_kernels(const struct options *options, struct results *results)
     start_trials(&trial, options);
     for_each_chosen(&trial, results, measure_and_print);
     printf("\nGeometric mean of the ratios, each the best other time over %s's\n", results->runtimes[0]);
-    for (int is_large = 0; is_large <= 1; is_large++)
+    for (enum family family = 0; family < FAMILIES; family++)
         for (size_t i = 0; i < trial.width_count; i++)
-            print_means(results, trial.widths[i], is_large);
+            print_means(results, trial.widths[i], family);
 }
 
 static void print_files(struct trial *trial, struct results *results, bool is_first)
@@ -194,7 +206,7 @@ static void print_files(struct trial *trial, struct results *results, bool is_fi
     const char *name = trial->benchmark->name;
     for (size_t i = 0; i < trial->width_count; i++)
         printf("%s-%s.clb kernels/%s/%s/%s.cl %s\n", name, trial->widths[i]->bits, trial->set->folder,
-               trial->benchmark->category, name, trial->widths[i]->build_options);
+               trial->benchmark->category, name, build_options(trial->set, trial->widths[i]).text);
 }
 
 void list_kernels(const struct options *options, struct results *results)
@@ -215,7 +227,7 @@ static void run_repeatedly(struct trial *trial, struct results *results, bool is
         runtime_apply_settings(runtime);
         device_open(&device, runtime->library, trial->options->timer);
     }
-    trial->workload = workload_create();
+    trial->workload = workload_create(trial->options->scale);
     trial->benchmark->describe(trial->workload);
     prepare(trial, &device, runtime);
     printf("%s with %s-bit ids: %.3f ms\n", trial->benchmark->name, trial->widths[0]->bits,

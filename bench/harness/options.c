@@ -18,6 +18,7 @@ static const char usage[] =
     "  --only LIST      kernels, categories or sets; or a table\n"
     "  --ids LIST       32, 64 or both\n"
     "  --rounds N       how often the runtimes take turns (default: 7)\n"
+    "  --scale N        give the kernels with sub-groups N times as much data\n"
     "  --device-time    time kernels by profiling events, for GPUs\n"
     "  --cpu-time       time kernels in CPU time, for one thread on a busy machine\n"
     "  --blind          print only the mean and the least ratio of the held-out kernels\n"
@@ -35,6 +36,7 @@ static const struct option long_options[] = {
     {"only", required_argument, NULL, 'o'},
     {"ids", required_argument, NULL, 'i'},
     {"rounds", required_argument, NULL, 'n'},
+    {"scale", required_argument, NULL, 'x'},
     {"device-time", no_argument, NULL, 'd'},
     {"cpu-time", no_argument, NULL, 'c'},
     {"blind", no_argument, NULL, 'b'},
@@ -90,6 +92,8 @@ static void parse_option(int letter, char *value, struct options *options)
         *texts[text_letter - text_letters] = value;
     else if (letter == 'n')
         options->rounds = (int)strtol(value, NULL, 10);
+    else if (letter == 'x')
+        options->scale = (int)strtol(value, NULL, 10);
     else if (letter == 'd' || letter == 'c')
         options->timer = letter == 'd' ? TIMER_EVENTS : TIMER_CPU;
     else if (letter == 'b')
@@ -100,10 +104,10 @@ static void parse_option(int letter, char *value, struct options *options)
 
 void options_parse(int argc, char **argv, struct options *options)
 {
-    *options = (struct options){.folder = "bench", .rounds = 7};
+    *options = (struct options){.folder = "bench", .rounds = 7, .scale = 1};
     for (int letter = 0; (letter = getopt_long(argc, argv, "", long_options, NULL)) != -1;)
         parse_option(letter, optarg, options);
-    if (optind != argc - 1 || options->rounds < 1)
+    if (optind != argc - 1 || options->rounds < 1 || options->scale < 1 || options->scale > MAX_SCALE)
         fail("%s", usage);
     options->section = argv[optind];
 }

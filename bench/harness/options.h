@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { MAX_RUNTIMES = 4, MAX_SETTINGS = 12 };
+enum { MAX_RUNTIMES = 4, MAX_SETTINGS = 12, MAX_SCALE = 512 };
 
 struct runtime {
     const char *name, *library;
@@ -24,7 +24,7 @@ struct options {
     const char *scratch;                       /* an empty folder to write in */
     const char *selection, *ids;               /* comma lists, or NULL for all */
     const char *load_path, *save_path, *title; /* each may be NULL */
-    int rounds;
+    int rounds, scale;
     enum timer timer;
     bool is_blind; /* print no single result of a held-out kernel */
 };

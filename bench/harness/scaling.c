@@ -133,7 +133,7 @@ void measure_scaling(const struct options *options, struct results *results)
     struct team teams[TEAM_COUNT] = {{"a one-thread process on each core", cores, 1, NULL},
                                      {"one process, a thread for each core", 1, cores, NULL},
                                      {"one process, 256 threads", 1, 256, NULL}};
-    struct scaling scaling = {.folder = options->folder, .workload = workload_create()};
+    struct scaling scaling = {.folder = options->folder, .workload = workload_create(1)};
     find_benchmark("mandelbrot")->describe(scaling.workload);
 
     for (size_t i = 0; i < TEAM_COUNT; i++)

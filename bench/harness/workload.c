@@ -8,9 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct workload *workload_create(void)
+struct workload *workload_create(int scale)
 {
-    return allocate(1, sizeof(struct workload));
+    struct workload *w = allocate(1, sizeof *w);
+    w->scale = scale;
+    return w;
 }
 
 void workload_free(struct workload *w)
@@ -154,6 +156,8 @@ static double element_at(enum check_kind kind, const void *data, size_t index)
     switch (kind) {
     case CHECK_BYTES:
         return ((const uint8_t *)data)[index];
+    case CHECK_SHORTS:
+        return ((const uint16_t *)data)[index];
     case CHECK_INTS:
         return ((const int32_t *)data)[index];
     case CHECK_FLOATS:
@@ -165,7 +169,8 @@ static double element_at(enum check_kind kind, const void *data, size_t index)
 
 bool array_matches(const struct array *array, const void *actual, const char *label)
 {
-    static const size_t sizes[] = {[CHECK_BYTES] = 1, [CHECK_INTS] = 4, [CHECK_FLOATS] = 4, [CHECK_DOUBLES] = 8};
+    static const size_t sizes[] = {
+        [CHECK_BYTES] = 1, [CHECK_SHORTS] = 2, [CHECK_INTS] = 4, [CHECK_FLOATS] = 4, [CHECK_DOUBLES] = 8};
     size_t count = array->size / sizes[array->check], wrong = 0, first = 0;
     bool is_relative = array->check == CHECK_FLOATS || array->check == CHECK_DOUBLES;
     for (size_t i = 0; i < count; i++) {

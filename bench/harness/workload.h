@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum check_kind { CHECK_NONE, CHECK_BYTES, CHECK_INTS, CHECK_FLOATS, CHECK_DOUBLES };
+enum check_kind { CHECK_NONE, CHECK_BYTES, CHECK_SHORTS, CHECK_INTS, CHECK_FLOATS, CHECK_DOUBLES };
 
 struct array {
     void *data, *input;
@@ -53,9 +53,10 @@ struct workload {
     struct launch launches[MAX_LAUNCHES];
     size_t array_count, launch_count;
     uint64_t random_state;
+    int scale; /* for the benchmarks that can grow to suit a GPU */
 };
 
-struct workload *workload_create(void);
+struct workload *workload_create(int scale);
 void workload_free(struct workload *w);
 
 /* Arrays belong to the workload. new_array's are zeroed, and random values lie in [low, high). */

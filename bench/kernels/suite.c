@@ -25,10 +25,15 @@ static const struct benchmark held_out_large[] = {
 };
 
 const struct benchmark_set benchmark_sets[BENCHMARK_SETS] = {
-    {"tuned", "tuned", false, false, {tuned_grids, tuned_algebra, tuned_collectives, tuned_arithmetic, tuned_vectors}},
-    {"held-out", "held-out", true, false, {held_out_data, held_out_arithmetic}},
-    {"large-tuned", "tuned", false, true, {tuned_large}},
-    {"large-held-out", "held-out", true, true, {held_out_large}},
+    {"tuned",
+     "tuned",
+     false,
+     FAMILY_SMALL,
+     {tuned_grids, tuned_algebra, tuned_collectives, tuned_arithmetic, tuned_vectors}},
+    {"held-out", "held-out", true, FAMILY_SMALL, {held_out_data, held_out_arithmetic}},
+    {"large-tuned", "tuned", false, FAMILY_LARGE, {tuned_large}},
+    {"large-held-out", "held-out", true, FAMILY_LARGE, {held_out_large}},
+    {"sub-groups", "sub-groups", false, FAMILY_SUB_GROUPS, {sub_group_benchmarks}},
 };
 
 const struct benchmark *find_benchmark(const char *name)
