@@ -14,7 +14,8 @@ PRIMITIVE_QUERY uint __anycl_sub_group_size(void); /* of a whole one: a constant
 PRIMITIVE_QUERY uint __anycl_sub_group_lane(void);
 PRIMITIVE_QUERY uint __anycl_sub_group_id(void);
 
-/* The lanes that make this call. The second is for functions that the whole sub-group must call together. */
+/* The lanes that make this call. The second is for functions that the whole sub-group must call together. It may also
+ * name lanes beyond the end of a short sub-group, which a ballot leaves out. */
 PRIMITIVE_EXCHANGE ulong __anycl_active_lanes(void);
 PRIMITIVE_EXCHANGE ulong __anycl_all_lanes(void);
 

@@ -23,11 +23,12 @@ HELPER float full_exp2(float x)
 }
 
 /* e^x = 2^k 2^r. Adding `shift` leaves the biased k in the low bits. Where k meets its bounds, r takes up the rest,
- * and the result overflows or underflows as it should. */
+ * and the result overflows or underflows as it should. The bounds are put on k's place between them, since a GPU
+ * clamps to [0, 1] for nothing. */
 HELPER float full_exp(float x)
 {
     const float shift = 0x1.8p23f + 127, log2e_rest = M_LOG2E - M_LOG2E_F;
-    float shifted = clamp(fma(x, M_LOG2E_F, shift), shift - 126, shift + 127);
+    float place = clamp(fma(x, M_LOG2E_F / 253, 126.0f / 253), 0.0f, 1.0f), shifted = fma(place, 253, shift - 126);
     float r = fma(x, log2e_rest, fma(x, M_LOG2E_F, shift - shifted));
     return __anycl_flushing_exp2(r) * as_float(as_uint(shifted) << 23);
 }

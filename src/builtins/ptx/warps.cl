@@ -15,11 +15,11 @@ ulong __anycl_active_lanes(void)
     return mask;
 }
 
-/* Lanes that have parted need not have met again, so this must name those that are yet to come. */
+/* Lanes that have parted need not have met again, so this must name those that are yet to come. None waits for a lane
+ * that a short warp lacks. The mask is a constant because any other is checked at each use. */
 ulong __anycl_all_lanes(void)
 {
-    uint size = group_size(), rest = size % GPU_SUB_GROUP_SIZE;
-    return rest && linear_local_id() >= size - rest ? (1U << rest) - 1 : ~0U;
+    return ~0U;
 }
 
 ulong __anycl_ballot(int predicate, ulong members)

@@ -7,7 +7,7 @@
     HELPER type in_turn_##name(type value, ulong members, uint first, uint count)                    \
     {                                                                                                \
         type total = identity;                                                                       \
-        ulong rest = members;                                                                        \
+        ulong rest = __anycl_ballot(1, members);                                                     \
         _Pragma("nounroll") do {                                                                     \
             uint lane = __builtin_ctzl(rest);                                                        \
             type joined = join_##name(total, take(value, lane, members));                            \
@@ -17,7 +17,7 @@
     }                                                                                                \
     HELPER type reduce_##name(type value, ulong members, uint cluster)                               \
     {                                                                                                \
-        if (members != whole_mask())                                                                 \
+        if (__anycl_ballot(1, members) != whole_mask())                                              \
             return in_turn_##name(value, members, OWN_LANE & -cluster, cluster);                     \
         for (uint distance = min(cluster, WHOLE_SIZE) / 2; distance; distance /= 2)                  \
             value = join_##name(value, take(value, OWN_LANE ^ distance, members));                   \

@@ -67,6 +67,31 @@ image ptx "$here/tiles.cl"
 lacks '^\.local'
 [ "$(sed '/^\.entry edge/q' image | grep -c '^fma')" -le 128 ] || fail "the loop over a tile's depth is unrolled"
 
+# only KERNEL leaves that kernel of the image in `kernel`.
+only() {
+    sed -n "/^\.entry $1(/,/^}/p" image >kernel
+}
+
+image ptx "$here/cases/moved-accesses.cl"
+only wide
+has '^st\.global\.v4' kernel
+has '^st\.global\.b32' kernel # for pointers that are not aligned
+only window
+has '^ld\.global\.b8.*\+9\]' kernel
+only guarded
+has '0f80000000' kernel
+only untouched
+lacks '0f80000000' kernel
+
+image ptx "$ANYCL_SOURCE_DIR/tests/cases/sub_groups/networks.cl"
+lacks bra
+only sort_fours
+[ "$(grep -c activemask kernel)" = 1 ] || fail "each shuffle asks which lanes are active"
+
+echo 'kernel void k(global float *x) { *x = sub_group_reduce_add(x[get_global_id(0)]); }' >warp.cl
+image ptx warp.cl
+lacks 'activemask|%tid\.y' # the mask of the members is a constant
+
 echo 'kernel void k(global int *x) { x[0] = 1; asm volatile("" ::: "memory"); x[1] = 2; }' >clobber.cl
 image ptx clobber.cl
 lacks membar

@@ -85,6 +85,7 @@ static bool optimize(struct gpu_build *build, LLVMModuleRef module, LLVMTargetMa
     align_private_arrays(module);
     raise_unrolling_limits();
     unroll_loops_over_private_arrays(module);
+    unroll_loops_over_lanes(module);
     return run_passes(module, OPTIMIZING_PASSES, machine, build->log) && check_constructors(module, build->log);
 }
 
@@ -96,11 +97,15 @@ static bool lower(struct gpu_build *build, LLVMModuleRef module, LLVMTargetMachi
     lower_ptx_printf(module);
     if (!link_builtins(module, BUILTINS_PTX, build->log) || !inline_functions(module, "sroa", build->log))
         return false;
+    share_active_masks(module);
     relax_divisions(module, build->options->flags & OPTION_DENORMS_ARE_ZERO);
     lower_conversions(module);
     lower_memory_orders(module);
     move_tables_to_global_memory(module);
-    if (!run_passes(module, "function(early-cse,adce),globaldce", machine, build->log))
+    split_merged_loads(module);
+    unguard_sums(module);
+    if (!run_passes(module, "function(early-cse,adce),globaldce", machine, build->log) ||
+        !copy_for_aligned_buffers(module, build->log))
         return false;
     hide_names(module);
     return verify_module(module, "lowering for NVIDIA", build->log);

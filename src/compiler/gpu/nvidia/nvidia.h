@@ -10,6 +10,12 @@ void raise_unrolling_limits(void);
 /* A private array gets registers only if every index is a constant. This asks for the unrolling that brings that. */
 void unroll_loops_over_private_arrays(LLVMModuleRef module);
 
+/* Whether it is inline assembly that starts with that text. */
+bool is_assembly(LLVMValueRef instruction, const char *start);
+
+/* Asks for the unrolling that gives a tree or a network of shuffles constant distances. */
+void unroll_loops_over_lanes(LLVMModuleRef module);
+
 /* Lets neighbouring elements be loaded and stored together. */
 void align_private_arrays(LLVMModuleRef module);
 
@@ -18,6 +24,18 @@ bool clear_arrays_lazily(LLVMModuleRef module, LLVMTargetMachineRef machine, str
 
 /* Turns large copies and clearings into calls of new functions, which remain to be inlined. */
 void widen_block_copies(LLVMModuleRef module);
+
+/* Asks once in each block which lanes are active, where each shuffle would ask for itself. */
+void share_active_masks(LLVMModuleRef module);
+
+/* Gives many loads back to the branches from which LLVM merged them. LLVM's optimiser would undo this. */
+void split_merged_loads(LLVMModuleRef module);
+
+/* Moves the addition of a value that is loaded under a condition to where the branches join. */
+void unguard_sums(LLVMModuleRef module);
+
+/* Gives kernels a second copy of their code, with wider accesses, for when their buffers are aligned. */
+bool copy_for_aligned_buffers(LLVMModuleRef module, struct buffer *log);
 
 /* Makes division of floats as quick as its stated accuracy allows. */
 void relax_divisions(LLVMModuleRef module, bool flush_denormals);

@@ -1,11 +1,10 @@
 /* Unrolls loops about as far as NVIDIA's own compiler does, which is much further than LLVM would. */
+#include "compiler/editing/loop_hints.h"
 #include "compiler/gpu/nvidia/nvidia.h"
 #include "compiler/support/memory.h"
 
-#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
-#include <string.h>
 
 /* A work-item has 255 registers of 4 bytes. */
 enum { LARGEST_ARRAY_IN_REGISTERS = 1024 };
@@ -25,40 +24,6 @@ void raise_unrolling_limits(void)
                                           "-scev-cheap-expansion-budget=16",
                                           "-pragma-unroll-threshold=12000"};
     LLVMParseCommandLineOptions(COUNT_OF(options), options, NULL);
-}
-
-static bool has_unrolling_hint(LLVMValueRef hints)
-{
-    for (unsigned i = 1; hints && i < LLVMGetMDNodeNumOperands(hints); i++) {
-        LLVMValueRef hint = LLVMGetOperand(hints, i);
-        unsigned length = 0;
-        const char *name =
-            LLVMGetMDNodeNumOperands(hint) > 0 ? LLVMGetMDString(LLVMGetOperand(hint, 0), &length) : NULL;
-        if (name && length > strlen("llvm.loop.unroll.") && starts_with(name, "llvm.loop.unroll."))
-            return true;
-    }
-    return false;
-}
-
-static LLVMMetadataRef make_hint(LLVMContextRef context, const char *name)
-{
-    LLVMMetadataRef text = LLVMMDStringInContext2(context, name, strlen(name));
-    return LLVMMDNodeInContext2(context, &text, 1);
-}
-
-/* A loop's hints are a list that starts with itself, on the branch that repeats it. `full` serves a known number of
- * turns, and `enable` one that is only known to be small, as at the edge of a tile. */
-static void ask_for_full_unrolling(LLVMValueRef branch)
-{
-    LLVMContextRef context = LLVMGetValueContext(branch);
-    unsigned kind = LLVMGetMDKindIDInContext(context, "llvm.loop", strlen("llvm.loop"));
-    if (has_unrolling_hint(LLVMGetMetadata(branch, kind)))
-        return;
-    LLVMMetadataRef items[] = {LLVMTemporaryMDNode(context, NULL, 0), make_hint(context, "llvm.loop.unroll.full"),
-                               make_hint(context, "llvm.loop.unroll.enable")};
-    LLVMMetadataRef hints = LLVMMDNodeInContext2(context, items, COUNT_OF(items));
-    LLVMMetadataReplaceAllUsesWith(items[0], hints);
-    LLVMSetMetadata(branch, kind, LLVMMetadataAsValue(context, hints));
 }
 
 static bool is_step_of(LLVMValueRef value, LLVMValueRef counter)
@@ -130,4 +95,16 @@ static void visit_variable(LLVMValueRef instruction, LLVMBuilderRef builder, voi
 void unroll_loops_over_private_arrays(LLVMModuleRef module)
 {
     visit_instructions(module, visit_variable, module);
+}
+
+static void visit_shuffle(LLVMValueRef instruction, LLVMBuilderRef builder, void *state)
+{
+    (void)builder, (void)state;
+    if (is_assembly(instruction, "shfl.") && LLVMGetNumArgOperands(instruction) > 1)
+        unroll_doubling_loops(LLVMGetOperand(instruction, 1));
+}
+
+void unroll_loops_over_lanes(LLVMModuleRef module)
+{
+    visit_instructions(module, visit_shuffle, NULL);
 }
