@@ -1,10 +1,12 @@
-# anycl_add_kernels(TARGET [FILE...] [PRIVATE] [TARGETS TARGET...] [OPTIONS OPTION...] [NAME NAME])
+# anycl_add_kernels(TARGET [FILE...] [PRIVATE] [TARGETS TARGET...] [PARAMETERS NAME:TYPE...] [OPTIONS OPTION...]
+#                   [NAME NAME])
 #
 # Compiles kernel files into a bundle that is linked into TARGET and registers itself. The bundle is built again when
 # a kernel, a header that it includes, or the compiler changes.
 #
 #   PRIVATE      builds with --private, so that the program gives no source to a driver, a compiler or a cache.
 #   TARGETS      what `anycl build -t` takes. Default: ANYCL_KERNEL_TARGETS if that is set, else every target.
+#   PARAMETERS   macros whose values the program gives when it runs, as for --param.
 #   OPTIONS      passed to `anycl build`, such as -DTILE=16. Relative paths start at the current source folder.
 #   NAME         the bundle's bytes are anycl_bundle_NAME and anycl_bundle_NAME_size. Default: the first file's stem,
 #                after TARGET_ in a static or object library, and before a number if TARGET has that name already.
@@ -105,7 +107,9 @@ function(anycl_check_kernel_arguments target files options)
 endfunction()
 
 function(anycl_add_kernels target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg PRIVATE NAME "TARGETS;OPTIONS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg PRIVATE NAME "TARGETS;PARAMETERS;OPTIONS")
+    list(TRANSFORM arg_PARAMETERS PREPEND --param=)
+    list(APPEND arg_OPTIONS ${arg_PARAMETERS})
     set(files ${arg_UNPARSED_ARGUMENTS})
     anycl_check_kernel_arguments(${target} "${files}" "${arg_OPTIONS}")
     if(NOT arg_TARGETS)

@@ -113,7 +113,9 @@ enum abi_kernel_flag {
     /* It is a twin of the kernel before it in the table, and may run that one's launches if they have groups of one
      * work-item, no offset, and under 2^31 work-items. Each of its lanes needs abi_lane_room() bytes of local memory,
      * and the worker's local_memory_size is that of one. */
-    ABI_KERNEL_FOR_LONE_ITEMS = 1 << 6
+    ABI_KERNEL_FOR_LONE_ITEMS = 1 << 6,
+    /* It is a module's constructor that only derives values from parameters: the source has none. */
+    ABI_KERNEL_ONLY_DERIVES = 1 << 7
 };
 
 enum abi_atomic_operation {

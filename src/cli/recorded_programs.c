@@ -5,6 +5,7 @@
 #include "bundle/source/key.h"
 #include "cli/bundles/files.h"
 #include "cli/bundles/listing.h"
+#include "cli/bundles/suggestions.h"
 #include "compiler/support/memory.h"
 #include "os/ascii.h"
 #include "os/file.h"
@@ -83,12 +84,39 @@ bool add_earlier_recording(struct recorded_programs *recorded, const char *path)
     return true;
 }
 
+/* Gives the program the fingerprint that was left beside it, if there is one. */
+static void add_fingerprint(struct recorded_programs *recorded, const char *path, struct bundle_program *program)
+{
+    struct os_file_status status;
+    struct bytes file;
+    path = pool_format(&recorded->pool, "%.*s" RECORDED_NUMBERS_SUFFIX,
+                       (int)(strlen(path) - strlen(RECORDED_PROGRAM_SUFFIX)), path);
+    if (!anycl__file_status(path, &status) || !read_input_file(path, LIMIT_BUNDLE_SIZE, &recorded->pool, &file) ||
+        !memchr(file.data, '\0', file.size))
+        return;
+    const char *names = file.data;
+    program->fingerprint = (struct bytes){names + strlen(names) + 1, file.size - strlen(names) - 1};
+    program->name = name_recorded_program(program, &recorded->pool);
+    APPEND(recorded->numbered, recorded->numbered_count, (struct numbered_program){*program, names});
+}
+
+void advise_on_values(const struct recorded_programs *recorded)
+{
+    struct hash_index seen = {0};
+    for (size_t i = 0; i < recorded->numbered_count; i++)
+        suggest_parameters(&recorded->numbered[i].program, recorded->numbered[i].names,
+                           &(struct bundle){(uint32_t)recorded->count, recorded->programs}, &seen);
+    anycl__hash_index_free(&seen);
+}
+
 static void gather_program(struct recorded_programs *recorded, const char *path)
 {
     struct bundle bundle;
     if (read_bundle_file(path, &recorded->pool, &bundle) && bundle.program_count == 1) {
         warn_of_macros(bundle.programs, name_recorded_program(bundle.programs, &recorded->pool), recorded->is_private);
-        add_program(recorded, bundle.programs[0]);
+        struct bundle_program program = bundle.programs[0];
+        add_fingerprint(recorded, path, &program);
+        add_program(recorded, program);
         recorded->fresh_count++;
     } else {
         recorded->has_gaps = true;
@@ -168,5 +196,6 @@ void drop_portable_images(struct recorded_programs *recorded)
 void recorded_programs_free(struct recorded_programs *recorded)
 {
     free(recorded->programs);
+    free(recorded->numbered);
     anycl__pool_free(&recorded->pool);
 }

@@ -4,6 +4,12 @@
 
 #include "bundle/format/bundle.h"
 
+/* A program of this run, with the names that go with its fingerprint. */
+struct numbered_program {
+    struct bundle_program program;
+    const char *names;
+};
+
 /* Start from {0}. */
 struct recorded_programs {
     struct bundle_program *programs;
@@ -11,6 +17,8 @@ struct recorded_programs {
     size_t fresh_count; /* of files that the folder gave */
     bool has_gaps;      /* a program was built and could not be recorded */
     bool is_private;    /* as asked for, or as an earlier recording was */
+    struct numbered_program *numbered;
+    size_t numbered_count;
     struct pool pool;
 };
 
@@ -27,6 +35,9 @@ bool clear_recording(const char *folder, bool keeps_programs);
 const char *name_recorded_program(const struct bundle_program *program, struct pool *pool);
 
 void drop_portable_images(struct recorded_programs *recorded);
+
+/* Suggests --param where programs differ in nothing but values. */
+void advise_on_values(const struct recorded_programs *recorded);
 
 void recorded_programs_free(struct recorded_programs *recorded);
 

@@ -1,6 +1,7 @@
 /* Keys, and the choice between variants. */
 #include "bundle/source/key.h"
 
+#include "bundle/source/parameters/parameters.h"
 #include "bundle/source/unicode.h"
 
 #include <string.h>
@@ -34,12 +35,21 @@ static bool have_same_text(const struct bundle_program *a, const struct bundle_p
            (a->include_count == 0 || memcmp(a->includes, b->includes, a->include_count * sizeof *a->includes) == 0);
 }
 
+static bool have_same_defaults(const struct bundle_program *a, const struct bundle_program *b)
+{
+    bool are_same = a->parameter_count == b->parameter_count;
+    for (uint32_t i = 0; are_same && i < a->parameter_count; i++)
+        are_same = strcmp(a->parameters[i].name, b->parameters[i].name) == 0 &&
+                   a->parameters[i].flags == b->parameters[i].flags && a->parameters[i].value == b->parameters[i].value;
+    return are_same;
+}
+
 bool anycl__compute_alike(const struct bundle_program *a, const struct bundle_program *b)
 {
     bool has_same_code = a->image_count == b->image_count;
     for (uint32_t i = 0; has_same_code && i < a->image_count; i++)
         has_same_code = a->images[i].kernel_count && anycl__hash_equal(a->images[i].checksum, b->images[i].checksum);
-    return has_same_code || have_same_text(a, b);
+    return (has_same_code || have_same_text(a, b)) && have_same_defaults(a, b);
 }
 
 bool anycl__is_same_program(const struct bundle_program *a, const struct bundle_program *b)
@@ -101,9 +111,11 @@ bool anycl__choose_variant(const struct bundle *bundle, const char *name, const 
         struct pool pool = {0};
         struct build_options built;
         enum options_status status = anycl__options_parse(program->options, OPTIONS_FOR_COMPILING, &pool, &built, NULL);
-        int score = status == OPTIONS_OK ? fit(&built, options, variant_count == 1) : NO_FIT;
+        struct build_options wanted = anycl__separate_options(options, parameters_of(program), &pool);
+        bool has_memory = !pool.failed;
+        int score = status == OPTIONS_OK && has_memory ? fit(&built, &wanted, variant_count == 1) : NO_FIT;
         anycl__pool_free(&pool);
-        if (status == OPTIONS_OUT_OF_MEMORY)
+        if (!has_memory)
             return false;
         if (score > best) {
             best = score;

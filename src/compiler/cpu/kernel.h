@@ -10,6 +10,7 @@ enum kernel_role { ORDINARY_KERNEL, CONSTRUCTOR, DESTRUCTOR };
 
 struct kernel {
     enum kernel_role role;
+    bool only_derives; /* as in enum abi_kernel_flag */
     struct item *item;
     struct item *with_distinct_buffers; /* NULL, or the kernel optimised for ABI_LAUNCH_DISTINCT_BUFFERS */
     struct item **subroutines;          /* the functions that were not inlined, callees first */

@@ -13,6 +13,8 @@ struct build_input {
     const char *options;        /* as for clBuildProgram, or NULL */
     struct bytes text;          /* decoded or not */
     enum input_devices devices; /* for which targets to build it; "spirv" is for both */
+    const char *parameters;     /* as for --param, with commas between, or NULL */
+    bool is_recorded;           /* of those, it has only the ones that it defines */
 };
 
 #endif

@@ -1,6 +1,7 @@
 /* The steps that make clang's module a whole program for a GPU: closed, linked, inlined and without its names. */
 #include "builtins/gpu/options.h"
 #include "compiler/analysis/call_graph.h"
+#include "compiler/analysis/parameters.h"
 #include "compiler/gpu/back_ends.h"
 #include "compiler/semantics/semantics.h"
 #include "compiler/support/memory.h"
@@ -66,7 +67,7 @@ bool close_program(LLVMModuleRef module, struct buffer *log)
 static bool check_definition(LLVMValueRef global, struct buffer *log)
 {
     if (!LLVMIsDeclaration(global) || !LLVMGetFirstUse(global) || belongs_to_llvm(global) ||
-        strcmp(value_name(global), "printf") == 0)
+        strcmp(value_name(global), "printf") == 0 || parameter_number(global) >= 0)
         return true;
     anycl__buffer_printf(log, "error: '%s' is used, but neither the program nor this target defines it\n",
                          value_name(global));

@@ -24,6 +24,8 @@ cl_int anycl__write_one_image(const struct bundle_program *variant, const struct
 {
     struct bundle_program single = *variant;
     single.name = "";
+    single.flags &= ~(uint32_t)PROGRAM_HAS_PARAMETERS; /* the image has its values by now */
+    single.fingerprint.size = 0;
     single.image_count = 1;
     single.images = image;
     return anycl__bundle_write(&(struct bundle){1, &single}, binary) == BUNDLE_OK ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;

@@ -10,12 +10,14 @@
 #define RECORDING_FOLDER_VARIABLE "ANYCL_RECORD_FOLDER"
 #define RECORDING_SPARE_VARIABLE "ANYCL_RECORD_SPARE_FOLDER"
 #define RECORDING_TARGETS_VARIABLE "ANYCL_RECORD_TARGETS"
+#define RECORDING_PARAMETERS_VARIABLE "ANYCL_RECORD_PARAMETERS"
 
 /* The files are bundles of one program, and messages to be shown. */
 #define RECORDED_PROGRAM_SUFFIX ".clb"
 #define RECORDED_WARNING_SUFFIX ".warning"
 #define RECORDED_ERROR_SUFFIX ".error"
 #define RECORDED_BINARY_SUFFIX ".binary"   /* empty, and named by the hash of a binary that was handed out */
+#define RECORDED_NUMBERS_SUFFIX ".numbers" /* for the program of its name: see fingerprint.h. A NUL ends the names. */
 #define RECORDED_PENDING_SUFFIX ".pending" /* empty, and there while the program of its name is being compiled */
 
 /* The command makes this file. Removing it takes no room, and says that a program is missing. */

@@ -2,7 +2,6 @@
 #include "bundle/source/parameters/parameters.h"
 
 #include "bundle/source/parameters/literals.h"
-#include "bundle/source/unicode.h"
 
 #include <string.h>
 
@@ -68,7 +67,7 @@ bool anycl__separate_text(struct bytes text, struct parameter_list list, struct 
         separate_line(&separation, &line);
     struct buffer *definitions = &separation.definitions;
     *result = (struct separated_text){
-        anycl__text_hash(anycl__buffer_text(&separation.rest), separation.rest.size),
+        {anycl__pool_copy(pool, anycl__buffer_text(&separation.rest), separation.rest.size), separation.rest.size},
         (void *)anycl__pool_copy(pool, anycl__buffer_text(definitions), definitions->size),
         definitions->size / sizeof(struct definition),
     };

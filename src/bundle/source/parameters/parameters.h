@@ -32,7 +32,7 @@ struct definition {
 };
 
 struct separated_text {
-    struct hash hash; /* as anycl__text_hash, of what is left */
+    struct bytes rest;
     const struct definition *definitions;
     size_t definition_count;
 };

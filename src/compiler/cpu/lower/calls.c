@@ -10,7 +10,8 @@ static void check_call(struct backend *backend, const struct item *item, LLVMVal
     else if (!LLVMIsAFunction(callee))
         backend_error(backend, "kernel '%s' calls a function through a pointer", item->name);
     else if (LLVMIsDeclaration(callee) && !LLVMGetIntrinsicID(callee) && primitive_of(call) != PRIMITIVE_BARRIER &&
-             called_primitive(call)->wide_form != WIDE_BY_NAME && !is_sub_group_call(call))
+             called_primitive(call)->wide_form != WIDE_BY_NAME && !is_sub_group_call(call) &&
+             primitive_of(call) != PRIMITIVE_PARAMETER)
         backend_error(backend, "kernel '%s' calls '%s', which is not defined", item->name, value_name(callee));
     else if (find_attribute(callee, LLVMAttributeFunctionIndex, "alwaysinline"))
         backend_error(backend, "kernel '%s' calls '%s' recursively, and neither a loop nor constants can replace that",

@@ -1,4 +1,5 @@
 /* The first passes: the module gets its built-ins, and the back end its list of kernels. */
+#include "compiler/analysis/parameters.h"
 #include "compiler/cpu/kernel.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/front/front.h"
@@ -30,6 +31,17 @@ static void add_kernel(struct backend *backend, LLVMValueRef function, enum kern
                     (struct kernel){role, .item = begin_item(backend, function)});
 }
 
+/* See derive_from_parameters. */
+static void add_empty_constructor(struct backend *backend)
+{
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(backend->context), NULL, 0, false);
+    LLVMValueRef function = add_function(backend, "anycl.constructor", type);
+    build_in(backend, LLVMAppendBasicBlockInContext(backend->context, function, ""));
+    LLVMBuildRetVoid(backend->builder);
+    add_kernel(backend, function, CONSTRUCTOR);
+    backend->kernels[backend->kernel_count - 1].only_derives = true;
+}
+
 void list_kernels(struct backend *backend)
 {
     LLVMValueRef constructor = gather_constructors(backend), destructor = gather_destructors(backend);
@@ -37,5 +49,7 @@ void list_kernels(struct backend *backend)
         if (is_kernel(function))
             add_kernel(backend, function, ORDINARY_KERNEL);
     add_kernel(backend, constructor, CONSTRUCTOR);
+    if (!constructor && has_parameters(backend->module))
+        add_empty_constructor(backend);
     add_kernel(backend, destructor, DESTRUCTOR);
 }

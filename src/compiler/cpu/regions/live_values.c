@@ -1,6 +1,7 @@
 /* What derives cheaply from the ids is computed again after a barrier, which keeps its shape known. What the whole
  * group has in common is stored once. The rest is stored by each work-item. */
 #include "compiler/cpu/regions/live_values.h"
+#include "compiler/analysis/parameters.h"
 
 #include <stdlib.h>
 
@@ -11,6 +12,7 @@ struct search {
     const struct barrier *barriers;
     unsigned barrier_count;
     struct map recomputed; /* from a block to a map from values to their copies in it */
+    struct map *origins;   /* see is_parametric; NULL unless there are parameters, and values are being recomputed */
 };
 
 /* Has size 0 if the value crosses none. */
@@ -32,7 +34,13 @@ static struct bitset barriers_crossed(const struct search *search, LLVMValueRef 
     return crossed;
 }
 
-static bool is_cheap(LLVMValueRef instruction)
+/* Such a value ends as a load, whatever it took, as long as it is not hidden in a variable. */
+static bool is_derived(const struct search *search, LLVMValueRef value)
+{
+    return search->origins && is_parametric(value, search->origins);
+}
+
+static bool is_cheap(const struct search *search, LLVMValueRef instruction)
 {
     LLVMTypeRef type = LLVMTypeOf(instruction);
     if (!has_kind(type, LLVMIntegerTypeKind) && !has_kind(type, LLVMPointerTypeKind))
@@ -42,7 +50,7 @@ static bool is_cheap(LLVMValueRef instruction)
     case LLVMSDiv:
     case LLVMURem:
     case LLVMSRem:
-        return LLVMIsConstant(LLVMGetOperand(instruction, 1));
+        return LLVMIsConstant(LLVMGetOperand(instruction, 1)) || is_derived(search, LLVMGetOperand(instruction, 1));
     case LLVMGetElementPtr:
     case LLVMICmp:
     case LLVMSelect:
@@ -90,14 +98,15 @@ static bool is_constant_offset(LLVMValueRef instruction)
 /* What is not computed again. An access adds a constant offset for nothing, and unrolled loops have hundreds. */
 static bool is_leaf(const struct search *search, LLVMValueRef value)
 {
-    return !LLVMIsAInstruction(value) || (is_common(search, value) && !is_constant_offset(value));
+    return !LLVMIsAInstruction(value) ||
+           (is_common(search, value) && !is_constant_offset(value) && !is_derived(search, value));
 }
 
 static bool is_within_budget(const struct search *search, LLVMValueRef value, unsigned *budget)
 {
-    if (is_leaf(search, value))
+    if (is_leaf(search, value) || is_derived(search, value))
         return true;
-    if (!*budget || !is_cheap(value))
+    if (!*budget || !is_cheap(search, value))
         return false;
     --*budget;
     for (unsigned i = 0; i < data_operand_count(value); i++)
@@ -259,6 +268,8 @@ static void recompute_cheap_values(struct search *search)
 {
     size_t count = 0;
     LLVMValueRef *instructions = list_instructions(search, &count);
+    struct map origins = {.pool = search->backend->pool};
+    search->origins = has_parameters(search->backend->module) ? &origins : NULL;
     /* Users come first, so that an operand that only they carried over a barrier is then left alone. */
     while (count--) {
         LLVMValueRef value = instructions[count];
@@ -270,6 +281,7 @@ static void recompute_cheap_values(struct search *search)
             LLVMSetOperand(uses[i].user, uses[i].operand, recompute(search, value, uses[i].block));
         free(uses);
     }
+    search->origins = NULL;
 }
 
 static LLVMValueRef demote(struct backend *backend, LLVMValueRef value)

@@ -1,6 +1,7 @@
 /* The cost model. It need only be roughly right: where it is unsure, the runtime times the alternatives. */
 #include "compiler/cpu/strategy/cost.h"
 
+#include "compiler/analysis/parameters.h"
 #include "compiler/cpu/copy.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/vector/widener.h"
@@ -62,10 +63,10 @@ static unsigned working_bits(LLVMValueRef instruction)
 
 static double operation_cost(LLVMValueRef instruction)
 {
-    if (is_free(instruction))
+    if (is_free(instruction) || primitive_of(instruction) == PRIMITIVE_PARAMETER)
         return 0;
     if (is_division(instruction))
-        return LLVMIsConstant(LLVMGetOperand(instruction, 1)) ? 4 : 16;
+        return is_constant_or_parametric(LLVMGetOperand(instruction, 1), NULL) ? 4 : 16;
     if (opcode_of(instruction) == LLVMFDiv || primitive_of(instruction) == PRIMITIVE_SQRT)
         return 8;
     if (access_pointer(instruction) && !is_plain_access(instruction))

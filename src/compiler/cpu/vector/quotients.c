@@ -1,4 +1,5 @@
 /* No vector unit divides integers, so they are divided as doubles. */
+#include "compiler/analysis/parameters.h"
 #include "compiler/cpu/vector/widener.h"
 
 static LLVMValueRef finish_division(struct widener *widener, LLVMValueRef division, LLVMValueRef dividend,
@@ -115,6 +116,8 @@ LLVMValueRef build_division(struct widener *widener, LLVMValueRef division, LLVM
     unsigned bits = bit_width(component_type(LLVMTypeOf(dividend), 0));
     int64_t number = 0;
     bool is_shift = constant_integer(LLVMGetOperand(division, 1), &number) && number > 0 && !(number & (number - 1));
+    if (is_parametric(LLVMGetOperand(division, 1), NULL)) /* see derive_from_parameters */
+        return build_like(widener, division, (LLVMValueRef[]){dividend, divisor}, false);
     if (bits <= 32 && !LLVMIsConstant(divisor))
         return build_short_division(widener, division, dividend, divisor);
     if (bits != 64 || is_shift)

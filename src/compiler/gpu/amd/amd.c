@@ -2,6 +2,7 @@
  * only code generation is repeated for each. */
 #include "compiler/gpu/amd/amd.h"
 
+#include "compiler/editing/parameters.h"
 #include "compiler/support/memory.h"
 #include "compiler/support/tool.h"
 
@@ -88,6 +89,7 @@ static bool optimize(struct gpu_build *build, LLVMModuleRef module, const char *
     if (!optimized)
         return false;
     hide_names(module);
+    load_parameters_from_memory(module, SPACE_CONSTANT);
     return verify_module(module, "optimising for AMD", build->log);
 }
 

@@ -108,6 +108,7 @@ static bool lower(struct gpu_build *build, LLVMModuleRef module, LLVMTargetMachi
         !copy_for_aligned_buffers(module, build->log))
         return false;
     hide_names(module);
+    lower_parameters(module, strcmp(build->target, "ptx") != 0);
     return verify_module(module, "lowering for NVIDIA", build->log);
 }
 

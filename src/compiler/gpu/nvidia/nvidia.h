@@ -76,4 +76,7 @@ struct ptx_level raise_to_volta(struct ptx_level level);
 /* Whether a loop reads the result of an atomic operation, as it does to take a lock. */
 bool may_wait_for_other_items(LLVMModuleRef module);
 
+/* Makes each parameter something that patches.c can find in the image. */
+void lower_parameters(LLVMModuleRef module, bool is_for_cubin);
+
 #endif

@@ -1,4 +1,5 @@
 /* LLVM's instructions as SPIR-V's, which keeps Booleans apart from integers. */
+#include "compiler/analysis/parameters.h"
 #include "compiler/gpu/spirv/writer.h"
 #include "compiler/support/memory.h"
 
@@ -293,11 +294,21 @@ static spirv_id write_fence(struct writer *writer)
     return 0;
 }
 
+/* patches.c makes an ordinary constant of it. */
+static spirv_id write_parameter(struct writer *writer, LLVMValueRef call)
+{
+    struct words value = WORDS((uint32_t)parameter_number(call), 0);
+    value.count = bit_width(LLVMTypeOf(call)) / 32;
+    return declare(writer, SpvOpSpecConstant, type_id_of(writer, call), value);
+}
+
 static spirv_id write_call(struct writer *writer, LLVMValueRef call)
 {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     if (!LLVMIsAFunction(callee))
         return refuse(writer, "inline assembly or a call through a pointer", NULL);
+    if (parameter_number(call) >= 0)
+        return write_parameter(writer, call);
     if (calls_intrinsic(call, "fptosi.sat"))
         return write_saturated_conversion(writer, call, SpvOpConvertFToS);
     if (calls_intrinsic(call, "fptoui.sat"))

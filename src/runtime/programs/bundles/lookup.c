@@ -2,6 +2,7 @@
 #include "runtime/programs/bundles/lookup.h"
 
 #include "bundle/source/key.h"
+#include "bundle/source/parameters/parameters.h"
 #include "bundle/source/unicode.h"
 #include "runtime/programs/bundles/registry.h"
 #include "runtime/programs/source/headers.h"
@@ -148,6 +149,29 @@ static bool find_all_with_key(struct hash key, struct pool *pool, struct bundle 
     bool is_copied = copy_finds(&finds, pool, variants);
     anycl__registry_close();
     return is_copied && !ranks->failed;
+}
+
+bool anycl__find_parameter_lists(struct pool *pool, struct bundle *holders)
+{
+    const struct registry *registry = anycl__registry_open();
+    if (!registry)
+        return false;
+    struct finds finds = {0};
+    struct hash_index lists = {0};
+    struct walk walk = {.listed = registry->first};
+    for (const struct bundle_program *variant; (variant = next_variant(&walk));) {
+        if (!variant->parameter_count ||
+            !anycl__hash_index_add(&lists, anycl__key_with_parameters((struct hash){{0}}, parameters_of(variant)),
+                                   NULL))
+            continue;
+        struct bundle_program find = *variant;
+        find.image_count = 0;
+        anycl__buffer_append(&finds.list, &find, sizeof find);
+    }
+    bool is_copied = copy_finds(&finds, pool, holders) && !lists.failed;
+    anycl__registry_close();
+    anycl__hash_index_free(&lists);
+    return is_copied;
 }
 
 static bool has_all_wanted(const struct bundle_program *variant, const struct build_options *options)

@@ -38,6 +38,9 @@ struct source_match {
 /* The program with that key whose headers are those that the source would include now. */
 bool anycl__find_by_key(const struct source_search *search, struct pool *pool, struct source_match *match);
 
+/* One program, without its images, for each distinct list of parameters. A source has another key under each. */
+bool anycl__find_parameter_lists(struct pool *pool, struct bundle *holders);
+
 /* Replaces an outline by a whole image, or by NULL if its bundle has been unregistered. Any other image stays. */
 bool anycl__fetch_image(const struct bundle_image **image, struct pool *pool);
 

@@ -64,6 +64,14 @@ static void remove_entry(struct registered_bundle **link)
     free_entry(entry);
 }
 
+static void copy_parameter_names(struct bundle_program *program, struct pool *pool)
+{
+    struct bundle_parameter *parameters = (struct bundle_parameter *)program->parameters; /* they are in the pool */
+    for (uint32_t i = 0; i < program->parameter_count; i++)
+        parameters[i].name = anycl__pool_copy_text(pool, parameters[i].name);
+    program->fingerprint.size = 0;
+}
+
 /* With names of its own, a search never reads a bundle that the application has finished with and freed. */
 static bool copy_names(struct bundle *bundle, struct pool *pool)
 {
@@ -72,6 +80,7 @@ static bool copy_names(struct bundle *bundle, struct pool *pool)
         programs[i] = bundle->programs[i];
         programs[i].name = anycl__pool_copy_text(pool, programs[i].name);
         programs[i].options = anycl__pool_copy_text(pool, programs[i].options);
+        copy_parameter_names(&programs[i], pool);
     }
     bundle->programs = programs;
     return !pool->failed;

@@ -3,7 +3,6 @@
 
 #include "bundle/source/parameters/fingerprint.h"
 #include "bundle/source/parameters/literals.h"
-#include "bundle/source/unicode.h"
 #include "support/faults.h"
 #include "support/random.h"
 #include "support/test.h"
@@ -194,8 +193,7 @@ static void expect_separation(const char *text, const char *rest, uint32_t place
     struct separated_text result;
     assert_true(
         anycl__separate_text((struct bytes){text, strlen(text)}, (struct parameter_list){declared, 2}, &pool, &result));
-    if (!anycl__hash_equal(result.hash, anycl__text_hash(rest, strlen(rest))))
-        fail_msg("'%s' does not leave '%s'", text, rest);
+    assert_string_equal(result.rest.data, rest);
     if (value)
         assert_string_equal(anycl__defined_value(&result, "N", place), value);
     else
