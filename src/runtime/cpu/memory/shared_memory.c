@@ -10,13 +10,68 @@
 
 enum { LARGEST_ALIGNMENT = 64 << 10 };
 
-/* Lies just before the application's bytes. The device lock guards the links. */
+/* Lies just before the application's bytes. A context's allocations form a treap: a search tree by address, and a heap
+ * by a hash of the address, which keeps it shallow. The device lock guards the links. */
 struct shared_allocation {
-    struct shared_allocation *next, **link;
+    struct shared_allocation *lower, *higher;
     struct storage storage;
     struct shared_block block;
 };
 _Static_assert(sizeof(struct shared_allocation) <= ABI_ALIGNMENT, "it fits in the least lead");
+
+static uint64_t priority(const struct shared_allocation *allocation)
+{
+    uint64_t bits = (uintptr_t)allocation * UINT64_C(0x9e3779b97f4a7c15);
+    return (bits ^ bits >> 32) * UINT64_C(0xd6e8feb86659fd93);
+}
+
+static struct shared_allocation **link_towards(struct shared_allocation *allocation, const void *address)
+{
+    return (uintptr_t)address < (uintptr_t)allocation ? &allocation->lower : &allocation->higher;
+}
+
+/* The link to the allocation that holds the address, or else an empty one. */
+static struct shared_allocation **find_link(cl_context context, const void *address)
+{
+    struct shared_allocation **link = &context->shared_allocations;
+    while (*link && (uintptr_t)address - (uintptr_t)(*link)->block.start >= (*link)->block.size)
+        link = link_towards(*link, address);
+    return link;
+}
+
+/* Splits the tree that `added` displaces into its two sides. */
+static void insert_allocation(struct shared_allocation **link, struct shared_allocation *added)
+{
+    while (*link && priority(*link) > priority(added))
+        link = link_towards(*link, added);
+    struct shared_allocation *rest = *link, **lower = &added->lower, **higher = &added->higher;
+    *link = added;
+    while (rest) {
+        struct shared_allocation **next = link_towards(rest, added), ***side = next == &rest->higher ? &lower : &higher;
+        **side = rest;
+        *side = next;
+        rest = *next;
+    }
+    *lower = *higher = NULL;
+}
+
+/* Merges its two sides in its place. */
+static void remove_allocation(struct shared_allocation **link)
+{
+    struct shared_allocation *lower = (*link)->lower, *higher = (*link)->higher;
+    while (lower && higher) {
+        if (priority(lower) > priority(higher)) {
+            *link = lower;
+            link = &lower->higher;
+            lower = *link;
+        } else {
+            *link = higher;
+            link = &higher->lower;
+            higher = *link;
+        }
+    }
+    *link = lower ? lower : higher;
+}
 
 static cl_int check_flags(cl_context context, cl_svm_mem_flags flags)
 {
@@ -41,15 +96,14 @@ static cl_int check_size(cl_context context, size_t size, cl_uint alignment)
 
 static void free_allocation(cl_context context, void *pointer)
 {
-    if (!pointer)
-        return;
-    struct shared_allocation *allocation = (struct shared_allocation *)pointer - 1;
     lock_device();
-    *allocation->link = allocation->next;
-    if (allocation->next)
-        allocation->next->link = allocation->link;
+    struct shared_allocation **link = find_link(context, pointer);
+    struct shared_allocation *allocation = *link && (*link)->block.start == pointer ? *link : NULL;
+    if (allocation)
+        remove_allocation(link);
     unlock_device();
-    anycl__storage_free(&context->storage_cache, allocation->storage);
+    if (allocation)
+        anycl__storage_free(&context->storage_cache, allocation->storage);
 }
 
 static void free_all(cl_context context)
@@ -67,13 +121,10 @@ cl_int anycl__shared_memory_allocate(cl_context context, cl_uint alignment, stru
     REQUIRE_MEMORY(context, bytes);
     block->start = align_pointer(bytes + 1, lead);
     struct shared_allocation *allocation = (struct shared_allocation *)block->start - 1;
+    *allocation = (struct shared_allocation){.storage = storage, .block = *block};
 
     lock_device();
-    *allocation =
-        (struct shared_allocation){context->shared_allocations, &context->shared_allocations, storage, *block};
-    if (allocation->next)
-        allocation->next->link = &allocation->next;
-    context->shared_allocations = allocation;
+    insert_allocation(&context->shared_allocations, allocation);
     context->free_shared_allocations = free_all;
     unlock_device();
     return CL_SUCCESS;
@@ -96,9 +147,7 @@ void CL_API_CALL anycl__cpu_clSVMFree(cl_context context, void *pointer)
 struct shared_block anycl__shared_memory_find(cl_context context, const void *address)
 {
     lock_device();
-    const struct shared_allocation *allocation = context->shared_allocations;
-    while (allocation && (uintptr_t)address - (uintptr_t)(allocation + 1) >= allocation->block.size)
-        allocation = allocation->next;
+    const struct shared_allocation *allocation = *find_link(context, address);
     struct shared_block block = allocation ? allocation->block : (struct shared_block){0};
     unlock_device();
     return block;

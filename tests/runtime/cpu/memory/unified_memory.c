@@ -49,6 +49,25 @@ static void an_allocation_is_known_from_any_of_its_bytes(void **state)
     assert_refused(CALL(clDeviceMemAllocINTEL)(context, NULL, NULL, 8, 0, &error), CL_INVALID_DEVICE);
 }
 
+static void thousands_are_told_apart_in_any_order_of_freeing(void **state)
+{
+    (void)state;
+    static char *blocks[COUNT];
+    for (size_t round = 0; round < 8; round++) {
+        for (size_t i = 0; i < COUNT; i++)
+            blocks[i] = blocks[i] ? blocks[i] : CALL(clHostMemAllocINTEL)(context, NULL, i % 300 + 1, 0, NULL);
+        for (size_t turn = 0; turn < (round == 7 ? COUNT : COUNT / 2); turn++) {
+            char **block = &blocks[turn * (round * 202 + 1) % COUNT];
+            assert_success(CALL(clMemFreeINTEL)(context, *block));
+            assert_int_equal(info(*block, CL_MEM_ALLOC_BASE_PTR_INTEL), 0);
+            *block = NULL;
+        }
+        for (size_t i = 0; i < COUNT; i++)
+            if (blocks[i])
+                assert_int_equal(info(blocks[i] + i % 300, CL_MEM_ALLOC_BASE_PTR_INTEL), (uintptr_t)blocks[i]);
+    }
+}
+
 static void commands_and_kernels_use_it(void **state)
 {
     (void)state;
@@ -119,6 +138,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_allocation_is_known_from_any_of_its_bytes),
+        cmocka_unit_test(thousands_are_told_apart_in_any_order_of_freeing),
         cmocka_unit_test(commands_and_kernels_use_it),
         cmocka_unit_test(a_blocking_free_waits_for_every_queue),
         cmocka_unit_test(atomics_stay_in_a_buffer_that_is_reached_indirectly),
