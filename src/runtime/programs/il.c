@@ -15,8 +15,13 @@
 enum { SUB_GROUP_EXTENSIONS = 1, SUB_GROUP_CAPABILITIES = 9 };
 
 static const char *const instruction_sets[] = {"OpenCL.std"};
-static const char *const spirv_extensions[] = {"SPV_KHR_no_integer_wrap_decoration", "SPV_KHR_linkonce_odr",
-                                               "SPV_KHR_bit_instructions", "SPV_KHR_integer_dot_product",
+static const char *const spirv_extensions[] = {"SPV_KHR_no_integer_wrap_decoration",
+                                               "SPV_KHR_linkonce_odr",
+                                               "SPV_KHR_bit_instructions",
+                                               "SPV_KHR_integer_dot_product",
+                                               "SPV_EXT_shader_atomic_float_add",
+                                               "SPV_EXT_shader_atomic_float16_add",
+                                               "SPV_EXT_shader_atomic_float_min_max",
                                                "SPV_KHR_subgroup_rotate"};
 
 /* The numbers are the SPIR-V specification's. */
@@ -41,10 +46,16 @@ static const cl_uint capabilities[] = {
     44,   /* Image1D */
     46,   /* SampledBuffer */
     47,   /* ImageBuffer */
+    5612, /* AtomicFloat32MinMaxEXT */
+    5613, /* AtomicFloat64MinMaxEXT */
+    5616, /* AtomicFloat16MinMaxEXT */
     6017, /* DotProductInput4x8Bit */
     6018, /* DotProductInput4x8BitPacked */
     6019, /* DotProduct */
     6025, /* BitInstructions */
+    6033, /* AtomicFloat32AddEXT */
+    6034, /* AtomicFloat64AddEXT */
+    6095, /* AtomicFloat16AddEXT */
     58,   /* SubgroupDispatch */
     61,   /* GroupNonUniform */
     62,   /* GroupNonUniformVote */

@@ -30,6 +30,10 @@ spirv-as --target-env spv1.4 "$here/extensions.spvasm" -o extensions.spv
 anycl build extensions.spv -t host -o again/extensions.clb
 "$run_cases" --bundles again "$here/extensions.cl"
 
+spirv-as --target-env spv1.4 "$here/atomics.spvasm" -o atomics.spv
+anycl build atomics.spv -t host,ptx -o again/atomics.clb
+"$run_cases" --bundles again "$here/atomics.cl"
+
 python3 -c 'import array, sys; a = array.array("I", sys.stdin.buffer.read()); a.byteswap(); a.tofile(sys.stdout.buffer)' \
     <instructions.spv >swapped.spv
 anycl build swapped.spv -t host -o again/instructions.clb

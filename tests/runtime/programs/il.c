@@ -69,6 +69,12 @@ static bool reports_il(cl_context context)
     const char *sets[2] = {""};
     clGetDeviceInfo(device, DEVICE_SPIRV_INSTRUCTION_SETS, sizeof sets, (void *)sets, NULL);
     assert_string_equal(sets[0], versions[0] ? "OpenCL.std" : "");
+    const char *known[16] = {0};
+    unsigned float_atomic_count = 0;
+    clGetDeviceInfo(device, DEVICE_SPIRV_EXTENSIONS, sizeof known, (void *)known, NULL);
+    for (size_t i = 0; i < 16 && known[i]; i++)
+        float_atomic_count += strstr(known[i], "SPV_EXT_shader_atomic_float") != NULL;
+    assert_int_equal(float_atomic_count, versions[0] ? 3 : 0);
     return versions[0];
 }
 

@@ -9,6 +9,7 @@
 #include <spirv/unified1/OpenCL.std.h>
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Khronos's header has only an inline definition. */
 extern void SpvHasResultAndType(SpvOp opcode, bool *has_result, bool *has_type); // NOLINT(readability-*)
@@ -327,6 +328,14 @@ static void start_code(struct legalizer *self)
     self->section = &self->code;
 }
 
+/* The translator takes this extension's instruction, but does not know its name. */
+static bool names_half_addition(const uint32_t *instruction)
+{
+    static const char name[] = "SPV_EXT_shader_atomic_float16_add";
+    return (il_length(instruction) - 1) * sizeof *instruction >= sizeof name &&
+           memcmp(instruction + 1, name, sizeof name) == 0;
+}
+
 /* Returns whether it has written something in the instruction's place. */
 static bool rewrite(struct legalizer *self, const uint32_t *instruction)
 {
@@ -373,6 +382,8 @@ static bool rewrite(struct legalizer *self, const uint32_t *instruction)
     case SpvOpDecorateId:
         decorate(self, instruction);
         return true;
+    case SpvOpExtension:
+        return names_half_addition(instruction);
     case SpvOpDecorateString:
     case SpvOpMemberDecorateString:
     case SpvOpNop:
