@@ -51,8 +51,11 @@ bool is_kernel(LLVMValueRef function);
 /* Whether every kernel is within the limit on its size. */
 bool check_kernel_sizes(LLVMModuleRef module, struct buffer *log);
 
-/* FEATURE_DOUBLE and FEATURE_HALF, if a kernel can reach such a value through any function or variable. */
-uint32_t find_optional_types(LLVMValueRef kernel);
+bool uses_sub_groups(LLVMModuleRef module);
+
+/* FEATURE_DOUBLE, FEATURE_HALF and FEATURE_SUB_GROUPS, if a kernel can reach such a value or built-in through any
+ * function or variable. */
+uint32_t find_optional_features(LLVMValueRef kernel);
 
 /* Removes the kernels that have one of these types, and whatever is then unused. */
 bool remove_kernels_with(LLVMModuleRef module, uint32_t types, struct buffer *log);

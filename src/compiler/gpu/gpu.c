@@ -22,14 +22,6 @@ bool is_gpu_target(const char *name)
            is_nvidia_processor(name) || is_amd_processor(name);
 }
 
-static bool uses_sub_groups(LLVMModuleRef module)
-{
-    FOR_EACH_FUNCTION (function, module)
-        if (LLVMIsDeclaration(function) && strstr(value_name(function), "sub_group"))
-            return true;
-    return false;
-}
-
 /* An image of machine code has one size, and in SPIR-V the driver chooses. */
 static bool check_sub_group_sizes(const struct gpu_build *build, LLVMModuleRef module)
 {

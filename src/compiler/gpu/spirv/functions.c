@@ -287,6 +287,33 @@ static void write_entry_point(struct writer *writer, const struct bundle_kernel 
         describe_arguments(writer, function, kernel);
 }
 
+/* What is remembered of a function under this aspect is the features of sub-groups that it needs. */
+static const char sub_group_aspect;
+
+uint32_t sub_group_needs(struct writer *writer, LLVMValueRef function)
+{
+    return recall(writer, function, &sub_group_aspect)->id;
+}
+
+static void add_sub_group_needs(struct writer *writer, LLVMValueRef function, uint32_t needs)
+{
+    if (!(needs & ~sub_group_needs(writer, function)))
+        return;
+    recall(writer, function, &sub_group_aspect)->id |= needs;
+    FOR_EACH_USE (use, function)
+        if (LLVMIsACallInst(LLVMGetUser(use)))
+            add_sub_group_needs(writer, LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use))), needs);
+}
+
+static void write_and_note_needs(struct writer *writer, LLVMValueRef function)
+{
+    uint32_t earlier = writer->needs;
+    writer->needs = 0;
+    write_function(writer, function);
+    add_sub_group_needs(writer, function, writer->needs & FEATURES_OF_SUB_GROUPS);
+    writer->needs |= earlier;
+}
+
 void write_functions(struct writer *writer, const struct bundle_image *image)
 {
     enum { OPENCL_C_1_2 = 102000, OPENCL_C_2_0 = 200000 };
@@ -295,7 +322,7 @@ void write_functions(struct writer *writer, const struct bundle_image *image)
                       WORDS(SpvSourceLanguageOpenCL_C, has_version_2 ? OPENCL_C_2_0 : OPENCL_C_1_2));
     FOR_EACH_FUNCTION (function, writer->module)
         if (!LLVMIsDeclaration(function))
-            write_function(writer, function);
+            write_and_note_needs(writer, function);
     for (uint32_t i = 0; i < image->kernel_count; i++)
         write_entry_point(writer, &image->kernels[i]);
 }

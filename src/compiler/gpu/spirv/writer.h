@@ -133,6 +133,9 @@ spirv_id write_saturated_conversion(struct writer *writer, LLVMValueRef call, Sp
 void write_functions(struct writer *writer, const struct bundle_image *image);
 spirv_id write_function_call(struct writer *writer, LLVMValueRef call, LLVMValueRef callee);
 
+/* After write_functions(), those of FEATURES_OF_SUB_GROUPS that a function and its callees need. */
+uint32_t sub_group_needs(struct writer *writer, LLVMValueRef function);
+
 /* arrays.c */
 
 void split_long_tables(LLVMModuleRef module);

@@ -1,4 +1,4 @@
-/* Finds which kernels involve doubles or halves, by searching all that each can reach. */
+/* Finds which kernels involve doubles, halves or sub-groups, by searching all that each can reach. */
 #include "compiler/front/front.h"
 
 #include "compiler/analysis/ir.h"
@@ -6,6 +6,7 @@
 #include "compiler/support/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct search {
     struct hash_index seen; /* values and types */
@@ -57,17 +58,31 @@ static void search_instruction(struct search *search, LLVMValueRef instruction)
     search_operands(search, instruction);
 }
 
+static bool is_sub_group_builtin(LLVMValueRef function)
+{
+    return LLVMIsDeclaration(function) && strstr(value_name(function), "sub_group");
+}
+
+bool uses_sub_groups(LLVMModuleRef module)
+{
+    FOR_EACH_FUNCTION (function, module)
+        if (is_sub_group_builtin(function))
+            return true;
+    return false;
+}
+
 static void search_constant(struct search *search, LLVMValueRef constant)
 {
     search_type(search, LLVMIsAGlobalValue(constant) ? LLVMGlobalGetValueType(constant) : LLVMTypeOf(constant));
     search_operands(search, constant);
     if (!LLVMIsAFunction(constant))
         return;
+    search->found |= is_sub_group_builtin(constant) ? FEATURE_SUB_GROUPS : 0;
     FOR_EACH_IN_FUNCTION (instruction, constant)
         search_instruction(search, instruction);
 }
 
-uint32_t find_optional_types(LLVMValueRef kernel)
+uint32_t find_optional_features(LLVMValueRef kernel)
 {
     struct search search = {0};
     APPEND(search.pending, search.pending_count, kernel);
@@ -81,7 +96,7 @@ uint32_t find_optional_types(LLVMValueRef kernel)
 bool remove_kernels_with(LLVMModuleRef module, uint32_t types, struct buffer *log)
 {
     FOR_EACH_FUNCTION (function, module)
-        if (is_kernel(function) && (find_optional_types(function) & types))
+        if (is_kernel(function) && (find_optional_features(function) & types))
             LLVMSetLinkage(function, LLVMInternalLinkage);
     return run_passes(module, "globaldce", NULL, log);
 }
