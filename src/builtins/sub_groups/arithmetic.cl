@@ -1,32 +1,57 @@
 /* Reductions and scans. A whole sub-group takes a step for each bit of a lane's number. Where lanes are missing, a step
- * would lose what they should have passed on, so the members are visited in turn. */
+ * would lose what they should have passed on, so the members form a list, whose links reach twice as far each step. */
 #include "builtins/sub_groups/lanes.h"
 
+/* The last of the lanes, or -1. No sub-group has over 32. */
+HELPER int last_of(uint lanes)
+{
+    return 31 - (int)clz(lanes);
+}
+
+HELPER uint lanes_before(uint lane)
+{
+    return (1U << lane) - 1;
+}
+
+/* Those of the members that are in the work-item's own cluster. */
+HELPER uint cluster_of(ulong members, uint cluster)
+{
+    return (uint)__anycl_ballot(1, members) & (uint)lanes_through(min(cluster, WHOLE_SIZE) - 1) << (OWN_LANE & -cluster);
+}
+
 #define METHODS(type, name, identity)                                                                \
-    /* Of the members among the `count` lanes from `first` on. */                                    \
-    HELPER type in_turn_##name(type value, ulong members, uint first, uint count)                    \
+    /* An inclusive scan of the `fellows`. Each links to the last one that its total lacks. */       \
+    HELPER type linked_scan_##name(type value, ulong members, uint fellows)                          \
     {                                                                                                \
-        type total = identity;                                                                       \
-        ulong rest = __anycl_ballot(1, members);                                                     \
-        _Pragma("nounroll") do {                                                                     \
-            uint lane = __builtin_ctzl(rest);                                                        \
-            type joined = join_##name(total, take(value, lane, members));                            \
-            total = lane - first < count ? joined : total;                                           \
-        } while (rest &= rest - 1);                                                                  \
-        return total;                                                                                \
+        int link = last_of(fellows & lanes_before(OWN_LANE));                                        \
+        _Pragma("nounroll") while (__anycl_ballot(link >= 0, members)) {                             \
+            type joined = join_##name(take(value, link, members), value);                            \
+            int next = take(link, link, members);                                                    \
+            value = link >= 0 ? joined : value;                                                      \
+            link = link >= 0 ? next : link;                                                          \
+        }                                                                                            \
+        return value;                                                                                \
     }                                                                                                \
     HELPER type reduce_##name(type value, ulong members, uint cluster)                               \
     {                                                                                                \
-        if (__anycl_ballot(1, members) != whole_mask())                                              \
-            return in_turn_##name(value, members, OWN_LANE & -cluster, cluster);                     \
+        if (__anycl_ballot(1, members) != whole_mask()) {                                            \
+            uint fellows = cluster_of(members, cluster);                                             \
+            return take(linked_scan_##name(value, members, fellows), last_of(fellows), members);     \
+        }                                                                                            \
         for (uint distance = min(cluster, WHOLE_SIZE) / 2; distance; distance /= 2)                  \
             value = join_##name(value, take(value, OWN_LANE ^ distance, members));                   \
         return value;                                                                                \
     }                                                                                                \
     HELPER type scan_##name(type value, ulong members, bool is_inclusive)                            \
     {                                                                                                \
-        if (members != whole_mask())                                                                 \
-            return in_turn_##name(value, members, 0, OWN_LANE + is_inclusive);                       \
+        if (members != whole_mask()) {                                                               \
+            value = linked_scan_##name(value, members, members);                                     \
+            if (is_inclusive)                                                                        \
+                return value;                                                                        \
+            int before = last_of(members & lanes_before(OWN_LANE));                                  \
+            value = take(value, before, members);                                                    \
+            return before >= 0 ? value : (type)(identity);                                           \
+        }                                                                                            \
         for (uint distance = 1; distance < WHOLE_SIZE; distance *= 2) {                              \
             type joined = join_##name(take(value, OWN_LANE - distance, members), value);             \
             value = OWN_LANE >= distance ? joined : value;                                           \

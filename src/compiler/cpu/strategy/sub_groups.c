@@ -37,6 +37,18 @@ static const struct shapes *analyse(struct backend *backend, const struct item *
     return find_shapes(cfg, &request, backend->pool);
 }
 
+/* Like analyse, after the simplifications that other kernels' regions get. */
+static const struct shapes *simplify(struct backend *backend, const struct item *item, const struct cfg *cfg,
+                                     bool is_fast)
+{
+    const struct shapes *shapes = analyse(backend, item, cfg, is_fast);
+    if (flatten_branches(backend, shapes)) {
+        normalize_control_flow(backend, cfg->function);
+        shapes = analyse(backend, item, cfg_build(cfg->function, backend->pool), is_fast);
+    }
+    return narrow_lanes(backend, shapes) ? analyse(backend, item, shapes->cfg, is_fast) : shapes;
+}
+
 static bool widen(struct backend *backend, const struct item *item, struct region *region)
 {
     const struct cfg *along_row = prepare(backend, region->function);
@@ -48,8 +60,8 @@ static bool widen(struct backend *backend, const struct item *item, struct regio
     }
     unsigned width = sub_group_width(backend, item->sub_group_size);
     const struct shapes *general =
-        analyse(backend, item, prepare(backend, copy_without_rows(backend, region->function)), false);
-    const struct shapes *fast = is_on(backend, USE_UNMASKED_VARIANTS) ? analyse(backend, item, along_row, true) : NULL;
+        simplify(backend, item, prepare(backend, copy_without_rows(backend, region->function)), false);
+    const struct shapes *fast = is_on(backend, USE_UNMASKED_VARIANTS) ? simplify(backend, item, along_row, true) : NULL;
     report_vector_region(backend, fast ? fast : general, width);
     if (fast)
         region->variants[region->variant_count++] = widen_region(backend, item, fast, width);

@@ -22,7 +22,9 @@ static LLVMValueRef build_first_active(struct widener *widener, LLVMValueRef val
     LLVMValueRef parts[MOST_PARTS], lane = constant_of(backend->i64, 0);
     FOR_EACH_PART (part, widener)
         parts[part] = vector_of(widener, value, 0, part);
-    if (widener->mask.parts[0])
+    bool is_broadcast = primitive_of(value) == PRIMITIVE_LANE_SHUFFLE &&
+                        is_uniform(shape_of(widener->shapes, LLVMGetOperand(value, 1)));
+    if (widener->mask.parts[0] && !is_broadcast)
         lane = build_intrinsic(backend, "llvm.cttz", (LLVMTypeRef[]){backend->i64, NULL},
                                (LLVMValueRef[]){build_mask_bits(widener, widener->mask), constant_of(backend->i1, 1)});
     return LLVMBuildExtractElement(widener->builder, build_concatenation(widener, parts, widener->parts), lane, "");
@@ -63,7 +65,7 @@ static LLVMValueRef build_shuffled_part(struct widener *widener, const LLVMValue
     int numbers[MOST_LANES];
     if (read_constant_lanes(widener, lanes, numbers))
         return build_shuffle(widener, whole, NULL, numbers, widener->width);
-    if (is_uniform(shape_of(widener->shapes, lane)))
+    if (is_uniform(shape_of(widener->shapes, lane)) && !widener->backend->plan->has_gathers)
         return build_splat(widener, LLVMBuildExtractElement(builder, whole, first_of(widener, lane), ""));
     lanes = LLVMBuildFreeze(builder, lanes, "");
     if (widener->backend->plan->has_gathers || widener->parts == 1)
@@ -76,8 +78,52 @@ static LLVMValueRef build_shuffled_part(struct widener *widener, const LLVMValue
     return result;
 }
 
+/* Whether a loop takes one lane after another from a value that it does not change, as in a product of matrices. */
+static bool walks_over_lanes(struct widener *widener, LLVMValueRef call)
+{
+    LLVMValueRef value = LLVMGetOperand(call, 0), lane = LLVMGetOperand(call, 1);
+    bool walks = !widener->mask.parts[0] && is_uniform(shape_of(widener->shapes, lane)) &&
+                 shape_of(widener->shapes, value).kind == SHAPE_VARYING && is_invariant(widener, value);
+    FOR_EACH_PART (part, widener)
+        walks = walks && LLVMIsAInstruction(vector_of(widener, value, 0, part));
+    return walks;
+}
+
+/* The lanes are stored where they are made, so that each turn needs only a load. */
+static LLVMValueRef build_lane_from_memory(struct widener *widener, LLVMValueRef value, LLVMValueRef lane)
+{
+    struct backend *backend = widener->backend;
+    LLVMBuilderRef builder = widener->builder;
+    LLVMBasicBlockRef here = LLVMGetInsertBlock(builder);
+    LLVMTypeRef type = wide_type(widener, backend->i32);
+    LLVMValueRef lanes = build_variable(backend, LLVMArrayType2(type, widener->parts));
+    FOR_EACH_PART (part, widener) {
+        LLVMValueRef vector = vector_of(widener, value, 0, part);
+        LLVMPositionBuilderBefore(builder, LLVMIsAPHINode(vector) ? first_after_phis(LLVMGetInstructionParent(vector))
+                                                                  : LLVMGetNextInstruction(vector));
+        LLVMBuildStore(builder, LLVMBuildFreeze(builder, vector, ""),
+                       build_constant_offset(backend, lanes, (int64_t)part * widener->width * 4));
+        LLVMPositionBuilderAtEnd(builder, here);
+    }
+    LLVMValueRef index = LLVMBuildAnd(builder, LLVMBuildFreeze(builder, first_of(widener, lane), ""),
+                                      constant_of(backend->i32, lane_count(widener) - 1), "");
+    LLVMValueRef load =
+        LLVMBuildLoad2(builder, backend->i32, LLVMBuildGEP2(builder, backend->i32, lanes, &index, 1, ""), "");
+    /* A `freeze` of the result would keep the load from becoming an operand of the arithmetic. */
+    LLVMSetMetadata(load, metadata_kind(backend, "noundef"),
+                    LLVMMetadataAsValue(backend->context, LLVMMDNodeInContext2(backend->context, NULL, 0)));
+    return load;
+}
+
 static void widen_shuffle(struct widener *widener, LLVMValueRef call)
 {
+    if (walks_over_lanes(widener, call)) {
+        LLVMValueRef taken =
+            build_splat(widener, build_lane_from_memory(widener, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1)));
+        FOR_EACH_PART (part, widener)
+            set_vector(widener, call, 0, part, taken);
+        return;
+    }
     LLVMValueRef sources[MOST_PARTS] = {0};
     FOR_EACH_PART (part, widener) {
         sources[part] = vector_of(widener, LLVMGetOperand(call, 0), 0, part);
