@@ -4,6 +4,7 @@
 #include "cli/build_arguments.h"
 #include "cli/bundles/embedding.h"
 #include "cli/bundles/files.h"
+#include "cli/bundles/forced_headers.h"
 #include "cli/bundles/listing.h"
 #include "cli/bundles/outputs.h"
 #include "cli/bundles/privacy.h"
@@ -13,6 +14,7 @@
 #include "cli/recorded_programs.h"
 #include "compiler/support/jobs.h"
 #include "compiler/support/memory.h"
+#include "compiler/support/tool.h"
 #include "os/ascii.h"
 #include "os/path.h"
 
@@ -96,6 +98,9 @@ static bool add_source(struct build *build, const struct file_argument *file, st
         input.options = options_for(build, file->path, build->arguments->variants[i], &canonical);
         if (!claim_name(build, (struct claim){input.name, canonical, file->path, false}))
             return false;
+        input.text = text;
+        input.text =
+            with_forced_headers(&input, build->arguments->headers, build->arguments->header_count, &build->pool);
         APPEND(build->inputs, build->input_count, input);
     }
     return true;
@@ -199,6 +204,18 @@ static void add_result(struct build *build, const struct build_result *result)
         APPEND(build->programs, build->program_count, result->bundle.programs[i]);
 }
 
+static void describe_build(const struct build *build)
+{
+    for (size_t i = 0; i < build->result.file_count; i++)
+        if (!build->result.files[i].absent)
+            fprintf(stderr, "anycl: read %s\n", build->result.files[i].path);
+    for (const struct bundle_program *program = build->programs; program < build->programs + build->program_count;
+         program++)
+        for (uint32_t i = 0; i < program->image_count; i++)
+            fprintf(stderr, "anycl: %s%s%s has %zu bytes for %s\n", program->name, *program->options ? " with " : "",
+                    program->options, program->images[i].size, program->images[i].target);
+}
+
 static int run_build(struct build *build)
 {
     const struct build_arguments *arguments = build->arguments;
@@ -206,7 +223,10 @@ static int run_build(struct build *build)
         if (!add_file(build, &arguments->files[i]))
             return EXIT_FAILURE;
     limit_jobs(arguments->job_count);
-    show_progress();
+    if (arguments->is_verbose)
+        show_tools();
+    else
+        show_progress();
     struct build_result *result = &build->result;
     bool built = build_programs(build->inputs, build->input_count, &arguments->settings, result);
     fputs(buffer_contents(&result->log), stderr);
@@ -224,6 +244,8 @@ static int run_build(struct build *build)
     add_result(build, &build->expressions);
     if (arguments->is_private && !make_private(build->programs, build->program_count))
         return EXIT_FAILURE;
+    if (arguments->is_verbose)
+        describe_build(build);
     struct bundle bundle = {(uint32_t)build->program_count, build->programs};
     bool written = (!arguments->depfile || write_depfile(build)) &&
                    write_bundle_file(arguments->output, &bundle, arguments->symbol);

@@ -14,6 +14,9 @@ struct build_arguments {
     struct file_argument *files;
     const char **variants; /* at least one, which may be "" */
     size_t file_count, variant_count;
+    const char **headers; /* of -include */
+    size_t header_count;
+    bool debugs, is_verbose;
     const char *output, *symbol, *depfile, *jobs;
     size_t job_count; /* or 0 */
     struct build_settings settings;

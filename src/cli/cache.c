@@ -2,6 +2,7 @@
 #include "runtime/programs/source/cache.h"
 #include "bundle/limits.h"
 #include "cli/command.h"
+#include "compiler/support/memory.h"
 #include "os/path.h"
 
 #include <errno.h>
@@ -32,11 +33,32 @@ static int show(const char *folder)
     return EXIT_SUCCESS;
 }
 
+static bool clear_sources(const char *cache)
+{
+    char *sources = format_text("%s/" CACHE_OF_SOURCES, cache);
+    struct os_names list;
+    bool is_clear = anycl__folder_list(sources, &list) || errno == ENOENT;
+    for (size_t i = 0; i < list.count; i++) {
+        char *folder = format_text("%s/%s", sources, list.names[i]),
+             *file = format_text("%s/" DEBUG_SOURCE_NAME, folder);
+        if (anycl__file_remove(file))
+            anycl__file_remove(folder);
+        else
+            is_clear &= errno == ENOENT || errno == ENOTDIR;
+        free(file);
+        free(folder);
+    }
+    anycl__names_free(&list);
+    free(sources);
+    return is_clear;
+}
+
 static int clear(const char *folder)
 {
     struct cache_usage before, after;
     if (!anycl__cache_trim(CACHE_OF_PROGRAMS, UINT64_MAX, &before) ||
-        !anycl__cache_trim(CACHE_OF_PROGRAMS, 0, &after) || !anycl__cache_trim(CACHE_OF_DRIVERS, 0, &after))
+        !anycl__cache_trim(CACHE_OF_PROGRAMS, 0, &after) || !anycl__cache_trim(CACHE_OF_DRIVERS, 0, &after) ||
+        !anycl__cache_trim(CACHE_OF_IMAGES, 0, &after) || !clear_sources(folder))
         return fail("cannot clear the cache in %s: %s", folder, strerror(errno));
     printf("Removed %zu %s", before.entry_count, before.entry_count == 1 ? "entry" : "entries");
     print_size(" (", before.size, ")");

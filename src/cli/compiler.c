@@ -78,6 +78,7 @@ static void serve(const struct compiler_request *request, struct build_result *r
         .runtime_abi = request->runtime_abi,
         .request_flags = request->flags,
         .kernel = *request->kernel ? request->kernel : NULL,
+        .source_folder = *request->source_folder ? request->source_folder : NULL,
     };
     /* A feature that the runtime lacks must fail the build, and only the back end finds it. */
     if (request->action != REQUEST_BUILD || request->runtime_abi < KERNEL_ABI_VERSION)
@@ -92,7 +93,7 @@ static void serve(const struct compiler_request *request, struct build_result *r
     else if (request->action == REQUEST_BUILD)
         build_programs(&input, 1, &settings, result);
     else if (request->action == REQUEST_COMPILE)
-        compile_object(&input, request->headers, request->header_count, result);
+        compile_object(&input, request->headers, request->header_count, &settings, result);
     else if (request->action == REQUEST_LINK)
         link_objects(request->inputs, request->input_count, request->options, &settings, result);
     else

@@ -76,15 +76,7 @@ static bool can_record(const struct record_arguments *arguments)
         &(struct build_settings){.targets = arguments->targets, .native_only = arguments->native_only}, &log);
     fputs(buffer_contents(&log), stderr);
     anycl__buffer_free(&log);
-
-    struct os_file_status status;
-    bool exists = anycl__file_status(arguments->output, &status), is_folder = exists && status.is_folder;
-    char *folder = anycl__path_folder(arguments->output);
-    bool is_writable = !is_folder && ((exists && !status.is_regular) || (folder && access(folder, W_OK | X_OK) == 0));
-    if (!is_writable)
-        fail("cannot write %s: %s", arguments->output, strerror(is_folder ? EISDIR : errno));
-    free(folder);
-    return has_targets && is_writable;
+    return can_write_later(arguments->output) && has_targets;
 }
 
 /* Absolute paths, since the program may change its working folder. The spare one is made only when it is needed. */

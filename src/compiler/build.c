@@ -2,11 +2,13 @@
 #include "compiler/build.h"
 
 #include "bundle/limits.h"
+#include "compiler/front/il/il.h"
 #include "compiler/program.h"
 #include "compiler/support/abi.h"
 #include "compiler/support/llvm.h"
 #include "compiler/support/memory.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Linker.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +22,8 @@ static void open_program(struct program *program, const struct build_input *inpu
     program->status = source_open(&program->source, input, headers, header_count, &program->log);
     if (program->status == REPLY_OK)
         source_describe(&program->source, pool, &program->description);
+    if (program->settings->request_flags & REQUEST_DEBUG && !source_is_il(&program->source))
+        program->description.flags |= PROGRAM_HAS_DEBUG_INFO;
 }
 
 static void add_source_image(struct program *program, struct pool *pool)
@@ -104,7 +108,7 @@ bool generate_code(struct bytes module, const char *options, const struct build_
     struct target_list targets;
     if (!find_one_cpu(settings, &targets, result))
         return false;
-    struct program program = {.settings = settings, .label = "the program", .module = module, .description.name = ""};
+    struct program program = {.settings = settings, .label = "the program", .module = module, .description = {"", ""}};
     if (anycl__options_parse(options, OPTIONS_FOR_COMPILING, &result->pool, &program.source.options, &program.log) !=
         OPTIONS_OK)
         program.status = REPLY_INVALID_OPTIONS;
@@ -119,9 +123,9 @@ static void add_bitcode_image(struct program *program, enum image_kind kind, str
 }
 
 bool compile_object(const struct build_input *input, const struct request_header *headers, size_t header_count,
-                    struct build_result *result)
+                    const struct build_settings *settings, struct build_result *result)
 {
-    struct program program = {.settings = &(struct build_settings){0}};
+    struct program program = {.settings = settings};
     open_program(&program, input, headers, header_count, &result->pool);
     if (program.status == REPLY_OK)
         build_bitcode(&program);
@@ -158,6 +162,10 @@ static bool link_bitcode(const struct bytes *objects, size_t count, struct progr
         if (!part || LLVMLinkModules2(whole, part))
             whole = NULL;
     }
+    if (!(program->settings->request_flags & REQUEST_DEBUG))
+        program->description.flags &= ~(uint32_t)PROGRAM_HAS_DEBUG_INFO;
+    if (whole && !(program->settings->request_flags & (REQUEST_DEBUG | REQUEST_LINE_TABLES)))
+        LLVMStripModuleDebugInfo(whole);
     if (whole)
         write_bitcode(whole, &program->bitcode);
     dispose_context(context);

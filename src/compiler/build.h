@@ -6,12 +6,13 @@
 #include "compiler/front/input.h"
 
 struct build_settings {
-    const char *targets;      /* as for -t, or NULL for the default */
-    const char *plan;         /* see cpu_options.plan */
-    uint32_t absent_features; /* enum device_feature: make no image that needs one of these */
-    uint32_t runtime_abi;     /* of the runtime that asks, or 0 for any: see abi.h */
-    uint32_t request_flags;   /* enum request_flag */
-    const char *kernel;       /* for generate_code: the only one, or NULL */
+    const char *targets;       /* as for -t, or NULL for the default */
+    const char *plan;          /* see cpu_options.plan */
+    uint32_t absent_features;  /* enum device_feature: make no image that needs one of these */
+    uint32_t runtime_abi;      /* of the runtime that asks, or 0 for any: see abi.h */
+    uint32_t request_flags;    /* enum request_flag */
+    const char *kernel;        /* for generate_code: the only one, or NULL */
+    const char *source_folder; /* under REQUEST_DEBUG: where debuggers are to look for files, or NULL */
     bool with_source, native_only, report;
 };
 
@@ -39,7 +40,7 @@ bool generate_code(struct bytes module, const char *options, const struct build_
 
 /* The two halves of a separate build, as in enum request_action. Each gives a bundle of one program. */
 bool compile_object(const struct build_input *input, const struct request_header *headers, size_t header_count,
-                    struct build_result *result);
+                    const struct build_settings *settings, struct build_result *result);
 bool link_objects(const struct bytes *objects, size_t count, const char *options, const struct build_settings *settings,
                   struct build_result *result);
 

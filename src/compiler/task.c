@@ -20,6 +20,9 @@ static bool compile_for_cpus(struct program *program, struct buffer *bitcode, st
 {
     uint32_t flags = program->settings->request_flags;
     program->source.line_tables = program->settings->report || flags & (REQUEST_LINE_TABLES | REQUEST_DEBUG);
+    program->source.variables =
+        flags & REQUEST_DEBUG && (flags & REQUEST_VARIABLES || program->source.options.flags & OPTION_OPT_DISABLE);
+    program->source.debug_folder = flags & REQUEST_DEBUG ? program->settings->source_folder : NULL;
     bool compiled = front_run_clang(&program->source, &front_cpu_target, bitcode, log);
     program->source.line_tables = false;
     return compiled;
@@ -58,6 +61,7 @@ static bool compile_cpu_module(const struct task *task, LLVMModuleRef module, st
         .is_for_lone_items = flags & REQUEST_FOR_LONE_ITEMS,
         .is_for_several_items = flags & REQUEST_FOR_SEVERAL_ITEMS,
         .is_for_few_items = flags & REQUEST_FOR_FEW_ITEMS,
+        .keeps_debug_information = flags & REQUEST_DEBUG,
         .report = program->settings->report ? &result->report : NULL,
     };
     struct pool pool = {0};

@@ -52,6 +52,14 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
                        COMMAND ${CMAKE_COMMAND} -E create_symlink libOpenCL.so.1 ${folder}/libanycl-run.so VERBATIM)
 endif()
 
+# A debugger finds kernels through two static names, so an installation that is stripped keeps them.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_STRIP)
+    file(GENERATE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/strip
+         CONTENT "#!/bin/sh\nexec '${CMAKE_STRIP}' -K __jit_debug_descriptor -K __jit_debug_register_code \"$@\"\n"
+         FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+    set(CMAKE_STRIP ${CMAKE_CURRENT_BINARY_DIR}/strip)
+endif()
+
 check_symbol_exists(__GLIBC__ stdio.h ANYCL_HAS_GLIBC)
 if(ANYCL_HAS_GLIBC AND NOT ANYCL_SANITIZE)
     include(${PROJECT_SOURCE_DIR}/cmake/OldGlibc.cmake)

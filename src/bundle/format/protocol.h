@@ -13,6 +13,10 @@
 /* Where a relocatable package has the programs that the compiler runs, from the folder above the compiler's own. */
 #define CARRIED_TOOLS "lib/anycl/llvm/bin"
 
+/* What messages and debuggers call source that came as a string. */
+#define DEBUG_SOURCE_NAME "<source>"
+enum { PROGRAM_HAS_DEBUG_INFO = 1 << 4 };
+
 #define COMPILER_SUBCOMMAND "compiler"
 
 enum { PROTOCOL_VERSION = 1 };
@@ -57,6 +61,7 @@ struct compiler_request {
     const struct bytes *inputs; /* bundles that earlier replies held */
     uint32_t flags;             /* enum request_flag */
     const char *kernel;         /* the one to generate; NULL for all */
+    const char *source_folder;  /* under REQUEST_DEBUG: where debuggers are to look for files, or NULL */
 };
 
 enum reply_status {

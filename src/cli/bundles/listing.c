@@ -1,6 +1,7 @@
 /* A program's kernels are listed once, from the image that has most. Another image says what it lacks. */
 #include "cli/bundles/listing.h"
 
+#include "bundle/format/protocol.h"
 #include "bundle/source/device_macros.h"
 #include "bundle/source/unicode.h"
 #include "compiler/support/memory.h"
@@ -110,6 +111,8 @@ static void print_program(const struct bundle_program *program)
         printf("  built with %s\n", program->options);
     if (program->flags & PROGRAM_IS_PRIVATE)
         puts("  private");
+    if (program->flags & PROGRAM_HAS_DEBUG_INFO)
+        puts("  with debug information");
     printf("  key    %s\n", key);
     const struct bundle_image *fullest = fullest_image(program);
     for (uint32_t i = 0; i < fullest->kernel_count; i++)
@@ -209,6 +212,7 @@ static cJSON *json_program(const struct bundle_program *program)
     cJSON_AddItemToObject(item, "options", json_text(program->options));
     cJSON_AddStringToObject(item, "key", key);
     cJSON_AddBoolToObject(item, "private", (program->flags & PROGRAM_IS_PRIVATE) != 0);
+    cJSON_AddBoolToObject(item, "debug", (program->flags & PROGRAM_HAS_DEBUG_INFO) != 0);
     cJSON_AddNumberToObject(item, "headers", program->include_count);
     cJSON *kernels = cJSON_AddArrayToObject(item, "kernels"), *images = cJSON_AddArrayToObject(item, "images");
     const struct bundle_image *fullest = fullest_image(program);

@@ -1,4 +1,5 @@
 /* A slip on the command line must not cost the user a file, nor give one whose name misleads. */
+#define _POSIX_C_SOURCE 200809L
 #include "cli/bundles/outputs.h"
 
 #include "bundle/format/bundle.h"
@@ -10,9 +11,11 @@
 #include "os/path.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { LONGEST_START = 8192 }; /* enough for a path and its escapes */
 
@@ -113,4 +116,27 @@ int check_image_name(const char *path, const char *bundle_path)
         ((is_source || has_extension(path, ".clb")) && anycl__file_status(path, &status) && status.size))
         return refuse_to_replace("inspect", path, "an image");
     return 0;
+}
+
+bool can_write_later(const char *path)
+{
+    struct os_file_status status;
+    bool exists = anycl__file_status(path, &status), is_folder = exists && status.is_folder;
+    char *folder = anycl__path_folder(path);
+    bool is_writable = !is_folder && ((exists && !status.is_regular) || (folder && access(folder, W_OK | X_OK) == 0));
+    if (!is_writable)
+        fail("cannot write %s: %s", path, strerror(is_folder ? EISDIR : errno));
+    free(folder);
+    return is_writable;
+}
+
+static bool starts_json(const char *start, size_t size)
+{
+    return size > 0 && *start == '{';
+}
+
+int check_trace_name(const char *path)
+{
+    bool is_other = !has_extension(path, ".json") && holds_other_than(path, starts_json);
+    return is_other ? refuse_to_replace("profile", path, "a trace") : 0;
 }

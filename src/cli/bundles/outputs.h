@@ -14,6 +14,12 @@ int check_depfile_name(const char *path, const char *output);
 /* For an image from `bundle_path`. No source or bundle may be replaced. */
 int check_image_name(const char *path, const char *bundle_path);
 
+/* Only JSON may be replaced. */
+int check_trace_name(const char *path);
+
+/* For a file that is written after a long run. If that looks bound to fail, it says why. */
+bool can_write_later(const char *path);
+
 /* Whether the name ends in .c, .cc, .cpp or .cxx. */
 bool names_c_file(const char *path);
 

@@ -120,7 +120,7 @@ LLVMBasicBlockRef add_block(struct backend *backend, const char *name)
 void build_in(struct backend *backend, LLVMBasicBlockRef block)
 {
     LLVMPositionBuilderAtEnd(backend->builder, block);
-    LLVMSetCurrentDebugLocation2(backend->builder, NULL);
+    LLVMSetCurrentDebugLocation2(backend->builder, backend->line);
 }
 
 void build_before(struct backend *backend, LLVMValueRef instruction)

@@ -9,7 +9,11 @@
 #include "compiler/editing/editing.h"
 #include "compiler/support/llvm.h"
 
+struct frame;
 struct kernel;
+
+/* What the image keeps for debuggers. With variables, nothing is optimised. */
+enum debugging { NO_DEBUGGING, DEBUG_LINES, DEBUG_VARIABLES };
 
 struct backend {
     const struct cpu_target *target;
@@ -30,6 +34,10 @@ struct backend {
     bool avoids_gathers; /* in the build that is being widened: see add_gatherless_build */
     enum wanted_builds wanted_builds;
     bool is_for_lone_items, is_for_several_items, is_for_few_items;
+    enum debugging debugging;
+    struct frame *frames; /* see debug/frames.h */
+    unsigned frame_count;
+    LLVMMetadataRef line;   /* NULL, or what build_in gives to what is built next */
     uint64_t skipped_rules; /* a bit for each enum rule */
     bool failed;            /* the log says why */
 };

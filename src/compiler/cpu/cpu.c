@@ -2,6 +2,7 @@
 #include "compiler/cpu/cpu.h"
 
 #include "compiler/cpu/pipeline.h"
+#include "compiler/front/debugging.h"
 
 #include <string.h>
 
@@ -14,8 +15,10 @@ static bool choose_target(struct backend *backend, const struct cpu_options *opt
         backend_error(backend, "there is no CPU target '%s'", target ? options->plan : options->target);
         return false;
     }
-    backend->machine =
-        create_target_machine(target->triple, target->cpu, target->features, LLVMCodeGenLevelDefault, backend->log);
+    bool optimizes = backend->debugging != DEBUG_VARIABLES;
+    backend->plan = optimizes ? backend->plan : NULL;
+    backend->machine = create_target_machine(target->triple, target->cpu, target->features,
+                                             optimizes ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone, backend->log);
     return backend->machine != NULL;
 }
 
@@ -38,6 +41,8 @@ bool cpu_compile(LLVMModuleRef program, const struct cpu_options *options, struc
                                                 .is_for_several_items = options->is_for_several_items,
                                                 .is_for_few_items = options->is_for_few_items,
                                                 .flushes_denormals = options->flush_denormals};
+    if (options->keeps_debug_information && has_debug_information(program))
+        backend->debugging = keeps_variables(program) ? DEBUG_VARIABLES : DEBUG_LINES;
     if (!choose_target(backend, options))
         return false;
     backend->module = LLVMCloneModule(program);

@@ -100,5 +100,6 @@ void describe_module(struct backend *backend)
     LLVMSetValueName2(module, MODULE_SYMBOL, strlen(MODULE_SYMBOL));
     LLVMSetLinkage(module, LLVMExternalLinkage);
     LLVMSetVisibility(module, LLVMHiddenVisibility);
-    LLVMStripModuleDebugInfo(backend->module);
+    if (backend->debugging == NO_DEBUGGING)
+        LLVMStripModuleDebugInfo(backend->module);
 }

@@ -14,7 +14,7 @@
 
 enum scope { MODULE, FUNCTION, KERNEL, ITEM, ITEM_FUNCTION, CANDIDATE, REGION, BUILD, PIECE, PIECE_FUNCTION, NO_SCOPE };
 
-enum need { REQUIRED, OPTIONAL, ALTERNATIVE };
+enum need { REQUIRED, FOR_SIZE, OPTIONAL, ALTERNATIVE };
 
 struct pass {
     const char *name;
@@ -171,6 +171,8 @@ static void dump_module(const struct backend *backend)
 static void run_pass(struct backend *backend, const struct pass *pass)
 {
     if (backend->failed || pass->scope == NO_SCOPE || is_listed("ANYCL_SKIP", pass->name))
+        return;
+    if (backend->debugging == DEBUG_VARIABLES && may_be_skipped(pass) && pass->need != FOR_SIZE)
         return;
     clock_t start = clock();
     run_on_subjects(backend, pass);

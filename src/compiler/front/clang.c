@@ -256,6 +256,17 @@ static void hide_folder(struct arguments *arguments, const char *folder)
         add(arguments, pool_format(&arguments->pool, "-fmacro-prefix-map=%s%s=", folder, separator));
 }
 
+/* Source that came as a string has one name, with headers or without. */
+static void add_debugging(struct arguments *arguments, const struct source *source)
+{
+    add(arguments, source->variables ? "-debug-info-kind=standalone" : "-debug-info-kind=line-tables-only");
+    add_all(arguments, (const char *[]){"-dwarf-version=4", "-debugger-tuning=gdb", NULL});
+    if (!source->debug_folder)
+        return;
+    add(arguments, pool_format(&arguments->pool, "-fdebug-compilation-dir=%s", source->debug_folder));
+    add(arguments, "-fdebug-prefix-map=" NAMED_HEADER_FOLDER "/=");
+}
+
 static void add_source(struct arguments *arguments, const struct source *source, const struct overlay *overlay)
 {
     add_all(arguments,
@@ -263,7 +274,7 @@ static void add_source(struct arguments *arguments, const struct source *source,
     if (source->no_warnings)
         add(arguments, "-w");
     if (source->line_tables)
-        add(arguments, "-debug-info-kind=line-tables-only");
+        add_debugging(arguments, source);
     hide_folder(arguments, source->folder);
     for (size_t i = 0; i < source->options.include_folder_count; i++)
         hide_folder(arguments, source->options.include_folders[i]);

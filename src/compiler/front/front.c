@@ -2,6 +2,7 @@
 #include "compiler/front/front.h"
 
 #include "compiler/analysis/ir.h"
+#include "compiler/front/debugging.h"
 #include "compiler/front/source.h"
 #include "compiler/semantics/semantics.h"
 #include "compiler/support/llvm.h"
@@ -111,6 +112,7 @@ LLVMModuleRef front_read_module(const struct buffer *bitcode, LLVMContextRef con
     if (!module)
         return NULL;
     finish_module(module);
+    prepare_debug_information(module, log);
     if (check_kernel_sizes(module, log))
         return define_semantics(module, log);
     LLVMDisposeModule(module);

@@ -14,12 +14,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Named headers stand in this folder, which is on no disk. */
-#define HEADER_FOLDER "/<headers>"
-
 static void place_source(struct source *source, const struct build_input *input, bool has_headers)
 {
-    source->path = input->path ? input->path : has_headers ? HEADER_FOLDER "/<source>" : NULL;
+    source->path = input->path ? input->path : has_headers ? NAMED_HEADER_FOLDER "/<source>" : NULL;
     const char *separator = source->path ? strrchr(source->path, '/') : NULL;
     source->folder = separator ? pool_copy(&source->pool, source->path, (size_t)(separator + 1 - source->path)) : ".";
     if (source->path)
@@ -33,7 +30,7 @@ static void place_include_folders(struct source *source, bool has_headers)
     const char **folders = pool_allocate(&source->pool, options->include_folder_count + 2, sizeof *folders);
     size_t count = 0;
     if (has_headers)
-        folders[count++] = HEADER_FOLDER;
+        folders[count++] = NAMED_HEADER_FOLDER;
     for (size_t i = 0; i < options->include_folder_count; i++)
         folders[count++] = options->include_folders[i];
     folders[count++] = ".";
@@ -53,7 +50,7 @@ static const struct virtual_file *find_virtual_file(const struct source *source,
 static void place_header(struct source *source, const struct request_header *header)
 {
     const char *path =
-        header->name[0] == '/' ? header->name : pool_format(&source->pool, HEADER_FOLDER "/%s", header->name);
+        header->name[0] == '/' ? header->name : pool_format(&source->pool, NAMED_HEADER_FOLDER "/%s", header->name);
     if (find_virtual_file(source, path))
         return;
     struct buffer text = {0};
@@ -65,7 +62,7 @@ static void place_header(struct source *source, const struct request_header *hea
 
 static bool is_named_header(const char *path)
 {
-    return starts_with(path, HEADER_FOLDER "/");
+    return starts_with(path, NAMED_HEADER_FOLDER "/");
 }
 
 static bool read_regular_file(const char *path, struct buffer *bytes)

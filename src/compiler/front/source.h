@@ -5,6 +5,9 @@
 #include "bundle/source/options.h"
 #include "compiler/front/input.h"
 
+/* Named headers stand in this folder, which is on no disk. */
+#define NAMED_HEADER_FOLDER "/<headers>"
+
 /* Text that clang must see at a path, whatever is stored there. */
 struct virtual_file {
     const char *path;
@@ -26,6 +29,8 @@ struct source {
     struct build_options options; /* with every folder that is searched */
     const struct buffer *linked;  /* NULL, or the bitcode of a linked program, which has no text */
     bool line_tables, no_warnings, preprocesses_only;
+    bool variables;           /* with line tables: those too */
+    const char *debug_folder; /* NULL, or where debuggers are to look for files */
 
     struct virtual_file *virtual_files;
     struct found_header *headers;

@@ -2,6 +2,7 @@
  * Segments follow each other directly in the file, and a page apart in memory. */
 #include "compiler/linker/linker.h"
 
+#include "compiler/linker/annex.h"
 #include "compiler/linker/objects.h"
 #include "compiler/linker/relocation.h"
 #include "compiler/support/memory.h"
@@ -12,7 +13,7 @@
 enum { LARGEST_PAGE = 1 << 16, DYNAMIC_ENTRY_COUNT = 4 };
 
 /* The image's sections, in order. Each of the first three begins a segment. */
-enum part { CONSTANTS, CODE, VARIABLES, ZEROS, PART_COUNT, SEGMENT_COUNT = ZEROS, NAMES_SECTION = PART_COUNT + 2 };
+enum part { CONSTANTS, CODE, VARIABLES, ZEROS, PART_COUNT, SEGMENT_COUNT = ZEROS };
 
 static const struct {
     const char *name;
@@ -24,14 +25,11 @@ static const struct {
     [ZEROS] = {".bss", SHF_ALLOC | SHF_WRITE, 0},
 };
 
-/* The start of the file, and of the first segment. The loader's relocations follow it. The section headers are for
- * disassemblers. */
+/* The start of the file, and of the first segment. The loader's relocations follow it. */
 struct headers {
     Elf64_Ehdr file;
     Elf64_Phdr segments[SEGMENT_COUNT], dynamic_segment;
-    Elf64_Shdr no_section, sections[PART_COUNT], dynamic_section, names_section;
     Elf64_Dyn dynamic[DYNAMIC_ENTRY_COUNT];
-    char names[48];
 };
 
 struct linker {
@@ -134,39 +132,17 @@ static void describe_segments(const struct linker *linker, struct headers *heade
     headers->dynamic[2] = (Elf64_Dyn){DT_RELAENT, {sizeof(Elf64_Rela)}};
 }
 
-static uint32_t add_name(struct headers *headers, uint32_t *size, const char *name)
+static void describe_sections(const struct linker *linker, struct image_sections *sections)
 {
-    uint32_t start = *size;
-    *size += (uint32_t)strlen(name) + 1;
-    memcpy(headers->names + start, name, *size - start);
-    return start;
-}
-
-static void describe_sections(const struct linker *linker, struct headers *headers)
-{
-    uint32_t names_size = 1;
+    *sections = (struct image_sections){.list = {{.name = ""}}, .count = 1};
     for (size_t part = 0; part < PART_COUNT; part++) {
-        headers->sections[part] = (Elf64_Shdr){
-            .sh_name = add_name(headers, &names_size, part_kinds[part].name),
-            .sh_type = part == ZEROS ? SHT_NOBITS : SHT_PROGBITS,
-            .sh_flags = part_kinds[part].section_flags,
-            .sh_addr = linker->starts[part].address,
-            .sh_offset = linker->starts[part].offset,
-            .sh_size = linker->ends[part].address - linker->starts[part].address,
-        };
+        struct section_header header = {.type = part == ZEROS ? SHT_NOBITS : SHT_PROGBITS,
+                                        .flags = part_kinds[part].section_flags,
+                                        .address = linker->starts[part].address,
+                                        .offset = linker->starts[part].offset,
+                                        .size = linker->ends[part].address - linker->starts[part].address};
+        sections->list[sections->count++] = (struct image_section){part_kinds[part].name, header, NULL};
     }
-    headers->dynamic_section = (Elf64_Shdr){.sh_name = add_name(headers, &names_size, ".dynamic"),
-                                            .sh_type = SHT_DYNAMIC,
-                                            .sh_flags = SHF_ALLOC,
-                                            .sh_addr = offsetof(struct headers, dynamic),
-                                            .sh_offset = offsetof(struct headers, dynamic),
-                                            .sh_size = sizeof headers->dynamic,
-                                            .sh_link = NAMES_SECTION,
-                                            .sh_entsize = sizeof(Elf64_Dyn)};
-    headers->names_section = (Elf64_Shdr){.sh_name = add_name(headers, &names_size, ".shstrtab"),
-                                          .sh_type = SHT_STRTAB,
-                                          .sh_offset = offsetof(struct headers, names),
-                                          .sh_size = sizeof headers->names};
 }
 
 static Elf64_Ehdr describe_file(unsigned machine, uint64_t entry)
@@ -178,17 +154,13 @@ static Elf64_Ehdr describe_file(unsigned machine, uint64_t entry)
         .e_version = EV_CURRENT,
         .e_entry = entry,
         .e_phoff = offsetof(struct headers, segments),
-        .e_shoff = offsetof(struct headers, no_section),
         .e_ehsize = sizeof(Elf64_Ehdr),
         .e_phentsize = sizeof(Elf64_Phdr),
         .e_phnum = SEGMENT_COUNT + 1,
-        .e_shentsize = sizeof(Elf64_Shdr),
-        .e_shnum = NAMES_SECTION + 1,
-        .e_shstrndx = NAMES_SECTION,
     };
 }
 
-static bool write_image(const struct linker *linker, struct buffer *output)
+static bool write_image(struct linker *linker, struct buffer *output)
 {
     size_t size = linker->ends[VARIABLES].offset;
     struct headers *headers = allocate(size, 1);
@@ -199,9 +171,14 @@ static bool write_image(const struct linker *linker, struct buffer *output)
             linked = copy_section(linker, &linker->objects.sections[i], (char *)headers, &left_to_loader);
     headers->file = describe_file(linker->objects.machine, address_of(&linker->objects.entry));
     describe_segments(linker, headers);
-    describe_sections(linker, headers);
+    struct image_sections sections;
+    struct buffer file = {0};
+    describe_sections(linker, &sections);
+    anycl__buffer_append(&file, headers, size);
+    linked = linked && write_annex(&linker->objects, &sections, &file, linker->log);
     if (linked)
-        anycl__buffer_append(output, headers, size);
+        anycl__buffer_append(output, buffer_contents(&file), file.size);
+    anycl__buffer_free(&file);
     free(headers);
     return linked;
 }
@@ -215,6 +192,7 @@ bool link_image(const struct bytes *files, size_t count, const char *entry_symbo
         lay_out(&linker);
         linked = write_image(&linker, image);
     }
+    free(linker.objects.functions);
     anycl__pool_free(&linker.objects.pool);
     return linked;
 }

@@ -7,7 +7,7 @@
 
 /* Each file is LLVM's position-independent ELF for x86-64 or AArch64, from malloc(), and is trusted. None may need a
  * global offset table, so whatever has its address taken must be internal or hidden.
- * Appends an image as in bundle/kernel_abi.h, with the sections that `entry_symbol` reaches and no symbols. */
+ * Appends an image as in bundle/kernel_abi.h, with the sections that `entry_symbol` reaches, and then its annex. */
 bool link_image(const struct bytes *files, size_t count, const char *entry_symbol, struct buffer *image,
                 struct buffer *log);
 

@@ -35,7 +35,9 @@ static const struct symbol *read_symbols(struct reader *reader, struct section *
     for (size_t i = 0; i < count; i++) {
         bool is_defined = entries[i].st_shndx != SHN_UNDEF && entries[i].st_shndx < SHN_LORESERVE;
         symbols[i] = (struct symbol){names + entries[i].st_name, is_defined ? &sections[entries[i].st_shndx] : NULL,
-                                     entries[i].st_value};
+                                     entries[i].st_value, entries[i].st_size};
+        if (is_defined && ELF64_ST_TYPE(entries[i].st_info) == STT_FUNC)
+            APPEND(reader->objects->functions, reader->objects->function_count, symbols[i]);
         if (!is_defined)
             APPEND(reader->uses, reader->use_count, &symbols[i]);
         else if (ELF64_ST_BIND(entries[i].st_info) != STB_LOCAL)
@@ -47,8 +49,10 @@ static const struct symbol *read_symbols(struct reader *reader, struct section *
 static void read_file(struct reader *reader, const Elf64_Ehdr *file, struct section *sections)
 {
     const Elf64_Shdr *headers = (const void *)((const char *)file + file->e_shoff);
+    const char *names = (const char *)file + headers[file->e_shstrndx].sh_offset;
     for (size_t i = 0; i < file->e_shnum; i++)
-        sections[i] = (struct section){.header = &headers[i], .contents = (const char *)file + headers[i].sh_offset};
+        sections[i] = (struct section){names + headers[i].sh_name, &headers[i],
+                                       .contents = (const char *)file + headers[i].sh_offset};
     const struct symbol *symbols = NULL;
     for (size_t i = 0; i < file->e_shnum; i++)
         if (headers[i].sh_type == SHT_SYMTAB)

@@ -14,6 +14,7 @@ struct place {
 };
 
 struct section {
+    const char *name;
     const Elf64_Shdr *header;
     const void *contents;
     const Elf64_Rela *relocations;
@@ -26,7 +27,7 @@ struct section {
 struct symbol {
     const char *name;
     struct section *section; /* NULL if no object defines it */
-    uint64_t offset;
+    uint64_t offset, size;
 };
 
 /* Start from {0}. Everything points into the files and into `pool`. */
@@ -35,6 +36,8 @@ struct objects {
     struct section *sections;
     size_t section_count;
     struct symbol entry;
+    struct symbol *functions; /* from malloc() */
+    size_t function_count;
     size_t absolute_count; /* of the relocations in reached sections that are left to the loader */
     struct pool pool;
 };

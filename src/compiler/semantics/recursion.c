@@ -162,3 +162,11 @@ LLVMModuleRef remove_recursion(LLVMModuleRef module, struct buffer *log)
     anycl__pool_free(&pool);
     return module;
 }
+
+bool has_recursion(LLVMModuleRef module)
+{
+    struct pool pool = {0};
+    bool has_cycles = find_cycles(module, &pool).back_call_count > 0;
+    anycl__pool_free(&pool);
+    return has_cycles;
+}

@@ -31,5 +31,6 @@ void remove_empty_assembly(LLVMModuleRef module);
 
 /* recursion.c: returns the module, or in its place one without recursion if loops and constants can replace it all. */
 LLVMModuleRef remove_recursion(LLVMModuleRef module, struct buffer *log);
+bool has_recursion(LLVMModuleRef module);
 
 #endif

@@ -7,6 +7,7 @@
 #include "os/path.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -82,6 +83,29 @@ static int start_process(struct tool_run *run, char *const *vector)
     return start.error;
 }
 
+static int shown_to = -1; /* a job's own standard error goes to its log */
+
+void show_tools(void)
+{
+    shown_to = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+}
+
+/* As a shell would take it, and in one write, since jobs run side by side. */
+static void show_tool(const char *const *vector)
+{
+    struct buffer line = {0};
+    for (const char *const *word = vector; *word; word++) {
+        bool is_plain = **word && !strpbrk(*word, " \t\n\"'\\$`;&|<>()[]{}*?#~!");
+        anycl__buffer_append_text(&line, is_plain ? "" : "'");
+        for (const char *c = *word; *c; c++)
+            anycl__buffer_append(&line, *c == '\'' ? "'\\''" : c, *c == '\'' ? strlen("'\\''") : 1);
+        anycl__buffer_printf(&line, "%s%c", is_plain ? "" : "'", word[1] ? ' ' : '\n');
+    }
+    if (write(shown_to, buffer_contents(&line), line.size) < 0)
+        shown_to = -1;
+    anycl__buffer_free(&line);
+}
+
 static bool spawn(struct tool_run *run, const char *path, const char *const *arguments, struct buffer *log)
 {
     size_t count = 0;
@@ -89,6 +113,8 @@ static bool spawn(struct tool_run *run, const char *path, const char *const *arg
         count++;
     const char **vector = memcpy(allocate(count + 1, sizeof *vector), arguments, count * sizeof *vector);
     vector[0] = path;
+    if (shown_to >= 0)
+        show_tool(vector);
     int error = start_process(run, (char *const *)vector);
     free(vector);
     if (error)

@@ -35,4 +35,7 @@ bool finish_tool(struct tool_run *run, struct buffer *output, struct buffer *log
 bool link_object(const void *object, size_t size, const char *const *options, struct buffer *output,
                  struct buffer *log);
 
+/* From now on each tool's command line is printed on the standard error. */
+void show_tools(void);
+
 #endif

@@ -2,6 +2,7 @@
 #include "runtime/cpu/extensions.h"
 
 #include "anycl/anycl.h"
+#include "runtime/core/observer.h"
 #include "runtime/cpu/commands/transfers/shared_memory_commands.h"
 #include "runtime/cpu/memory/unified_memory.h"
 #include "runtime/cpu/objects/device.h"
@@ -31,6 +32,7 @@ static void *find_device_call(const char *name)
         CALL(clEnqueueMigrateMemINTEL),
         CALL(clEnqueueMemAdviseINTEL),
         {"clGetKernelSuggestedLocalWorkSizeKHR", (void *)anycl__cpu_clGetKernelSuggestedLocalWorkSize},
+        {OBSERVE_FUNCTION, (void *)anycl__observe},
         {"clSetKernelArgMemPointerINTEL", (void *)anycl__cpu_clSetKernelArgSVMPointer},
     };
     for (size_t i = 0; i < sizeof calls / sizeof *calls; i++)

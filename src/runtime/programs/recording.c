@@ -201,6 +201,7 @@ static bool link_for_targets(struct compiler_request request, const char *target
     struct bundle bundle;
     struct buffer problem = {0};
     request.targets = targets;
+    request.flags &= ~(uint32_t)REQUEST_DEBUG;
     bool is_linked = anycl__compiler_serve(request, pool, &reply, &problem) == CL_SUCCESS && reply.status == REPLY_OK &&
                      anycl__bundle_read(reply.bundle.data, reply.bundle.size, pool, &bundle) == BUNDLE_OK &&
                      bundle.program_count == 1;
@@ -221,6 +222,7 @@ void anycl__record_part(struct compiler_request request, const struct bundle_pro
     struct bundle_image token = {
         .kind = image->kind, .target = image->target, .abi = image->abi, .data = "", .checksum = anycl__hash("", 0)};
     struct bundle_program program = *result;
+    program.flags &= ~(uint32_t)PROGRAM_HAS_DEBUG_INFO;
     struct pool pool = {0};
     if (image->kind != IMAGE_CPU) {
         program.images = &token;

@@ -70,7 +70,8 @@ const struct compiler_request sample_request = {REQUEST_LINK,
                                                 headers,
                                                 inputs,
                                                 REQUEST_DRAFT,
-                                                "one_kernel"};
+                                                "one_kernel",
+                                                "/sources"};
 const struct compiler_reply sample_reply = {
     REPLY_INVALID_OPTIONS, "a warning\n", {"bundle", 6}, true, 2, files, 1, &tool, true, {{5}}, {"module", 6}};
 

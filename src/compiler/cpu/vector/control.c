@@ -2,6 +2,8 @@
  * edge stores to those of its successor, and a block that lanes wait for empties its mask when it runs. */
 #include "compiler/cpu/vector/widener.h"
 
+#include <llvm-c/DebugInfo.h>
+
 struct control {
     struct widener widener;
     const struct schedule *schedule;
@@ -199,6 +201,8 @@ static void widen_block(struct control *control, const struct node *node)
     if (node->may_be_empty)
         skip_if_empty(control);
     FOR_EACH_INSTRUCTION (instruction, block->llvm) {
+        widener->backend->line = LLVMInstructionGetDebugLoc(instruction);
+        LLVMSetCurrentDebugLocation2(widener->builder, widener->backend->line);
         if (LLVMIsAPHINode(instruction))
             read_phi(control, instruction);
         else if (LLVMIsATerminatorInst(instruction))
@@ -206,6 +210,7 @@ static void widen_block(struct control *control, const struct node *node)
         else
             widen_instruction(widener, instruction);
     }
+    widener->backend->line = NULL;
 }
 
 static void widen_loop_end(struct control *control, const struct loop *loop)

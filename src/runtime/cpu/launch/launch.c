@@ -1,5 +1,6 @@
 /* The commands that run kernels: checking a launch, and capturing its arguments. */
 #include "os/thread.h"
+#include "runtime/core/observer.h"
 #include "runtime/cpu/commands/queue.h"
 #include "runtime/cpu/launch/code/draft.h"
 #include "runtime/cpu/launch/code/groups.h"
@@ -173,8 +174,6 @@ static uint64_t time_taken(const struct schedule *schedule)
 static void release(struct command *command)
 {
     struct launch_command *self = (struct launch_command *)command;
-    if (kernel_has_flag(self->schedule.kernel, ABI_KERNEL_PRINTS))
-        anycl__print_flush();
     if (self->warming)
         anycl__deferred_count(self->warming, self->is_draft ? self->draft_time : time_taken(&self->schedule));
     for (uint32_t i = 0; i < self->memory_count; i++)
@@ -281,6 +280,9 @@ static cl_int submit(const struct enqueue *enqueue, cl_kernel kernel, struct ker
     capture_arguments(self, kernel, code);
     choose_ways_to_memory(self, chosen);
     anycl__schedule_start(&self->schedule, twin_if_it_serves(self, chosen), launch);
+    const struct observer *observer = anycl__observer;
+    if (observer)
+        observer->launches(self->is_draft ? 0 : self->schedule.kernel->builds[0].lane_count);
     anycl__schedule_choose_direction(&self->schedule, &enqueue->queue->ended_at_back);
 
     struct command *command = &self->command;

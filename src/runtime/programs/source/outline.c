@@ -105,6 +105,11 @@ static cl_int find_module(struct outline *outline, struct bytes *module, struct 
     return status;
 }
 
+static uint32_t flags_for(const struct outline *outline, struct code_wish wish)
+{
+    return wish.flags | (outline->request.flags & REQUEST_DEBUG);
+}
+
 static struct hash key_of(const struct outline *outline, struct code_wish wish, const char *what)
 {
     const char *texts[] = {outline->request.targets, outline->request.options, outline->compiler.plan, wish.kernel,
@@ -112,7 +117,8 @@ static struct hash key_of(const struct outline *outline, struct code_wish wish, 
     struct hash key = anycl__hash_extend(outline->compiler.key, &outline->module_hash, sizeof outline->module_hash);
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
         key = anycl__hash_extend_text(key, texts[i] ? texts[i] : "");
-    return anycl__hash_extend(key, &wish.flags, sizeof wish.flags);
+    uint32_t flags = flags_for(outline, wish);
+    return anycl__hash_extend(key, &flags, sizeof flags);
 }
 
 static cl_int generate(struct outline *outline, struct code_wish wish, struct pool *pool, struct compiler_reply *reply,
@@ -127,7 +133,7 @@ static cl_int generate(struct outline *outline, struct code_wish wish, struct po
                                        .source = {"", 0},
                                        .input_count = 1,
                                        .inputs = &module,
-                                       .flags = wish.flags,
+                                       .flags = flags_for(outline, wish),
                                        .kernel = wish.kernel};
     return ask_compiler(outline, request, pool, reply, problem);
 }

@@ -3,6 +3,7 @@
 
 #include "os/clock.h"
 #include "runtime/core/log.h"
+#include "runtime/core/observer.h"
 #include "runtime/cpu/launch/code/prefetch.h"
 #include "runtime/cpu/objects/arithmetic.h"
 #include "runtime/cpu/objects/device.h"
@@ -108,7 +109,11 @@ static cl_int fill_slot(struct deferred_program *program, struct code_slot *slot
     anycl__mutex_lock(&slot->lock);
     if (!slot->code) {
         struct generated_code *code = calloc(1, sizeof *code);
+        uint64_t start = anycl__clock_now();
         status = code ? load_code(&program->outline, wish, code, &problem) : CL_OUT_OF_HOST_MEMORY;
+        const struct observer *observer = anycl__observer;
+        if (observer)
+            observer->has_generated(wish.kernel, start);
         if (status == CL_SUCCESS)
             slot->code = code;
         else

@@ -2,6 +2,7 @@
  * declared here because Windows and macOS have no <elf.h>. */
 #include "runtime/cpu/launch/code/elf.h"
 
+#include "bundle/format/sections.h"
 #include "os/memory.h"
 #include "runtime/cpu/objects/arithmetic.h"
 
@@ -19,15 +20,6 @@ enum { SEGMENT_EXECUTABLE = 1, SEGMENT_WRITABLE = 2 };
 enum { TAG_END = 0, TAG_NEEDED = 1, TAG_RELA = 7, TAG_RELA_SIZE = 8, TAG_REL = 17, TAG_JUMP_REL = 23, TAG_RELR = 36 };
 
 #define LARGEST_IMAGE (UINT64_C(1) << 32)
-
-struct file_header {
-    unsigned char identity[16];
-    uint16_t type, machine;
-    uint32_t version;
-    uint64_t entry, segments_offset, sections_offset;
-    uint32_t flags;
-    uint16_t header_size, segment_size, segment_count, section_size, section_count, section_names;
-};
 
 struct segment {
     uint32_t type, flags;
@@ -84,7 +76,7 @@ static const char *add_load(struct layout *layout, const struct segment *segment
     return NULL;
 }
 
-static const char *read_header(const char *file, size_t size, struct file_header *header)
+static const char *read_header(const char *file, size_t size, struct elf_header *header)
 {
     static const unsigned char little_endian_64_bits[] = {0x7f, 'E', 'L', 'F', 2, 1, 1};
     if (size < sizeof *header || memcmp(file, little_endian_64_bits, sizeof little_endian_64_bits) != 0)
@@ -102,7 +94,7 @@ static const char *read_header(const char *file, size_t size, struct file_header
 
 static const char *read_layout(const char *file, size_t size, struct layout *layout)
 {
-    struct file_header header;
+    struct elf_header header;
     const char *fault = read_header(file, size, &header);
     if (fault)
         return fault;
@@ -171,8 +163,10 @@ static bool protect(struct elf_image *image, const struct layout *layout)
         if (!(segment->flags & (SEGMENT_EXECUTABLE | SEGMENT_WRITABLE)))
             continue;
         bool is_code = segment->flags & SEGMENT_EXECUTABLE;
-        if (is_code)
+        if (is_code) {
             image->code[image->code_count++] = (struct elf_range){segment->address, segment->file_size};
+            image->code_in_file = segment->offset;
+        }
         struct elf_range pages = pages_of(segment);
         if (!anycl__pages_protect(image->base + pages.offset, pages.size,
                                   is_code ? OS_PROTECT_READ_EXECUTE : OS_PROTECT_READ_WRITE))

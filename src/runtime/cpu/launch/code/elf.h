@@ -20,6 +20,7 @@ struct elf_image {
     uint64_t entry;
     struct elf_range code[ELF_MAX_SEGMENTS];
     unsigned code_count;
+    uint64_t code_in_file; /* the offset of the last of those */
 };
 
 /* Returns what anycl__module_load does. On failure nothing stays mapped. */

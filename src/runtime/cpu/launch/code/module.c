@@ -4,6 +4,7 @@
 #include "os/thread.h"
 #include "runtime/cpu/launch/code/groups.h"
 #include "runtime/cpu/launch/code/print.h"
+#include "runtime/cpu/launch/code/symbols.h"
 #include "runtime/cpu/objects/arithmetic.h"
 #include "runtime/cpu/objects/device.h"
 
@@ -149,8 +150,6 @@ static void run_one_item(void *argument)
         return;
     kernel->run(&launch, &runner.worker, 0, 1);
     anycl__groups_end(&runner);
-    if (kernel->flags & ABI_KERNEL_PRINTS)
-        anycl__print_flush();
     run->status = CL_SUCCESS;
 }
 
@@ -168,6 +167,7 @@ static cl_int run_alone(const struct abi_kernel *kernel)
 cl_int anycl__module_load(const void *image, size_t size, struct module *module, const char **reason)
 {
     TRY(anycl__module_check(image, size, module, reason));
+    anycl__symbols_show(module, (struct bytes){image, size});
     const struct abi_module *contents = module->contents;
     if (contents->constructor && run_alone(contents->constructor) != CL_SUCCESS) {
         anycl__module_unload(module);
@@ -182,6 +182,7 @@ void anycl__module_unload(struct module *module)
 {
     if (module->destructor && run_alone(module->destructor) != CL_SUCCESS)
         anycl__report(NULL, CL_OUT_OF_RESOURCES, "there is no memory or thread to run a program's global destructors");
+    anycl__symbols_hide(module);
     free(module->kernels);
     anycl__elf_unmap(&module->image);
     *module = (struct module){0};

@@ -4,6 +4,7 @@
 
 #include "bundle/format/bundle.h"
 #include "bundle/kernel_abi.h"
+#include "os/debugger.h"
 #include "runtime/cpu/launch/code/elf.h"
 #include "runtime/cpu/launch/code/tuning.h"
 
@@ -26,6 +27,7 @@ struct module {
     struct loaded_kernel *kernels;
     uint32_t kernel_count;
     const struct abi_kernel *destructor; /* NULL unless it is due */
+    struct os_symbol_file *symbols;      /* or NULL */
 };
 
 /* Maps an image, whose bytes are not needed afterwards, and runs its constructor. Returns CL_SUCCESS, or else

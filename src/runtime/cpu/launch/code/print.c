@@ -229,13 +229,8 @@ int32_t ABI_CALL anycl__print(const struct abi_launch *launch, const char *forma
     (void)launch;
     struct buffer text = {0};
     bool printed = format && anycl__print_format(&(struct print_call){format, arguments, count, values}, &text);
-    if (text.size > 0 && fwrite(text.data, 1, text.size, stdout) != text.size)
+    if (text.size > 0 && (fwrite(text.data, 1, text.size, stdout) != text.size || fflush(stdout) != 0))
         printed = false;
     anycl__buffer_free(&text);
     return printed ? 0 : -1;
-}
-
-void anycl__print_flush(void)
-{
-    (void)fflush(stdout);
 }

@@ -2,9 +2,12 @@
 #include "runtime/cpu/launch/code/program.h"
 
 #include "os/environment.h"
+#include "runtime/core/observer.h"
 #include "runtime/cpu/launch/code/deferred.h"
 #include "runtime/cpu/launch/code/prefetch.h"
+#include "runtime/cpu/launch/code/symbols.h"
 #include "runtime/cpu/objects/device.h"
+#include "runtime/programs/debugging.h"
 #include "runtime/programs/parts.h"
 
 #include <stdio.h>
@@ -73,6 +76,9 @@ static cl_int build(struct translation *translation, struct compiler_request req
 {
     if (!anycl__means_none(anycl__variable("ANYCL_LAZY")))
         request.flags |= REQUEST_TAKES_OUTLINE;
+    const struct observer *observer = anycl__observer;
+    if (observer)
+        observer->builds_source(request.source.data, request.source.size, request.targets);
     anycl__prefetch_begin();
     cl_int status = anycl__translation_compile(translation, request, variant);
     anycl__prefetch_end();
@@ -90,11 +96,27 @@ static cl_int translate(struct translation *translation, struct compiler_request
     const struct bundle_program *variant = NULL;
     const struct bundle_image *image = NULL;
     request.targets = translation->profile.target;
+    anycl__ask_for_debugging(translation->task->options, &translation->product.pool, &request);
+    REQUIRE_MEMORY(NULL, !translation->product.pool.failed);
     if (request.action == REQUEST_BUILD)
         TRY(build(translation, request, &variant));
     else
         TRY(anycl__translate_part(translation, request, &variant, &image));
     return adopt(translation, variant, image ? image : &variant->images[0]);
+}
+
+/* A binary is a bundle, and programs ship them, so -g puts nothing in it. */
+static cl_int write_stripped(struct bundle_program variant, struct bundle_image image, struct buffer *binary)
+{
+    struct buffer stripped = {0};
+    anycl__strip_image((struct bytes){image.data, image.size}, &stripped);
+    variant.flags &= ~(uint32_t)PROGRAM_HAS_DEBUG_INFO;
+    image.data = stripped.data;
+    image.size = stripped.size;
+    image.checksum = anycl__hash(stripped.data, stripped.size);
+    cl_int status = stripped.failed ? CL_OUT_OF_HOST_MEMORY : anycl__write_one_image(&variant, &image, binary);
+    anycl__buffer_free(&stripped);
+    return status;
 }
 
 static cl_int write_binary(const struct program_device *device, struct buffer *binary)
@@ -108,6 +130,8 @@ static cl_int write_binary(const struct program_device *device, struct buffer *b
         image.size = whole->size;
         image.checksum = whole->checksum;
     }
+    if (image.kind == IMAGE_CPU && device->product.variant->flags & PROGRAM_HAS_DEBUG_INFO)
+        return write_stripped(*device->product.variant, image, binary);
     return anycl__write_one_image(device->product.variant, &image, binary);
 }
 

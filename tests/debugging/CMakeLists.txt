@@ -1,0 +1,10 @@
+if(NOT ANYCL_BUILD_COMPILER)
+    return()
+endif()
+
+foreach(name debugged debugged_beside_jit)
+    add_executable(${name} host.c)
+    target_link_libraries(${name} PRIVATE AnyCL::static)
+endforeach()
+target_compile_definitions(debugged_beside_jit PRIVATE WITH_NEIGHBOUR)
+target_compile_options(debugged_beside_jit PRIVATE -O0)
