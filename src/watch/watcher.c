@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -34,13 +35,39 @@ static void forget_file(void)
     file_path[0] = '\0';
 }
 
+static int create_file(char path[PATH_MAX])
+{
+    snprintf(path, PATH_MAX, "%s/%010d-XXXXXX", folder, (int)getpid());
+    return mkostemp(path, O_CLOEXEC);
+}
+
+static void complain(int error)
+{
+    static atomic_flag has_complained = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&has_complained))
+        fprintf(stderr, "anycl: the report will not be whole: cannot write in %s: %s\n", folder, strerror(error));
+}
+
+/* The room is taken at once, since a full disk would otherwise end the program with a signal. */
+void *share_with_command(size_t size)
+{
+    char path[PATH_MAX];
+    int earlier = errno, file = create_file(path), error = file < 0 ? errno : posix_fallocate(file, 0, (off_t)size);
+    void *bytes = error ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (bytes == MAP_FAILED)
+        complain(error ? error : errno);
+    if (file >= 0)
+        close(file);
+    if (file >= 0 && bytes == MAP_FAILED)
+        unlink(path);
+    errno = earlier;
+    return bytes == MAP_FAILED ? NULL : bytes;
+}
+
 /* No descriptor is kept, since the program may close it and use its number for a file of its own. */
 static int open_file(void)
 {
-    if (file_path[0])
-        return open(file_path, O_WRONLY | O_APPEND | O_CLOEXEC);
-    snprintf(file_path, sizeof file_path, "%s/%010d-XXXXXX", folder, (int)getpid());
-    return mkostemp(file_path, O_CLOEXEC);
+    return file_path[0] ? open(file_path, O_WRONLY | O_APPEND | O_CLOEXEC) : create_file(file_path);
 }
 
 void send_to_command(const void *data, size_t size)
@@ -53,11 +80,8 @@ void send_to_command(const void *data, size_t size)
         data = (const char *)data + (written > 0 ? written : 0);
         size -= written > 0 ? (size_t)written : 0;
     }
-    static bool has_complained;
-    if (size > 0 && !has_complained) {
-        has_complained = true;
-        fprintf(stderr, "anycl: the report will not be whole: cannot write in %s: %s\n", folder, strerror(errno));
-    }
+    if (size > 0)
+        complain(errno);
     if (file >= 0)
         close(file);
     anycl__mutex_unlock(&file_lock);
@@ -81,8 +105,11 @@ cl_int clInitLayer(cl_uint count, const struct dispatch *target, cl_uint *own_co
     static struct dispatch table;
     static atomic_flag has_started = ATOMIC_FLAG_INIT;
     const char *wanted_folder = anycl__trusted_variable(WATCH_FOLDER_VARIABLE);
-    if (!wanted_folder || atomic_flag_test_and_set(&has_started) || !(folder = strdup(wanted_folder)))
+    if (!wanted_folder || atomic_flag_test_and_set(&has_started))
         return CL_INVALID_OPERATION;
+    folder = strdup(wanted_folder);
+    if (!folder)
+        return CL_OUT_OF_HOST_MEMORY;
     *own_count = count < SLOT_COUNT ? count : SLOT_COUNT;
     memcpy(&next, target, *own_count * sizeof(void *));
     table = next;

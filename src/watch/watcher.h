@@ -18,4 +18,7 @@ void start_watching(struct dispatch *table);
  * crash. The child of a fork has a file of its own. */
 void send_to_command(const void *data, size_t size);
 
+/* Maps a further file of that many zeros, which the command takes for another process of this id. Or NULL. */
+void *share_with_command(size_t size);
+
 #endif
