@@ -29,14 +29,20 @@ PRIMITIVE_QUERY int __anycl_is_private(ulong address);
 PRIMITIVE_QUERY float __anycl_rsqrt_estimate(float x);
 PRIMITIVE_QUERY double __anycl_rsqrt_estimate_double(double x); /* only with 14 bits */
 
+/* x 2^floor(y), and x - floor(x), which is 0 for an infinity. Only where __anycl_has_scaling(). */
+PRIMITIVE_QUERY float __anycl_scale(float x, float y);
+PRIMITIVE_QUERY double __anycl_scale_double(double x, double y);
+PRIMITIVE_QUERY float __anycl_fraction(float x);
+
 /* The dot product of the bytes of two words, each of them unsigned or signed. */
 PRIMITIVE_QUERY int __anycl_dot_uu(uint a, uint b);
 PRIMITIVE_QUERY int __anycl_dot_us(uint a, uint b);
 PRIMITIVE_QUERY int __anycl_dot_ss(uint a, uint b);
 
 /* Constants of the target, folded before any optimisation. */
-PRIMITIVE_QUERY int __anycl_has_fma(void);       /* llvm.fma is one instruction */
-PRIMITIVE_QUERY int __anycl_has_rounding(void);  /* so are llvm.floor, ceil, trunc and rint */
+PRIMITIVE_QUERY int __anycl_has_fma(void);      /* llvm.fma is one instruction */
+PRIMITIVE_QUERY int __anycl_has_rounding(void); /* so are llvm.floor, ceil, trunc and rint */
+PRIMITIVE_QUERY int __anycl_has_scaling(void);
 PRIMITIVE_QUERY int __anycl_estimate_bits(void); /* the correct bits of an estimate */
 
 #endif

@@ -71,3 +71,8 @@ int __anycl_has_rounding(void)
 {
     return 1;
 }
+
+int __anycl_has_scaling(void)
+{
+    return 0;
+}

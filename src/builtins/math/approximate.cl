@@ -5,11 +5,21 @@
 #include "builtins/each_real.h"
 #else
 #if IS_SINGLE
+#include "builtins/math/exponential.h"
 #include "builtins/math/logarithm.h"
 
 /* At the limits the scale is 0 or infinite, so results below the normal range are flushed. */
 BUILTIN floatn native_exp2(floatn x)
 {
+    if (USES_SCALING) {
+        floatn r = x;
+        FOR_EACH_LANE (i)
+            LANE(r, i) = __anycl_fraction(LANE(x, i));
+        floatn power = POLYNOMIAL(native_exp2, r) * r + 1;
+        FOR_EACH_LANE (i)
+            LANE(power, i) = __anycl_scale(LANE(power, i), LANE(x, i));
+        return x < -126 ? 0 : power;
+    }
     x = at_least(at_most(x, 128), -127);
     floatn k = floor(x), r = x - k;
     return (POLYNOMIAL(native_exp2, r) * r + 1) * REAL(BITS(k + (ROUNDING_SHIFT + EXPONENT_BIAS)) << FRACTION_BITS);

@@ -11,6 +11,8 @@
  * make, and which a whole vector would otherwise pass through whenever one lane underflows. */
 #define EXP_LOWEST BY_PRECISION(-170.0f, -1400.0)
 #define EXP_HIGHEST BY_PRECISION(89.0f, 710.0)
+/* A primitive takes one lane at a time, which costs too much where a long vector stays whole. */
+#define USES_SCALING (WIDTH <= 4 && __anycl_has_scaling())
 
 #endif
 
@@ -35,6 +37,12 @@ HELPER realn power_of_two(realn shifted, int offset)
 /* x 2^k, for an x near 1. Two factors reach the subnormals and infinity, and only the second product rounds. */
 HELPER realn times_power_of_two(realn x, realn shifted)
 {
+    if (USES_SCALING) {
+        FOR_EACH_LANE (i)
+            LANE(x, i) =
+                BY_PRECISION(__anycl_scale, __anycl_scale_double)(LANE(x, i), LANE(shifted, i) - EXPONENT_SHIFT);
+        return x;
+    }
     bitsn first = BITS(shifted) >> 1, second = BITS(shifted) - first;
     return x * REAL(first << FRACTION_BITS) * REAL(second << FRACTION_BITS);
 }

@@ -35,6 +35,8 @@ static void retarget_calls(struct backend *backend, LLVMValueRef function)
             replace_instruction(call, constant_of(backend->i32, backend->target->has_fma));
         else if (primitive_of(call) == PRIMITIVE_HAS_ROUNDING)
             replace_instruction(call, constant_of(backend->i32, backend->target->has_rounding));
+        else if (primitive_of(call) == PRIMITIVE_HAS_SCALING)
+            replace_instruction(call, constant_of(backend->i32, backend->target->has_mask_registers));
         else if (primitive_of(call) == PRIMITIVE_ESTIMATE_BITS)
             replace_instruction(call, constant_of(backend->i32, estimate_bits(backend->target)));
     }
