@@ -167,11 +167,27 @@ static void mark_sources(const struct shapes *shapes, LLVMValueRef root, struct 
     free(pending);
 }
 
+/* An address with an exclusive or in it varies, and yet an access can follow it if the terms are linear. Returns
+ * whether the value has one. */
+static bool mark_butterfly(const struct shapes *shapes, LLVMValueRef value, unsigned depth, struct map *useful)
+{
+    enum { DEEPEST = 4 };
+    LLVMOpcode opcode = depth < DEEPEST && shape_of(shapes, value).kind == SHAPE_VARYING ? opcode_of(value) : 0;
+    bool is_sum = opcode == LLVMGetElementPtr || opcode == LLVMAdd || opcode == LLVMZExt || opcode == LLVMSExt;
+    bool has_one = opcode == LLVMXor && shape_of(shapes, LLVMGetOperand(value, 0)).kind == SHAPE_LINEAR &&
+                   shape_of(shapes, LLVMGetOperand(value, 1)).kind == SHAPE_LINEAR;
+    for (unsigned i = 0; is_sum && i < data_operand_count(value); i++)
+        has_one |= mark_butterfly(shapes, LLVMGetOperand(value, i), depth + 1, useful);
+    for (unsigned i = 0; has_one && i < data_operand_count(value); i++)
+        mark_sources(shapes, LLVMGetOperand(value, i), useful);
+    return has_one;
+}
+
 /* Marks what addresses, conditions and subroutines' arguments derive from. Returns whether any other has a guard. */
 static bool find_useful_guards(const struct shapes *shapes, struct map *useful)
 {
     FOR_EACH_IN_FUNCTION (access, shapes->cfg->function)
-        if (access_pointer(access))
+        if (access_pointer(access) && !mark_butterfly(shapes, access_pointer(access), 0, useful))
             mark_sources(shapes, access_pointer(access), useful);
     FOR_EACH_IN_FUNCTION (branch, shapes->cfg->function)
         if (LLVMIsABranchInst(branch) && LLVMIsConditional(branch))

@@ -142,6 +142,11 @@ static LLVMValueRef build_extreme(LLVMBuilderRef builder, LLVMValueRef call, LLV
 {
     LLVMValueRef x = LLVMGetOperand(call, 0), y = LLVMGetOperand(call, 1);
     LLVMValueRef better = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, is_better, x, y, ""), x, y, "");
+    if (!bounds_of(y, 0).may_be_nan)
+        return better;
+    /* LLVM would join the two tests, and lose the instruction that makes the first choice. */
+    if (!is_half(LLVMTypeOf(x)) && !(LLVMIsConstant(x) && LLVMIsConstant(y)))
+        better = call_intrinsic(builder, "llvm.arithmetic.fence", (LLVMTypeRef[]){LLVMTypeOf(x), NULL}, &better);
     return LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealUNO, y, y, ""), x, better, "");
 }
 

@@ -40,6 +40,21 @@ static bool is_derived(const struct search *search, LLVMValueRef value)
     return search->origins && is_parametric(value, search->origins);
 }
 
+/* As the span of a sorting network or an FFT does. Most of its values then divide the ids into whole vectors. */
+static bool doubles_or_halves(LLVMValueRef divisor)
+{
+    if (LLVMIsACastInst(divisor) || is_minimum_or_maximum(divisor))
+        return doubles_or_halves(LLVMGetOperand(divisor, 0));
+    for (unsigned i = 0; LLVMIsAPHINode(divisor) && i < LLVMCountIncoming(divisor); i++) {
+        LLVMValueRef next = LLVMGetIncomingValue(divisor, i);
+        LLVMOpcode opcode = opcode_of(next);
+        if ((opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr || opcode == LLVMSDiv) &&
+            LLVMGetOperand(next, 0) == divisor)
+            return true;
+    }
+    return false;
+}
+
 static bool is_cheap(const struct search *search, LLVMValueRef instruction)
 {
     LLVMTypeRef type = LLVMTypeOf(instruction);
@@ -50,7 +65,8 @@ static bool is_cheap(const struct search *search, LLVMValueRef instruction)
     case LLVMSDiv:
     case LLVMURem:
     case LLVMSRem:
-        return LLVMIsConstant(LLVMGetOperand(instruction, 1)) || is_derived(search, LLVMGetOperand(instruction, 1));
+        return doubles_or_halves(LLVMGetOperand(instruction, 1)) || LLVMIsConstant(LLVMGetOperand(instruction, 1)) ||
+               is_derived(search, LLVMGetOperand(instruction, 1));
     case LLVMGetElementPtr:
     case LLVMICmp:
     case LLVMSelect:

@@ -48,23 +48,24 @@ static LLVMValueRef test_butterfly(struct move *move)
 {
     struct widener *widener = move->widener;
     LLVMBuilderRef builder = widener->builder;
-    struct indexed_address address = move->plan->butterfly;
-    unsigned operand = guarded_operand(widener->shapes, address.index);
-    LLVMValueRef counting = LLVMGetOperand(address.index, operand),
-                 distance = first_of(widener, LLVMGetOperand(address.index, !operand));
+    const struct butterfly *butterfly = &move->plan->butterfly;
+    LLVMValueRef first = first_of(widener, butterfly->counting), distance = first_of(widener, butterfly->distance);
     LLVMValueRef low_bits = constant_of(LLVMTypeOf(distance), widener->width - 1);
+    LLVMValueRef start = butterfly->start ? first_of(widener, butterfly->start) : constant_of(LLVMTypeOf(distance), 0);
     move->twist = LLVMBuildAnd(builder, distance, low_bits, "");
     FOR_EACH_PART (part, widener) {
-        LLVMValueRef start = LLVMBuildXor(builder, lane_of(widener, counting, part * widener->width),
-                                          LLVMBuildXor(builder, distance, move->twist, ""), "");
-        move->firsts[part] = build_indexed_address(widener, &address, start);
+        LLVMValueRef index = LLVMBuildAdd(builder, first, constant_of(LLVMTypeOf(first), part * widener->width), "");
+        index = LLVMBuildXor(builder, index, LLVMBuildXor(builder, distance, move->twist, ""), "");
+        move->firsts[part] =
+            build_indexed_address(widener, &butterfly->address, LLVMBuildAdd(builder, start, index, ""));
     }
-    return LLVMBuildIsNull(builder, LLVMBuildAnd(builder, first_of(widener, counting), low_bits, ""), "");
+    LLVMValueRef holds = holds_of(widener, butterfly->counting);
+    holds = butterfly->start ? LLVMBuildAnd(builder, holds, holds_of(widener, butterfly->start), "") : holds;
+    LLVMValueRef misplaced = LLVMBuildAnd(builder, LLVMBuildOr(builder, first, start, ""), low_bits, "");
+    return LLVMBuildSelect(builder, holds, LLVMBuildIsNull(builder, misplaced, ""), holds, "");
 }
 
-/* The value of the part's first active lane. `strays` gains the active lanes that have another. */
-static LLVMValueRef build_common_value(struct widener *widener, LLVMValueRef values, unsigned part,
-                                       LLVMValueRef *strays)
+LLVMValueRef build_first_active(struct widener *widener, LLVMValueRef values, unsigned part)
 {
     struct backend *backend = widener->backend;
     LLVMBuilderRef builder = widener->builder;
@@ -78,7 +79,16 @@ static LLVMValueRef build_common_value(struct widener *widener, LLVMValueRef val
         lane = build_intrinsic(backend, "llvm.cttz", (LLVMTypeRef[]){backend->i64, NULL},
                                (LLVMValueRef[]){bits, constant_of(backend->i1, 1)});
     }
-    LLVMValueRef common = LLVMBuildExtractElement(builder, values, lane, "");
+    return LLVMBuildExtractElement(builder, values, lane, "");
+}
+
+/* The value of the part's first active lane. `strays` gains the active lanes that have another. */
+static LLVMValueRef build_common_value(struct widener *widener, LLVMValueRef values, unsigned part,
+                                       LLVMValueRef *strays)
+{
+    LLVMBuilderRef builder = widener->builder;
+    LLVMValueRef common = build_first_active(widener, values, part), active = widener->mask.parts[part];
+    active = active ? LLVMBuildFreeze(builder, mask_to_condition(widener, active), "") : NULL;
     LLVMValueRef differs = LLVMBuildICmp(builder, LLVMIntNE, values, build_splat(widener, common), "");
     *strays = LLVMBuildOr(builder, *strays, active ? LLVMBuildAnd(builder, differs, active, "") : differs, "");
     return common;
@@ -96,6 +106,25 @@ static LLVMValueRef test_pointers(struct move *move)
         move->firsts[part] = build_common_value(widener, pointers, part, &strays);
     }
     return build_none(widener, strays);
+}
+
+LLVMValueRef test_agreement(struct move *move, int64_t stride)
+{
+    struct widener *widener = move->widener;
+    struct backend *backend = widener->backend;
+    LLVMValueRef pointer = access_pointer(move->access), strays = LLVMConstNull(wide_type(widener, backend->i1));
+    struct indexed_address address;
+    bool has_index = !stride && split_address(pointer, &address) && is_uniform(shape_of(widener->shapes, address.base));
+    LLVMValueRef values =
+        LLVMBuildFreeze(widener->builder, vector_of(widener, has_index ? address.index : pointer, 0, move->part), "");
+    if (stride)
+        values = build_offset(backend, values, lane_numbers(widener, backend->i64, 0, -stride));
+    LLVMValueRef common = build_common_value(widener, values, move->part, &strays), holds = build_none(widener, strays);
+    move->firsts[move->part] = has_index ? build_indexed_address(widener, &address, common) : common;
+    if (!move->mask || widener->parts == 1)
+        return holds;
+    LLVMValueRef is_idle = build_none(widener, mask_to_condition(widener, move->mask));
+    return LLVMBuildAnd(widener->builder, holds, LLVMBuildNot(widener->builder, is_idle, ""), "");
 }
 
 static LLVMValueRef test_pattern(struct move *move)

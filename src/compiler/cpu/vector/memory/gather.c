@@ -1,5 +1,6 @@
 /* Accesses whose lanes may be anywhere. Each lane moves up to 16 bytes of its record at once, and a transposition
- * turns those rows into a vector for each field. An inactive lane accesses a sink on the stack instead. */
+ * turns those rows into a vector for each field. An inactive lane accesses a sink on the stack instead, or loads what
+ * an active one does. */
 #include "compiler/analysis/address.h"
 #include "compiler/cpu/vector/memory/move.h"
 
@@ -81,14 +82,49 @@ static LLVMValueRef build_lane_pointer(const struct move *move, const struct nar
     return lane_of(widener, access_pointer(move->access), move->part * widener->width + i);
 }
 
+static LLVMValueRef build_active(const struct move *move)
+{
+    struct widener *widener = move->widener;
+    return move->mask ? mask_to_condition(widener, move->mask)
+                      : constant_of(wide_type(widener, widener->backend->i1), 1);
+}
+
+/* If LLVM saw a variable among the choices, it would make a branch of each. */
+static LLVMValueRef build_sink(struct widener *widener, LLVMTypeRef pointer)
+{
+    struct backend *backend = widener->backend;
+    if (!widener->sink)
+        widener->sink = build_variable(backend, LLVMArrayType2(backend->i8, MOST_RECORD_BYTES));
+    LLVMValueRef address = LLVMBuildPtrToInt(widener->builder, widener->sink, backend->i64, "");
+    return LLVMBuildIntToPtr(widener->builder, build_optimization_barrier(widener, address), pointer, "");
+}
+
+/* Where the addresses have an index, one instruction gives the inactive lanes that of an active one. */
+static bool follow_active_lane(const struct move *move, LLVMValueRef *pointers)
+{
+    struct widener *widener = move->widener;
+    struct indexed_address address;
+    if (has_stride(move) || !split_address(access_pointer(move->access), &address) ||
+        !is_uniform(shape_of(widener->shapes, address.base)) || bit_width(LLVMTypeOf(address.index)) > 64)
+        return false;
+    LLVMValueRef indices = LLVMBuildFreeze(widener->builder, vector_of(widener, address.index, 0, 0), "");
+    indices = LLVMBuildSelect(widener->builder, build_active(move), indices,
+                              build_splat(widener, build_first_active(widener, indices, 0)), "");
+    address.offset += move->record->begin;
+    for (unsigned i = 0; i < widener->width; i++)
+        pointers[i] = build_indexed_address(widener, &address, take_lane(widener, indices, i));
+    return true;
+}
+
 static void find_lane_pointers(const struct move *move, LLVMValueRef *pointers)
 {
     struct widener *widener = move->widener;
     struct backend *backend = widener->backend;
     LLVMBuilderRef builder = widener->builder;
-    if (move->mask && !widener->sink)
-        widener->sink = build_variable(backend, LLVMArrayType2(backend->i8, MOST_RECORD_BYTES));
+    if (move->mask && !move->is_store && widener->parts == 1 && follow_active_lane(move, pointers))
+        return;
     LLVMValueRef bits = move->mask ? build_mask_bits(widener, widener->mask) : NULL;
+    LLVMValueRef sink = move->mask ? build_sink(widener, LLVMTypeOf(access_pointer(move->access))) : NULL;
     /* Taking one sum out of a vector is cheaper than taking each of its terms. */
     struct narrow_addresses small = {0};
     if (!has_stride(move) && count_small_indices(widener, access_pointer(move->access)) > 1 &&
@@ -101,8 +137,7 @@ static void find_lane_pointers(const struct move *move, LLVMValueRef *pointers)
             LLVMValueRef active = LLVMBuildIsNotNull(
                 builder, LLVMBuildAnd(builder, bits, constant_of(backend->i64, (int64_t)(UINT64_C(1) << lane)), ""),
                 "");
-            pointer = LLVMBuildSelect(builder, active, pointer,
-                                      LLVMBuildPointerCast(builder, widener->sink, LLVMTypeOf(pointer), ""), "");
+            pointer = LLVMBuildSelect(builder, active, pointer, sink, "");
             /* Keeps the choice a conditional move. */
             set_mark(backend, pointer, "unpredictable", NULL);
         }
@@ -130,13 +165,6 @@ static bool has_instruction(const struct move *move)
         return false;
     return move->mask || (plan->has_mask_registers && !avoids_instruction(move) && !has_stride(move) &&
                           !has_scalar_lanes(move->widener, access_pointer(move->access)));
-}
-
-static LLVMValueRef build_active(const struct move *move)
-{
-    struct widener *widener = move->widener;
-    return move->mask ? mask_to_condition(widener, move->mask)
-                      : constant_of(wide_type(widener, widener->backend->i1), 1);
 }
 
 /* Lanes that are left out get 0. */

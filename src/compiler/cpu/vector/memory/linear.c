@@ -140,6 +140,27 @@ static bool can_mask_records(const struct move *move)
            move->plan->stride >= move->record->length * move->record->unit;
 }
 
+static void move_if_agreed(const struct move *move)
+{
+    struct widener *widener = move->widener;
+    struct access_plan plan = *move->plan;
+    struct move agreed = *move;
+    agreed.plan = &plan;
+    plan.stride = is_private(access_pointer(move->access)) ? move->record->unit : 0;
+    struct fork fork = begin_usual(widener, test_agreement(&agreed, plan.stride), move->vectors,
+                                   move->is_store ? 0 : move->record->length);
+    for (unsigned field = 0; field < move->record->length; field++) {
+        if (plan.stride)
+            move_contiguous(&agreed, field);
+        else if (move->record->used[field])
+            move->vectors[field] =
+                build_splat(widener, build_move(move, move->type, NULL, build_linear_address(&agreed, 0, field)));
+    }
+    begin_rare(widener, &fork);
+    move_by_lanes(move);
+    end_fork(widener, &fork);
+}
+
 static void move_part(const struct move *move)
 {
     if (move->method == ACCESS_CONTIGUOUS && (!move->mask || can_mask(move) || is_forgiving(move))) {
@@ -150,6 +171,8 @@ static void move_part(const struct move *move)
         load_pattern(move);
     } else if (move->method == ACCESS_SHUFFLED && (!move->mask || can_mask_records(move))) {
         (move->is_store ? store_dense : load_dense)(move);
+    } else if (move->plan->tries_agreement) {
+        move_if_agreed(move);
     } else {
         struct move by_lanes = *move;
         by_lanes.method = has_stride(move) && !move->twist ? ACCESS_STRIDED : ACCESS_ANYWHERE;

@@ -30,6 +30,12 @@ bool is_thread_memory(LLVMValueRef pointer);
 /* accesses.c: the address that an index, a scalar, stands for. */
 LLVMValueRef build_indexed_address(struct widener *widener, const struct indexed_address *address, LLVMValueRef index);
 
+/* accesses.c: the value of the part's first active lane, or of its last lane. */
+LLVMValueRef build_first_active(struct widener *widener, LLVMValueRef values, unsigned part);
+/* accesses.c: whether the part has an active lane, and the addresses of all those keep to the stride. It sets where the
+ * part would start. */
+LLVMValueRef test_agreement(struct move *move, int64_t stride);
+
 static inline bool has_stride(const struct move *move)
 {
     return move->method <= ACCESS_STRIDED;

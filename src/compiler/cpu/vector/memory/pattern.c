@@ -7,15 +7,29 @@
 
 _Static_assert((int)MOST_LANES <= (int)MOST_SAMPLES, "a slope has a sample for each lane");
 
-bool find_butterfly(const struct shapes *shapes, LLVMValueRef pointer, unsigned unit, struct indexed_address *address)
+static bool usually_has_stride(const struct shapes *shapes, LLVMValueRef value, int64_t stride)
 {
-    if (!split_address(pointer, address) || address->scale != unit || opcode_of(address->index) != LLVMXor ||
-        bit_width(LLVMTypeOf(address->index)) < 32 || !is_uniform(shape_of(shapes, address->base)))
+    return shape_of(shapes, value).kind == SHAPE_LINEAR && shape_of(shapes, value).stride == stride;
+}
+
+bool find_butterfly(const struct shapes *shapes, LLVMValueRef pointer, unsigned unit, struct butterfly *butterfly)
+{
+    struct indexed_address address;
+    if (!split_address(pointer, &address) || address.scale != unit || bit_width(LLVMTypeOf(address.index)) < 32 ||
+        !is_uniform(shape_of(shapes, address.base)))
         return false;
-    unsigned operand = guarded_operand(shapes, address->index);
-    struct shape counting = shape_of(shapes, LLVMGetOperand(address->index, operand));
-    return is_linear(counting) && counting.stride == 1 &&
-           is_uniform(shape_of(shapes, LLVMGetOperand(address->index, !operand)));
+    LLVMValueRef twisted = address.index, start = NULL;
+    if (opcode_of(twisted) == LLVMAdd || is_exact_sum(twisted, true)) {
+        unsigned other = opcode_of(LLVMGetOperand(twisted, 0)) == LLVMXor;
+        start = LLVMGetOperand(twisted, other);
+        twisted = LLVMGetOperand(twisted, !other);
+    }
+    if (opcode_of(twisted) != LLVMXor || (start && !usually_has_stride(shapes, start, 0)))
+        return false;
+    unsigned operand = guarded_operand(shapes, twisted);
+    *butterfly =
+        (struct butterfly){address, start, LLVMGetOperand(twisted, operand), LLVMGetOperand(twisted, !operand)};
+    return usually_has_stride(shapes, butterfly->counting, 1) && is_uniform(shape_of(shapes, butterfly->distance));
 }
 
 /* The index of a getelementptr that has just one, of 64 bits, or NULL for any other value. */

@@ -6,8 +6,14 @@
 #include "compiler/analysis/slope.h"
 #include "compiler/cpu/regions/build.h"
 
-/* Whether the address is that of a[i ^ d], with elements of `unit` bytes, a counting i, and a uniform a and d. */
-bool find_butterfly(const struct shapes *shapes, LLVMValueRef pointer, unsigned unit, struct indexed_address *address);
+/* An index start + (counting ^ distance), in which as a rule only `counting` differs between lanes. `start` may be
+ * NULL. */
+struct butterfly {
+    struct indexed_address address;
+    LLVMValueRef start, counting, distance;
+};
+
+bool find_butterfly(const struct shapes *shapes, LLVMValueRef pointer, unsigned unit, struct butterfly *butterfly);
 
 /* Makes (base + i) + step into base + (i + step) where i varies and the step is an edge's, since patterns and windows
  * need a uniform base. Returns whether it changed any address, which outdates the shapes. */

@@ -89,6 +89,20 @@ static bool try_pattern(const struct planner *planner, struct access_plan *plan)
     return true;
 }
 
+/* In a walk through a tree or a list, neighbours keep together at first, and in the end one lane is left. */
+static bool may_agree(const struct planner *planner, const struct access_plan *plan)
+{
+    LLVMValueRef access = plan->group->leader;
+    if (!is_on(planner->backend, USE_PATTERNS) || planner->backend->avoids_gathers)
+        return false;
+    if (is_private(access_pointer(access)))
+        return plan->record.length == 1;
+    for (const struct loop *loop = cfg_block_of(planner->shapes->cfg, access)->loop; loop; loop = loop->parent)
+        if (loop_diverges(planner->shapes->schedule, loop))
+            return !is_store(plan) && plan->record.used_count > 1;
+    return false;
+}
+
 static void choose_methods(const struct planner *planner, struct access_plan *plan)
 {
     struct shape address = shape_of(planner->shapes, access_pointer(plan->group->leader));
@@ -103,8 +117,10 @@ static void choose_methods(const struct planner *planner, struct access_plan *pl
     plan->otherwise = has_little_hope ? ACCESS_ANYWHERE : general_method(planner, plan);
     plan->usual = has_test ? plan->usual : plan->otherwise;
     plan->stride = has_test || address.kind == SHAPE_LINEAR ? plan->stride : 0;
+    plan->tries_agreement = plan->usual == ACCESS_ANYWHERE && address.kind != SHAPE_LINEAR && may_agree(planner, plan);
     plan->tries_neighborhood =
-        plan->usual == ACCESS_ANYWHERE && !is_store(plan) &&
+        plan->usual == ACCESS_ANYWHERE && !is_store(plan) && !plan->tries_agreement &&
+        !is_private(access_pointer(plan->group->leader)) &&
         find_neighborhood(planner->backend, planner->shapes, &planner->indexing, &plan->record, &plan->window);
 }
 

@@ -35,10 +35,12 @@ struct access_plan {
     enum access_test test;
     enum access_method usual, otherwise; /* they are the same under TEST_NONE */
     int64_t stride; /* of a linear address, or of one that is likely to be or is tested for it; else 0 */
-    struct indexed_address butterfly;
+    struct butterfly butterfly;
     struct lane_pattern pattern;
     struct window window;
-    bool tries_neighborhood; /* before it gathers */
+    /* Before it gathers or scatters, it tests for one of these: */
+    bool tries_neighborhood;
+    bool tries_agreement; /* the active lanes have one record, or the same one of their private arrays */
 };
 
 /* Maps each plain access of whole scalars to the plan of its group, for vectors of `width` lanes. */
@@ -46,5 +48,10 @@ struct map plan_accesses(const struct backend *backend, const struct shapes *sha
 
 /* Whether the lanes' records are not known to be neighbours. */
 bool is_scattered(const struct access_plan *plan);
+
+static inline bool is_private(LLVMValueRef pointer)
+{
+    return address_space_of(pointer) == SPACE_SCRATCH || address_space_of(pointer) == SPACE_CONTEXT;
+}
 
 #endif

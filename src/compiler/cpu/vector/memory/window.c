@@ -136,10 +136,9 @@ bool find_neighborhood(const struct backend *backend, const struct shapes *shape
         !address->base || shape_of(shapes, address->index).kind != SHAPE_VARYING ||
         !may_read_around(backend, shapes, address->base))
         return false;
-    enum address_space space = address_space_of(address->base);
     LLVMValueRef variable = LLVMIsAGlobalVariable(underlying_object(address->base));
     *window = (struct window){*address, VECTOR_COUNT, .slides = true};
-    return space != SPACE_SCRATCH && space != SPACE_CONTEXT && count_picks(record) == 1 &&
-           record->unit % address->scale == 0 && record->length * record->unit <= sizeof(uint64_t) &&
+    return count_picks(record) == 1 && record->unit % address->scale == 0 &&
+           record->length * record->unit <= sizeof(uint64_t) &&
            (!variable || size_of(backend, LLVMGlobalGetValueType(variable)) > ABI_MEMORY_SLACK);
 }

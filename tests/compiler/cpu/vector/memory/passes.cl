@@ -168,3 +168,14 @@ kernel void masked_bytes(global const uchar *in, global const float *weights, gl
     float weight = weights[get_global_id(0)];
     out[get_global_id(0)] = (int)(weight > 1 ? in[get_global_id(0)] * weight : weight) >> 3;
 }
+
+/* The inactive lanes' addresses are chosen without branches, which would be mispredicted. */
+// after clean-up for x86-64-v4 without choose-parts,patterns,try-without-gathers,unmasked-variants, in some_records.run:
+//   0 phi <4 x float>
+//   16 = load <4 x float>
+kernel void some_records(global const float4 *in, global const int *places, global float *out)
+{
+    int place = places[get_global_id(0)];
+    if (place > 0)
+        out[get_global_id(0)] = exp(length(in[place]));
+}
