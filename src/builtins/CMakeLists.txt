@@ -5,7 +5,7 @@ target_link_libraries(anycl-pack PRIVATE anycl_llvm)
 set_target_properties(anycl-pack PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # Packs BITCODE after running the LLVM pipeline PASSES on it. The remaining arguments are the targets that it serves:
-# CPU, PTX, AMDGPU or SPIRV. An archive that is added earlier overrides those added later, function by function.
+# CPU, PTX, AMDGPU, SPIRV or OPENCL_C. An archive that is added earlier overrides later ones, function by function.
 function(anycl_add_builtin_bitcode name bitcode passes)
     set(archive ${CMAKE_CURRENT_BINARY_DIR}/${name}.archive)
     add_custom_command(OUTPUT ${archive} COMMAND anycl-pack ${passes} ${bitcode} ${archive}
@@ -57,9 +57,9 @@ set(with_halves -Xclang -cl-ext=+cl_khr_fp16)
 file(GLOB half_sources CONFIGURE_DEPENDS fp16/*.cl)
 file(GLOB extension_sources CONFIGURE_DEPENDS extensions/*.cl)
 anycl_add_builtins(SOURCES ${half_sources} ${extension_sources} TARGETS CPU PTX AMDGPU OPTIONS ${with_halves})
-# With these a SPIR-V image needs no extension of a driver. Intel's CPU runtime crashes on collectives of halves.
-anycl_add_builtins(SOURCES ${extension_sources} fp16/collectives.cl TARGETS SPIRV TRIPLE spirv64-unknown-unknown
-                   OPTIONS ${with_halves})
+# With these SPIR-V and OpenCL C need no extension of a driver. Intel's CPU runtime crashes on collectives of halves.
+anycl_add_builtins(SOURCES ${extension_sources} fp16/collectives.cl TARGETS SPIRV OPENCL_C
+                   TRIPLE spirv64-unknown-unknown OPTIONS ${with_halves})
 
 anycl_add_builtin_bitcode(libclc ${ANYCL_LIBCLC_DIR}/nvptx64--.bc no-op-module CPU PTX AMDGPU)
 

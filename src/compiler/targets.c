@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DEFAULT_TARGETS "x86-64,aarch64,ptx,spirv,amdgpu"
+#define DEFAULT_TARGETS "x86-64,aarch64,ptx,spirv,opencl-c,amdgpu"
 
 static const char *const cpu_levels[] = {"x86-64-v1", "x86-64-v2", "x86-64-v3", "x86-64-v4", "aarch64"};
 
@@ -28,9 +28,14 @@ static bool is_cpu_level(const char *name)
     return false;
 }
 
+static bool is_portable(const char *name)
+{
+    return strcmp(name, "ptx") == 0 || strcmp(name, "spirv") == 0 || strcmp(name, "opencl-c") == 0;
+}
+
 static void add_target(struct expansion *expansion, const char *name)
 {
-    if (expansion->native_only && (strcmp(name, "ptx") == 0 || strcmp(name, "spirv") == 0))
+    if (expansion->native_only && is_portable(name))
         return;
     for (size_t i = 0; i < expansion->count; i++)
         if (strcmp(expansion->targets[i].name, name) == 0)
@@ -73,7 +78,7 @@ static bool expand_list(struct expansion *expansion, const char *list, struct po
         if (!expand_name(expansion, usual_spelling(pool_copy(pool, list, length)))) {
             anycl__buffer_printf(log,
                                  "error: there is no target '%.*s'; use x86-64, x86-64-v1 to x86-64-v4, aarch64, "
-                                 "host, ptx, sm_NN, spirv, amdgpu or gfxNNN (gfx803, and from gfx900 on)\n",
+                                 "host, ptx, sm_NN, spirv, opencl-c, amdgpu or gfxNNN (gfx803, and from gfx900 on)\n",
                                  (int)length, list);
             return false;
         }
@@ -81,7 +86,7 @@ static bool expand_list(struct expansion *expansion, const char *list, struct po
     }
     if (!expansion->count)
         anycl__buffer_printf(log, "error: there is no target to build for%s\n",
-                             expansion->native_only ? ", since --native-only leaves out ptx and spirv" : "");
+                             expansion->native_only ? ", since --native-only leaves out ptx, spirv and opencl-c" : "");
     return expansion->count > 0;
 }
 

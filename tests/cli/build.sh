@@ -16,7 +16,7 @@ echo 'kernel void other(global int *out) { *out = 2; }' >other.cl
 
 # Targets, in any order and spelling.
 anycl build other.cl -o all.clb
-shows all.clb '[.programs[0].images[].kind] | unique' '["amdgpu","cpu","ptx","spirv"]'
+shows all.clb '[.programs[0].images[].kind] | unique' '["amdgpu","cpu","opencl-c","ptx","spirv"]'
 shows all.clb '[.programs[0].images[] | select(.kind == "cpu").target]' \
     '["aarch64","x86-64-v1","x86-64-v2","x86-64-v3","x86-64-v4"]'
 anycl build other.cl -o one.clb -t ptx,x86-64-v2
@@ -26,7 +26,7 @@ anycl build other.cl -o two.clb -t ptx,x86-64-v2 -j1
 cmp one.clb two.clb
 refuses 2 "-j takes a number" build other.cl -o out.clb -j 0
 refuses 2 "-j takes a number" build other.cl -o out.clb --jobs=many
-build other.cl -o native.clb -t ptx,spirv --native-only
+build other.cl -o native.clb -t ptx,spirv,opencl-c --native-only
 shows native.clb '[.programs[0].images[].target]' '["x86-64-v1"]'
 refuses 2 "there is no target 'x86-65'" anycl build other.cl -o out.clb -t x86-65
 refuses 2 "--native-only leaves out" anycl build other.cl -o out.clb -t ptx --native-only

@@ -29,6 +29,13 @@
     COMPARE_EXCHANGE(atomic_compare_exchange_strong, __VA_ARGS__) \
     COMPARE_EXCHANGE(atomic_compare_exchange_weak, __VA_ARGS__)
 
+/* For other triples, a private pointer is a generic one. */
+#ifdef __SPIRV__
+#define PRIVATE_COMPARE_EXCHANGES(space, type, bits) COMPARE_EXCHANGES(space, private, type, bits)
+#else
+#define PRIVATE_COMPARE_EXCHANGES(space, type, bits)
+#endif
+
 /* Returns what it found. Any order but the relaxed one is taken as the strongest. */
 #define EXCHANGE_IF_EQUAL(space, bits)                                                                          \
     BUILTIN bits __exchange_if_equal(space bits *object, bits expected, bits desired, int orders)               \
@@ -53,6 +60,7 @@
     WITH_ORDER(type, atomic_exchange, (OBJECT(space, type), type value), (object, value),        \
                return AS(type, __atomic_exchange_n(PLAIN(space, bits), AS(bits, value), order))) \
     COMPARE_EXCHANGES(space, generic, type, bits)                                                \
+    PRIVATE_COMPARE_EXCHANGES(space, type, bits)                                                 \
     COMPARE_EXCHANGES(space, global, type, bits)                                                 \
     COMPARE_EXCHANGES(space, local, type, bits)
 

@@ -53,8 +53,13 @@ enum image_kind {
     /* What clCompileProgram and clLinkProgram -create-library make, for the target "cpu". Only the compiler can
      * read them, and a shipped bundle has them only as empty tokens. */
     IMAGE_OBJECT,
-    IMAGE_LIBRARY
+    IMAGE_LIBRARY,
+    IMAGE_OPENCL_C /* "opencl-c": generated text, of version 102, or 200 if it needs a later OpenCL C */
 };
+
+/* Such a text has kernel number n of its list only if this function-like macro, which it lets others define, gives 1.
+ */
+#define OPENCL_C_KERNEL_TEST "any_wanted"
 
 /* What an image may need of a device. An image that needs a feature unknown to the runtime is not for it. */
 enum device_feature {

@@ -214,9 +214,16 @@ const char *anycl__bundle_status_text(enum bundle_status status)
 const char *anycl__image_kind_name(uint32_t kind)
 {
     static const char *const names[] = {
-        [0] = "unknown",           [IMAGE_CPU] = "cpu",       [IMAGE_PTX] = "ptx",
-        [IMAGE_CUBIN] = "cubin",   [IMAGE_SPIRV] = "spirv",   [IMAGE_AMDGPU] = "amdgpu",
-        [IMAGE_SOURCE] = "source", [IMAGE_OBJECT] = "object", [IMAGE_LIBRARY] = "library",
+        [0] = "unknown",
+        [IMAGE_CPU] = "cpu",
+        [IMAGE_PTX] = "ptx",
+        [IMAGE_CUBIN] = "cubin",
+        [IMAGE_SPIRV] = "spirv",
+        [IMAGE_AMDGPU] = "amdgpu",
+        [IMAGE_SOURCE] = "source",
+        [IMAGE_OBJECT] = "object",
+        [IMAGE_LIBRARY] = "library",
+        [IMAGE_OPENCL_C] = "opencl-c",
     };
     return names[kind < sizeof names / sizeof *names ? kind : 0];
 }

@@ -96,6 +96,23 @@ static void find_dominators(struct cfg *cfg)
     }
 }
 
+bool is_reducible(LLVMValueRef function)
+{
+    struct pool pool = {0};
+    struct cfg cfg = {.function = function, .by_llvm = {.pool = &pool}};
+    discover_blocks(&cfg, &pool);
+    find_dominators(&cfg);
+    bool has_one_entry = true;
+    for (unsigned i = 0; i < cfg.block_count; i++) {
+        struct block *block = cfg.blocks[i];
+        for (unsigned p = 0; p < block->predecessor_count; p++)
+            if (block->predecessors[p]->index >= i)
+                has_one_entry &= common_dominator(block, block->predecessors[p]) == block;
+    }
+    anycl__pool_free(&pool);
+    return has_one_entry;
+}
+
 /* Gives the loop every block that leads back to `latch`. Inner loops are already known. */
 static void claim_blocks(struct loop *loop, struct block *latch)
 {

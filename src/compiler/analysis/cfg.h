@@ -33,6 +33,9 @@ struct cfg {
     struct map by_llvm;
 };
 
+/* Whether every loop has one entry. */
+bool is_reducible(LLVMValueRef function);
+
 /* The function's control flow must be reducible. */
 struct cfg *cfg_build(LLVMValueRef function, struct pool *pool);
 

@@ -1,4 +1,4 @@
-/* What the three back ends offer to gpu.c, and the steps that they share. */
+/* What the back ends offer to gpu.c, and the steps that they share. */
 #ifndef ANYCL_COMPILER_GPU_BACK_ENDS_H
 #define ANYCL_COMPILER_GPU_BACK_ENDS_H
 
@@ -11,6 +11,7 @@
 bool compile_for_nvidia(struct gpu_build *build, LLVMContextRef context);
 bool compile_for_spirv(struct gpu_build *build, LLVMContextRef context);
 bool deliver_given_module(struct gpu_build *build, LLVMContextRef context);
+bool compile_for_opencl_c(struct gpu_build *build, LLVMContextRef context);
 bool compile_for_amd(struct gpu_build *build, LLVMContextRef context);
 
 bool is_amd_processor(const char *name);

@@ -18,17 +18,17 @@ static bool is_nvidia_processor(const char *name)
 
 bool is_gpu_target(const char *name)
 {
-    return strcmp(name, "ptx") == 0 || strcmp(name, "spirv") == 0 || strcmp(name, "amdgpu") == 0 ||
-           is_nvidia_processor(name) || is_amd_processor(name);
+    return strcmp(name, "ptx") == 0 || strcmp(name, "spirv") == 0 || strcmp(name, "opencl-c") == 0 ||
+           strcmp(name, "amdgpu") == 0 || is_nvidia_processor(name) || is_amd_processor(name);
 }
 
-/* An image of machine code has one size, and in SPIR-V the driver chooses. */
+/* An image of machine code has one size, and in SPIR-V and OpenCL C the driver chooses. */
 static bool check_sub_group_sizes(const struct gpu_build *build, LLVMModuleRef module)
 {
-    bool is_spirv = strcmp(build->target, "spirv") == 0;
+    bool is_open = strcmp(build->target, "spirv") == 0 || strcmp(build->target, "opencl-c") == 0;
     FOR_EACH_FUNCTION (function, module) {
         unsigned size = sub_group_size_of(function, 0);
-        if (size && (is_spirv || size != GPU_SUB_GROUP_SIZE) && uses_sub_groups(module)) {
+        if (size && (is_open || size != GPU_SUB_GROUP_SIZE) && uses_sub_groups(module)) {
             anycl__buffer_printf(build->log,
                                  "error: kernel '%s' requires sub-groups of %u work-items, which an image for %s "
                                  "cannot promise; put the attribute under #ifdef cl_intel_required_subgroup_size\n",
@@ -83,6 +83,8 @@ static bool run_back_end(struct gpu_build *build, LLVMContextRef context)
 {
     if (strcmp(build->target, "spirv") == 0)
         return source_is_il(build->source) ? deliver_given_module(build, context) : compile_for_spirv(build, context);
+    if (strcmp(build->target, "opencl-c") == 0)
+        return compile_for_opencl_c(build, context);
     if (is_for_nvidia(build))
         return compile_for_nvidia(build, context);
     return compile_for_amd(build, context);

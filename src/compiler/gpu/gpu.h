@@ -20,11 +20,11 @@ struct gpu_build {
     size_t image_count;
 };
 
-/* Whether the name is "ptx", "spirv", "amdgpu", "sm_NN" or an AMD processor that the back end knows. */
+/* Whether the name is "ptx", "spirv", "opencl-c", "amdgpu", "sm_NN" or an AMD processor that the back end knows. */
 bool is_gpu_target(const char *name);
 
-/* Makes one image for "sm_NN" (the cubin alone) and "gfxNNN", and one for each family for "amdgpu". "ptx" and "spirv"
- * get a second one where the first needs what many GPUs lack. On failure the log says why, and there are no images.
+/* Makes one image for "sm_NN" (the cubin alone) and "gfxNNN", and one for each family for "amdgpu". The portable
+ * targets get more where the first needs what many GPUs lack. On failure the log says why, and there are no images.
  * LLVM's GPU back ends end the process on some valid input, so call this in a process of its own. */
 bool gpu_compile(struct gpu_build *build);
 

@@ -7,7 +7,7 @@
 #include <llvm-c/Types.h>
 #include <stdbool.h>
 
-enum builtin_target { BUILTINS_CPU, BUILTINS_PTX, BUILTINS_AMDGPU, BUILTINS_SPIRV };
+enum builtin_target { BUILTINS_CPU, BUILTINS_PTX, BUILTINS_AMDGPU, BUILTINS_SPIRV, BUILTINS_OPENCL_C };
 
 bool is_builtin(const char *name, enum builtin_target target);
 

@@ -187,11 +187,12 @@ static cl_int try_image(struct translation *translation, const struct bundle_pro
 }
 
 /* Whether the application's own source is a better choice than an image. */
-static bool yields_to_source(const struct translation *translation, const struct bundle_image *image)
+static bool yields_to_source(const struct translation *translation, const struct bundle_program *variant,
+                             const struct bundle_image *image)
 {
     if (translation->program->origin != ORIGIN_SOURCE)
         return false;
-    return anycl__image_ranks_as_source(&translation->profile, image) && anycl__driver_compiles(translation);
+    return anycl__image_ranks_as_source(&translation->profile, variant, image) && anycl__driver_compiles(translation);
 }
 
 /* Whoever reads the log of a private program cannot run the command. */
@@ -215,7 +216,7 @@ cl_int anycl__translation_load_variant(struct translation *translation, const st
     for (; image; image = anycl__next_image(&translation->profile, variant, image)) {
         if (image->kind == IMAGE_SOURCE && translation->task->is_private)
             continue;
-        if (yields_to_source(translation, image))
+        if (yields_to_source(translation, variant, image))
             return status;
         status = anycl__check_assumptions(translation, variant, image);
         is_other_program |= status == CL_BUILD_PROGRAM_FAILURE;

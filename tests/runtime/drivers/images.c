@@ -110,12 +110,12 @@ static void the_log_advises_only_a_target_that_exists_and_would_load(void **stat
     struct mock_model with_old_compiler = mock_amd, kepler = mock_nvidia;
     with_old_compiler.driver_version = "3188.4 (PAL,HSAIL)";
     kepler.capability = 30;
-    assert_advice(mock_amd, "gfx803", vega, "-t gfx803");
-    assert_advice(mock_amd, "gfx906:sramecc+:xnack-", vega, "-t gfx906");
-    assert_advice(mock_amd, "gfx940:xnack-", vega, "--with-source");
-    assert_advice(with_old_compiler, "Ellesmere", vega, "--with-source");
-    assert_advice(with_old_compiler, "gfx900", vega, "--with-source");
-    assert_advice(kepler, "GeForce GTX 680", (struct bundle_image)MOCK_IMAGE(IMAGE_PTX, "ptx", "x"), "--with-source");
+    assert_advice(mock_amd, "gfx803", vega, "-t opencl-c");
+    assert_advice(mock_amd, "gfx906:sramecc+:xnack-", vega, "-t opencl-c");
+    assert_advice(mock_amd, "gfx940:xnack-", vega, "-t opencl-c");
+    assert_advice(with_old_compiler, "Ellesmere", vega, "-t opencl-c");
+    assert_advice(with_old_compiler, "gfx900", vega, "-t opencl-c");
+    assert_advice(kepler, "GeForce GTX 680", (struct bundle_image)MOCK_IMAGE(IMAGE_PTX, "ptx", "x"), "-t opencl-c");
 }
 
 int main(void)

@@ -1,10 +1,8 @@
 /* Finds the built-in that a call's mangled name, or an intrinsic of LLVM's, stands for. */
-#define _POSIX_C_SOURCE 200809L
 #include "compiler/gpu/spirv/builtins.h"
 
 #include "compiler/support/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_NAME_SIZE = 64 };
@@ -82,48 +80,12 @@ SpvFPRoundingMode named_rounding(const char *suffix)
     return SpvFPRoundingModeMax;
 }
 
-/* Skips "P" for a pointer, and qualifiers such as "K" and "U3AS1". */
-static const char *skip_qualifiers(const char *text)
-{
-    for (text += strspn(text, "PKVr"); *text == 'U'; text += strspn(text, "PKVr")) {
-        char *name;
-        size_t length = strtoul(text + 1, &name, 10);
-        text = name + strnlen(name, length);
-    }
-    return text;
-}
-
-static struct number_type read_number_type(const char *text)
-{
-    static const struct {
-        const char *spelling;
-        enum number_kind kind;
-        unsigned bits;
-    } scalars[] = {{"c", NUMBER_SIGNED, 8},    {"a", NUMBER_SIGNED, 8},    {"h", NUMBER_UNSIGNED, 8},
-                   {"s", NUMBER_SIGNED, 16},   {"t", NUMBER_UNSIGNED, 16}, {"i", NUMBER_SIGNED, 32},
-                   {"j", NUMBER_UNSIGNED, 32}, {"l", NUMBER_SIGNED, 64},   {"m", NUMBER_UNSIGNED, 64},
-                   {"Dh", NUMBER_FLOAT, 16},   {"f", NUMBER_FLOAT, 32},    {"d", NUMBER_FLOAT, 64}};
-    unsigned width = 1;
-    text = skip_qualifiers(text);
-    if (starts_with(text, "Dv")) {
-        char *end;
-        width = (unsigned)strtoul(text + strlen("Dv"), &end, 10);
-        text = end + (*end == '_');
-    }
-    for (size_t i = 0; i < COUNT_OF(scalars); i++)
-        if (starts_with(text, scalars[i].spelling))
-            return (struct number_type){scalars[i].kind, scalars[i].bits, width};
-    return (struct number_type){NUMBER_FLOAT, 32, 1};
-}
-
 /* Both of these return the plain name. */
-static struct bytes read_mangled_name(const char *symbol, struct builtin_call *call)
+static struct bytes read_builtin_name(const char *symbol, struct builtin_call *call)
 {
-    char *name;
-    size_t length = strtoul(symbol + strlen("_Z"), &name, 10);
-    length = strnlen(name, length);
-    call->first = read_number_type(name + length);
-    return (struct bytes){name, length};
+    struct mangled_name name = read_mangled_name(symbol);
+    call->first = name.types[0];
+    return name.plain;
 }
 
 static struct bytes read_intrinsic_name(const char *symbol, struct builtin_call *call)
@@ -163,7 +125,7 @@ spirv_id write_builtin_call(struct writer *writer, LLVMValueRef instruction)
 
     struct builtin_call call = {writer, instruction, LLVMGetNumArgOperands(instruction),
                                 .type = type_id_of(writer, instruction)};
-    struct bytes plain = starts_with(symbol, "_Z")      ? read_mangled_name(symbol, &call)
+    struct bytes plain = starts_with(symbol, "_Z")      ? read_builtin_name(symbol, &call)
                          : starts_with(symbol, "llvm.") ? read_intrinsic_name(symbol, &call)
                                                         : (struct bytes){symbol, strlen(symbol)};
     char name[MAX_NAME_SIZE] = "";

@@ -2,18 +2,8 @@
 #ifndef ANYCL_COMPILER_GPU_SPIRV_BUILTINS_H
 #define ANYCL_COMPILER_GPU_SPIRV_BUILTINS_H
 
+#include "compiler/gpu/mangling.h"
 #include "compiler/gpu/spirv/writer.h"
-
-/* No built-in has more, printf aside. */
-enum { MAX_BUILTIN_ARGUMENTS = 6 };
-
-enum number_kind { NUMBER_FLOAT, NUMBER_SIGNED, NUMBER_UNSIGNED, NUMBER_KIND_COUNT };
-
-/* A scalar or vector type as a mangled name spells it. LLVM's own types have no sign, and its pointers no type. */
-struct number_type {
-    enum number_kind kind;
-    unsigned bits, width;
-};
 
 struct builtin_call {
     struct writer *writer;

@@ -6,14 +6,11 @@
 #ifndef ANYCL_COMPILER_GPU_SPIRV_WRITER_H
 #define ANYCL_COMPILER_GPU_SPIRV_WRITER_H
 
-#include "compiler/gpu/back_ends.h"
+#include "compiler/gpu/spir.h"
 
 #include <spirv/unified1/spirv.h>
 
 typedef uint32_t spirv_id; /* 0 is none */
-
-/* How clang numbers address spaces for this target. */
-enum spirv_space { SPIRV_PRIVATE, SPIRV_GLOBAL, SPIRV_CONSTANT, SPIRV_LOCAL, SPIRV_GENERIC };
 
 /* In the order in which a module holds them. */
 enum section { ENTRY_POINTS, EXECUTION_MODES, STRINGS, NAMES, DECORATIONS, DECLARATIONS, CODE, SECTION_COUNT };
@@ -22,9 +19,6 @@ enum section { ENTRY_POINTS, EXECUTION_MODES, STRINGS, NAMES, DECORATIONS, DECLA
 enum { MAX_OPERANDS = 0xFFFF - 3 };
 
 enum { MAX_LANES = 16 };
-
-/* The parameters of clang's image types are those of OpTypeImage. */
-enum { IMAGE_DIMENSIONS = 0, IMAGE_LAYERED = 2, IMAGE_ACCESS = 6, IMAGE_PARAMETER_COUNT };
 
 struct words {
     const uint32_t *items;
@@ -142,12 +136,6 @@ void split_long_tables(LLVMModuleRef module);
 
 /* Makes each offset into a struct with a flexible array member one in bytes. */
 void address_flexible_arrays(LLVMModuleRef module);
-
-/* wide_integers.c */
-
-bool is_wide(LLVMTypeRef type);
-LLVMValueRef wide_constant_as_pair(LLVMValueRef constant);
-bool split_wide_integers(LLVMModuleRef module, LLVMTargetMachineRef machine, struct buffer *log);
 
 /* builtins.c */
 

@@ -11,9 +11,12 @@
 /* A closer fit adds up to 99 to a kind's rank. */
 enum rank {
     RANK_NONE = 0,
+    RANK_LAST = 50,
     RANK_UNTRIED = 100,
+    RANK_INCOMPLETE = 150,
     RANK_SOURCE = 200,
     RANK_UNLINKED = 300,
+    RANK_OPENCL_C = 350,
     RANK_SPIRV = 400,
     RANK_PTX = 500,
     RANK_NATIVE = 600
@@ -59,7 +62,22 @@ static int rank_amd_image(const struct device_profile *device, const char *targe
     return processor && target[0] && strcmp(processor->generic_target, target) == 0 ? RANK_UNTRIED : RANK_NONE;
 }
 
-static int rank_kind(const struct device_profile *device, const struct bundle_image *image)
+/* The compiler leaves out of OpenCL C the kernels that it cannot express. Source has them, and AMD's code may. */
+static int rank_text(const struct bundle_program *variant)
+{
+    const struct bundle_image *end = variant->images + variant->image_count;
+    uint32_t most = 0;
+    for (const struct bundle_image *image = variant->images; image < end; image++)
+        most = image->kind == IMAGE_OPENCL_C && image->kernel_count > most ? image->kernel_count : most;
+    int rank = RANK_OPENCL_C;
+    for (const struct bundle_image *image = variant->images; image < end && rank != RANK_LAST; image++)
+        if (image->kernel_count > most)
+            rank = image->kind == IMAGE_AMDGPU ? RANK_LAST : RANK_INCOMPLETE;
+    return rank;
+}
+
+static int rank_kind(const struct device_profile *device, const struct bundle_program *variant,
+                     const struct bundle_image *image)
 {
     switch (image->kind) {
     case IMAGE_CPU:
@@ -72,6 +90,8 @@ static int rank_kind(const struct device_profile *device, const struct bundle_im
         return device->spirv_version > 0 && image->version <= device->spirv_version ? RANK_SPIRV : RANK_NONE;
     case IMAGE_AMDGPU:
         return device->family == FAMILY_AMD ? rank_amd_image(device, image->target) : RANK_NONE;
+    case IMAGE_OPENCL_C:
+        return device->has_compiler && device->family != FAMILY_BUILT_IN ? rank_text(variant) : RANK_NONE;
     case IMAGE_SOURCE:
         return device->has_compiler ? RANK_SOURCE : RANK_NONE;
     case IMAGE_OBJECT:
@@ -82,7 +102,7 @@ static int rank_kind(const struct device_profile *device, const struct bundle_im
     }
 }
 
-/* In all but SPIR-V and source, the compiler has already turned these into ordinary instructions. */
+/* In machine code and PTX, the compiler has already turned these into ordinary instructions. */
 enum {
     LOWERED_FEATURES = FEATURE_GENERIC_ADDRESS_SPACE | FEATURE_PROGRAM_SCOPE_VARIABLES |
                        FEATURE_WORK_GROUP_COLLECTIVES | FEATURES_OF_SUB_GROUPS
@@ -90,13 +110,19 @@ enum {
 
 static uint32_t missing_features(const struct device_profile *device, const struct bundle_image *image)
 {
-    bool is_lowered = image->kind != IMAGE_SPIRV && image->kind != IMAGE_SOURCE;
+    bool is_lowered = image->kind != IMAGE_SPIRV && image->kind != IMAGE_OPENCL_C && image->kind != IMAGE_SOURCE;
     return image->needs & ~(device->features | (is_lowered ? LOWERED_FEATURES : 0));
+}
+
+static bool compiles_from_text(const struct device_profile *device)
+{
+    return (device->family == FAMILY_OTHER || device->family == FAMILY_AMD) && device->spirv_version == 0 &&
+           device->has_compiler;
 }
 
 uint32_t anycl__absent_features(const struct device_profile *device)
 {
-    bool is_lowered = device->family == FAMILY_NVIDIA || device->spirv_version == 0;
+    bool is_lowered = device->family == FAMILY_NVIDIA || (device->spirv_version == 0 && !compiles_from_text(device));
     return FEATURE_ALL & ~(device->features | (is_lowered ? LOWERED_FEATURES : 0));
 }
 
@@ -119,14 +145,14 @@ static bool is_meant_for_lesser_devices(const struct device_profile *device, con
 static int rank_image(const struct device_profile *device, const struct bundle_program *variant,
                       const struct bundle_image *image)
 {
-    int rank = meets_needs(device, image) ? rank_kind(device, image) : RANK_NONE;
+    int rank = meets_needs(device, image) ? rank_kind(device, variant, image) : RANK_NONE;
     return rank != RANK_NONE && !is_meant_for_lesser_devices(device, variant, image) ? rank : RANK_NONE;
 }
 
 const struct bundle_image *anycl__next_image(const struct device_profile *device, const struct bundle_program *variant,
                                              const struct bundle_image *previous)
 {
-    int ceiling = previous ? rank_kind(device, previous) : 0, best_rank = RANK_NONE;
+    int ceiling = previous ? rank_kind(device, variant, previous) : 0, best_rank = RANK_NONE;
     const struct bundle_image *best = NULL;
     for (uint32_t i = 0; i < variant->image_count; i++) {
         const struct bundle_image *image = &variant->images[i];
@@ -140,9 +166,10 @@ const struct bundle_image *anycl__next_image(const struct device_profile *device
     return best;
 }
 
-bool anycl__image_ranks_as_source(const struct device_profile *device, const struct bundle_image *image)
+bool anycl__image_ranks_as_source(const struct device_profile *device, const struct bundle_program *variant,
+                                  const struct bundle_image *image)
 {
-    return rank_kind(device, image) <= RANK_SOURCE;
+    return rank_kind(device, variant, image) <= RANK_SOURCE;
 }
 
 const char *anycl__target_for_device(const struct device_profile *device)
@@ -151,6 +178,8 @@ const char *anycl__target_for_device(const struct device_profile *device)
         return "ptx";
     if (device->spirv_version > 0)
         return "spirv";
+    if (compiles_from_text(device))
+        return "opencl-c";
     return device->family == FAMILY_OTHER ? NULL : device->target;
 }
 
@@ -201,7 +230,8 @@ static void list_features(uint32_t features, struct buffer *text)
 }
 
 /* Says why an image of a kind that the device takes is of no use to it. Returns whether it is of such a kind. */
-static bool explain_image(const struct device_profile *device, const struct bundle_image *image, struct buffer *text)
+static bool explain_image(const struct device_profile *device, const struct bundle_program *variant,
+                          const struct bundle_image *image, struct buffer *text)
 {
     bool is_new_spirv =
         image->kind == IMAGE_SPIRV && device->spirv_version > 0 && image->version > device->spirv_version;
@@ -209,7 +239,7 @@ static bool explain_image(const struct device_profile *device, const struct bund
         anycl__buffer_printf(text, "Its spirv image is of version %u.%u, and the device takes up to %u.%u.\n",
                              image->version / 100, image->version % 100, device->spirv_version / 100,
                              device->spirv_version % 100);
-    } else if (rank_kind(device, image) == RANK_NONE) {
+    } else if (rank_kind(device, variant, image) == RANK_NONE) {
         return false;
     } else if (image->abi > KERNEL_ABI_VERSION) {
         anycl__buffer_printf(text, "Its %s image needs a newer AnyCL runtime (ABI %u; this is %d).\n", image->target,
@@ -222,18 +252,24 @@ static bool explain_image(const struct device_profile *device, const struct bund
     return true;
 }
 
+static bool has_target(const struct bundle_program *variant, const char *target)
+{
+    for (uint32_t i = 0; i < variant->image_count; i++)
+        if (strcmp(variant->images[i].target, target) == 0)
+            return true;
+    return false;
+}
+
 static void explain_mending(const struct device_profile *device, const struct bundle_program *variant, bool has_kind,
                             struct buffer *text)
 {
     const char *target = anycl__target_for_device(device);
-    bool has_target = false;
-    for (uint32_t i = 0; target && i < variant->image_count; i++)
-        has_target |= strcmp(variant->images[i].target, target) == 0;
-
+    if (target && has_target(variant, target) && device->family != FAMILY_BUILT_IN && device->has_compiler)
+        target = "opencl-c";
     if (device->family == FAMILY_BUILT_IN && has_kind)
         anycl__buffer_append_text(text,
                                   "To fix it, build the bundle again with the anycl that came with this runtime.");
-    else if (!target || has_target)
+    else if (!target || has_target(variant, target))
         anycl__buffer_append_text(text,
                                   "To let the driver compile it, add source: anycl build FILE -o OUT --with-source");
     else
@@ -253,6 +289,7 @@ void anycl__explain_targets(const struct device_profile *device, const struct bu
 
     bool has_kind = false;
     for (uint32_t i = 0; i < variant->image_count; i++)
-        has_kind |= explain_image(device, &variant->images[i], text) && variant->images[i].kind != IMAGE_SOURCE;
+        has_kind |=
+            explain_image(device, variant, &variant->images[i], text) && variant->images[i].kind != IMAGE_SOURCE;
     explain_mending(device, variant, has_kind, text);
 }

@@ -9,12 +9,13 @@ const struct bundle_image *anycl__next_image(const struct device_profile *device
                                              const struct bundle_image *previous);
 
 /* Whether the image is source, or of a kind that source outranks. */
-bool anycl__image_ranks_as_source(const struct device_profile *device, const struct bundle_image *image);
+bool anycl__image_ranks_as_source(const struct device_profile *device, const struct bundle_program *variant,
+                                  const struct bundle_image *image);
 
 /* What an image for the device must do without, as in a request to the compiler. */
 uint32_t anycl__absent_features(const struct device_profile *device);
 
-/* The -t that compiles for the device, or NULL if it takes nothing but source. */
+/* The -t that compiles for the device, or NULL if its driver has no compiler and takes no image. */
 const char *anycl__target_for_device(const struct device_profile *device);
 
 /* Says what the device needs, what the program has, and on a last line the command that would mend it. */

@@ -88,8 +88,8 @@ static void the_log_says_what_would_mend_a_failure(void **state)
                                      later_abi = MOCK_IMAGE(IMAGE_PTX, "ptx", "x", .abi = 1000);
     assert_advice(&mock_nvidia, cpu, "-t ptx");
     assert_advice(&mock_spirv, cpu, "-t spirv");
-    assert_advice(&mock_amd, cpu, "-t gfx1031");
-    assert_advice(&mock_source_only, cpu, "--with-source");
+    assert_advice(&mock_amd, cpu, "-t opencl-c");
+    assert_advice(&mock_source_only, cpu, "-t opencl-c");
     assert_advice(&mock_nvidia, refused, "mock: not today");
     assert_advice(&mock_spirv, doubles, "the device lacks: doubles");
     assert_advice(&mock_spirv, too_new, "version 1.4, and the device takes up to 1.2");

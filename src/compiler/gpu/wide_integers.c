@@ -1,6 +1,6 @@
-/* A literal that ends in LL has 128 bits in OpenCL C, and SPIR-V has no such integer. Arithmetic on one is done here on
- * its halves. What only moves the value remains, and the writer takes its type for ulong2. */
-#include "compiler/gpu/spirv/writer.h"
+/* A literal that ends in LL has 128 bits in OpenCL C, and no driver need have such an integer. Arithmetic on one is
+ * done here on its halves. What only moves the value remains, and a writer takes its type for ulong2. */
+#include "compiler/gpu/spir.h"
 
 struct halves {
     LLVMValueRef low, high;
