@@ -8,10 +8,12 @@
 #include "cli/bundles/listing.h"
 #include "cli/bundles/outputs.h"
 #include "cli/bundles/privacy.h"
+#include "cli/bundles/suggestions.h"
 #include "cli/command.h"
 #include "cli/expressions.h"
 #include "cli/progress.h"
 #include "cli/recorded_programs.h"
+#include "compiler/front/parameters/parameters.h"
 #include "compiler/support/jobs.h"
 #include "compiler/support/memory.h"
 #include "compiler/support/tool.h"
@@ -82,7 +84,9 @@ static const char *options_for(struct build *build, const char *path, const char
     const char *text = pool_format(&build->pool, "%s %s", buffer_contents(&build->arguments->options), variant);
     struct build_options options;
     anycl__options_parse(text, OPTIONS_FOR_COMPILING, &build->pool, &options, NULL);
-    *canonical = options.canonical;
+    struct parameter_list parameters;
+    read_declarations(build->arguments->parameters.data, &build->pool, &parameters, &build->result.log);
+    *canonical = anycl__separate_options(&options, parameters, &build->pool).canonical;
     if (!has_extension(path, ".clcpp") || language_is_cpp(options.language))
         return text;
     return pool_format(&build->pool, "%s -cl-std=%s", text,
@@ -91,8 +95,10 @@ static const char *options_for(struct build *build, const char *path, const char
 
 static bool add_source(struct build *build, const struct file_argument *file, struct bytes text)
 {
-    struct build_input input = {
-        .name = file->name ? file->name : file_stem(file->path, &build->pool), .path = file->path, .text = text};
+    struct build_input input = {.name = file->name ? file->name : file_stem(file->path, &build->pool),
+                                .path = file->path,
+                                .text = text,
+                                .parameters = build->arguments->parameters.data};
     for (size_t i = 0; i < build->arguments->variant_count; i++) {
         const char *canonical;
         input.options = options_for(build, file->path, build->arguments->variants[i], &canonical);
@@ -235,6 +241,7 @@ static int run_build(struct build *build)
         return result->status == REPLY_UNSUPPORTED ? EXIT_USAGE : EXIT_FAILURE;
     }
     warn_of_empty_programs(build);
+    warn_of_unused_parameters(arguments->parameters.data, &result->bundle);
     warn_of_device_dependence(build);
     if (build->object_count && !build->input_count && arguments->options.size)
         fputs("anycl: warning: OpenCL options do not apply to vector expressions\n", stderr);

@@ -20,8 +20,9 @@ struct build_arguments {
     const char *output, *symbol, *depfile, *jobs;
     size_t job_count; /* or 0 */
     struct build_settings settings;
-    struct buffer options; /* the OpenCL options, as clBuildProgram would be given them */
-    struct buffer targets; /* every -t, joined */
+    struct buffer options;    /* the OpenCL options, as clBuildProgram would be given them */
+    struct buffer parameters; /* every --param, joined */
+    struct buffer targets;    /* every -t, joined */
     bool is_private, wants_help;
 };
 

@@ -3,6 +3,8 @@
 
 #include "bundle/limits.h"
 #include "compiler/front/il/il.h"
+#include "compiler/front/parameters/parameters.h"
+#include "compiler/patches.h"
 #include "compiler/program.h"
 #include "compiler/support/abi.h"
 #include "compiler/support/llvm.h"
@@ -22,6 +24,9 @@ static void open_program(struct program *program, const struct build_input *inpu
     program->status = source_open(&program->source, input, headers, header_count, &program->log);
     if (program->status == REPLY_OK)
         source_describe(&program->source, pool, &program->description);
+    if (program->status == REPLY_OK &&
+        !source_take_parameters(&program->source, input, pool, &program->description, &program->log))
+        program->status = REPLY_FAILED;
     if (program->settings->request_flags & REQUEST_DEBUG && !source_is_il(&program->source))
         program->description.flags |= PROGRAM_HAS_DEBUG_INFO;
 }
@@ -29,6 +34,7 @@ static void open_program(struct program *program, const struct build_input *inpu
 static void add_source_image(struct program *program, struct pool *pool)
 {
     struct buffer text = {0};
+    write_parameter_prelude(&program->source, &text);
     if (!source_flatten(&program->source, &text))
         anycl__buffer_printf(&program->log,
                              "warning: a macro names a header of %s, so the stored source needs that file\n",
@@ -39,6 +45,7 @@ static void add_source_image(struct program *program, struct pool *pool)
         program->status = REPLY_FAILED;
     }
     add_image(program, (struct bundle_image){.kind = IMAGE_SOURCE, .target = "source", .abi = OLDEST_ABI}, &text, pool);
+    find_patches(&program->images[program->image_count - 1], program->source.parameters, pool);
     anycl__buffer_free(&text);
 }
 

@@ -3,10 +3,14 @@
 
 #include "bundle/format/protocol.h"
 #include "bundle/source/device_macros.h"
+#include "bundle/source/parameters/literals.h"
+#include "bundle/source/parameters/reals.h"
 #include "bundle/source/unicode.h"
 #include "compiler/support/memory.h"
 
 #include <cjson/cJSON.h>
+#include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -102,6 +106,41 @@ static void print_image(const struct bundle_image *image, uint32_t kernel_count)
     putchar('\n');
 }
 
+/* As a literal that -D would take. The caller frees it. */
+static char *format_default(const struct bundle_parameter *parameter)
+{
+    uint32_t type = parameter->type;
+    if (type == SCALAR_HALF || type == SCALAR_FLOAT || type == SCALAR_DOUBLE) {
+        struct real real = anycl__real_of_bits(parameter->value, type);
+        return format_text("%s%.*g", real.is_negative ? "-" : "", type == SCALAR_DOUBLE ? 17 : 9,
+                           ldexp((double)real.significand, (int)real.exponent));
+    }
+    if (type == SCALAR_UINT || type == SCALAR_ULONG)
+        return format_text("%" PRIu64, parameter->value);
+    return format_text("%" PRId64, type == SCALAR_LONG ? (int64_t)parameter->value : (int32_t)parameter->value);
+}
+
+/* A name has further entries if it is defined in several places, and each of those has a default. */
+static void print_parameters(const struct bundle_program *program)
+{
+    bool has_default = false;
+    for (uint32_t i = 0; i < program->parameter_count; i++) {
+        const struct bundle_parameter *entry = &program->parameters[i];
+        if (entry->flags & PARAMETER_IS_OUTER) {
+            printf("  param  %s:%s", entry->name, anycl__scalar_name(entry->type));
+            has_default = false;
+        }
+        if (entry->flags & PARAMETER_HAS_DEFAULT) {
+            char *value = format_default(entry);
+            printf("%s %s", has_default ? " or" : ", default", value);
+            has_default = true;
+            free(value);
+        }
+        if (i + 1 == program->parameter_count || entry[1].flags & PARAMETER_IS_OUTER)
+            putchar('\n');
+    }
+}
+
 static void print_program(const struct bundle_program *program)
 {
     char key[HASH_TEXT_SIZE];
@@ -114,6 +153,7 @@ static void print_program(const struct bundle_program *program)
     if (program->flags & PROGRAM_HAS_DEBUG_INFO)
         puts("  with debug information");
     printf("  key    %s\n", key);
+    print_parameters(program);
     const struct bundle_image *fullest = fullest_image(program);
     for (uint32_t i = 0; i < fullest->kernel_count; i++)
         print_kernel(&fullest->kernels[i]);
@@ -203,6 +243,28 @@ static cJSON *json_image(const struct bundle_image *image)
     return item;
 }
 
+/* Defaults are text, since JSON's numbers cannot hold every long. */
+static cJSON *json_parameters(const struct bundle_program *program)
+{
+    cJSON *list = cJSON_CreateArray(), *defaults = NULL;
+    for (uint32_t i = 0; i < program->parameter_count; i++) {
+        const struct bundle_parameter *entry = &program->parameters[i];
+        if (entry->flags & PARAMETER_IS_OUTER || !defaults) {
+            cJSON *item = cJSON_CreateObject();
+            cJSON_AddItemToArray(list, item);
+            cJSON_AddItemToObject(item, "name", json_text(entry->name));
+            cJSON_AddStringToObject(item, "type", anycl__scalar_name(entry->type));
+            defaults = cJSON_AddArrayToObject(item, "defaults");
+        }
+        if (entry->flags & PARAMETER_HAS_DEFAULT) {
+            char *value = format_default(entry);
+            cJSON_AddItemToArray(defaults, cJSON_CreateString(value));
+            free(value);
+        }
+    }
+    return list;
+}
+
 static cJSON *json_program(const struct bundle_program *program)
 {
     char key[HASH_TEXT_SIZE];
@@ -214,6 +276,7 @@ static cJSON *json_program(const struct bundle_program *program)
     cJSON_AddBoolToObject(item, "private", (program->flags & PROGRAM_IS_PRIVATE) != 0);
     cJSON_AddBoolToObject(item, "debug", (program->flags & PROGRAM_HAS_DEBUG_INFO) != 0);
     cJSON_AddNumberToObject(item, "headers", program->include_count);
+    cJSON_AddItemToObject(item, "parameters", json_parameters(program));
     cJSON *kernels = cJSON_AddArrayToObject(item, "kernels"), *images = cJSON_AddArrayToObject(item, "images");
     const struct bundle_image *fullest = fullest_image(program);
     for (uint32_t i = 0; i < fullest->kernel_count; i++)

@@ -49,6 +49,7 @@ static LLVMValueRef describe_kernel(struct backend *backend, const struct kernel
     unsigned flags = (item->is_group_independent ? ABI_KERNEL_GROUP_INDEPENDENT : 0) |
                      (source->omits_builds ? ABI_KERNEL_OMITS_BUILDS : 0) | (item->prints ? ABI_KERNEL_PRINTS : 0) |
                      (item->is_lone ? ABI_KERNEL_FOR_LONE_ITEMS : 0) |
+                     (source->only_derives ? ABI_KERNEL_ONLY_DERIVES : 0) |
                      (backend->flushes_denormals ? ABI_KERNEL_MAY_FLUSH_DENORMALS : 0) |
                      (item->has_loops ? ABI_KERNEL_OPEN_COST : 0) |
                      (may_wait_for_groups(backend, item->function) ? 0 : ABI_KERNEL_ANY_ORDER);

@@ -7,6 +7,7 @@
 #include "compiler/front/disguise.h"
 #include "compiler/front/il/il.h"
 #include "compiler/front/overlay.h"
+#include "compiler/front/parameters/parameters.h"
 #include "compiler/semantics/semantics.h"
 #include "compiler/support/memory.h"
 #include "compiler/support/tool.h"
@@ -347,6 +348,7 @@ static bool compile_text(struct source *source, const struct front_target *targe
 {
     struct arguments arguments = {0};
     struct overlay overlay;
+    size_t log_start = log->size;
     add_all(&arguments, fixed_arguments);
     bool compiled = overlay_create(&overlay, source, log) && add_own_headers(&arguments, log);
     if (compiled) {
@@ -358,7 +360,7 @@ static bool compile_text(struct source *source, const struct front_target *targe
     overlay_remove(&overlay);
     free(arguments.words);
     anycl__pool_free(&arguments.pool);
-    return compiled;
+    return check_parameter_uses(source, target, compiled, log_start, log);
 }
 
 static bool compile_for_cpus(struct source *source, const struct front_target *target, struct buffer *bitcode,

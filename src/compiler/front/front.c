@@ -3,6 +3,7 @@
 
 #include "compiler/analysis/ir.h"
 #include "compiler/front/debugging.h"
+#include "compiler/front/parameters/parameters.h"
 #include "compiler/front/source.h"
 #include "compiler/semantics/semantics.h"
 #include "compiler/support/llvm.h"
@@ -113,7 +114,7 @@ LLVMModuleRef front_read_module(const struct buffer *bitcode, LLVMContextRef con
         return NULL;
     finish_module(module);
     prepare_debug_information(module, log);
-    if (check_kernel_sizes(module, log))
+    if (call_parameters(module, log) && check_kernel_sizes(module, log))
         return define_semantics(module, log);
     LLVMDisposeModule(module);
     return NULL;

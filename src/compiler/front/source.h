@@ -3,6 +3,7 @@
 #define ANYCL_COMPILER_FRONT_SOURCE_H
 
 #include "bundle/source/options.h"
+#include "bundle/source/parameters/parameters.h"
 #include "compiler/front/input.h"
 
 /* Named headers stand in this folder, which is on no disk. */
@@ -25,9 +26,10 @@ struct found_header {
 struct source {
     const char *path; /* as messages name it, or NULL */
     const char *folder;
-    struct buffer text;           /* decoded */
-    struct build_options options; /* with every folder that is searched */
-    const struct buffer *linked;  /* NULL, or the bitcode of a linked program, which has no text */
+    struct buffer text;               /* decoded */
+    struct build_options options;     /* with every folder that is searched */
+    struct parameter_list parameters; /* which belong to the program: see parameters/parameters.h */
+    const struct buffer *linked;      /* NULL, or the bitcode of a linked program, which has no text */
     bool line_tables, no_warnings, preprocesses_only;
     bool variables;           /* with line tables: those too */
     const char *debug_folder; /* NULL, or where debuggers are to look for files */

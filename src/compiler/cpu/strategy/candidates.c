@@ -28,7 +28,7 @@ static void add_candidates(struct backend *backend, struct kernel *kernel, const
 void list_candidates(struct backend *backend, struct kernel *kernel)
 {
     const struct item *plain = kernel->item, *distinct = kernel->with_distinct_buffers;
-    if (!backend->plan || plain->is_spare || plain->has_sub_groups)
+    if (!backend->plan || plain->is_spare || plain->has_sub_groups || kernel->only_derives)
         return;
     add_candidates(backend, kernel, plain);
     if (distinct && has_choices(plain) && distinct->is_group_independent == plain->is_group_independent)

@@ -1,4 +1,5 @@
 /* The passes that prepare a candidate's regions for widening, and estimate what each would cost. */
+#include "compiler/analysis/parameters.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/strategy/candidate.h"
 #include "compiler/cpu/strategy/cost.h"
@@ -141,10 +142,22 @@ static bool calls_subroutines(LLVMValueRef function)
     return false;
 }
 
+/* Lanes that straddle a multiple of a divisor fail its guard. A parameter may be as small as the side of a 3D grid. */
+static unsigned lanes_within_rows(const struct region_choice *choice)
+{
+    enum { LANES_IN_SHORT_ROW = 16 };
+    unsigned row = choice->candidate->row;
+    FOR_EACH_IN_FUNCTION (division, choice->cfg->function)
+        if (is_division(division) && shape_of(choice->single, division).guard == GUARD_SAME_QUOTIENT &&
+            is_parametric(LLVMGetOperand(division, 1), NULL))
+            return row < LANES_IN_SHORT_ROW ? row : LANES_IN_SHORT_ROW;
+    return row;
+}
+
 /* A guess such as "id / 16 is uniform" holds only for so many lanes, so fewer parts may be much cheaper. */
 void choose_region_parts(struct backend *backend, struct region_choice *choice)
 {
-    unsigned row = choice->candidate->row, width = choice->width;
+    unsigned row = lanes_within_rows(choice), width = choice->width;
     if (calls_subroutines(choice->cfg->function) || private_size(choice) > LARGE_PRIVATE)
         return;
     unsigned parts = choice->is_one_part_enough ? 1 : choose_parts(backend, choice->single, width);

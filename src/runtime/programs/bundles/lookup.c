@@ -247,6 +247,19 @@ bool anycl__fetch_image(const struct bundle_image **image, struct pool *pool)
     return whole->data != NULL;
 }
 
+static bool has_source_but_for_values(const struct bundle_program *variant, struct bytes source)
+{
+    struct pool pool = {0};
+    struct separated_text text;
+    bool is_match = variant->parameter_count && anycl__separate_text(source, parameters_of(variant), &pool, &text);
+    if (is_match) {
+        struct hash key = anycl__key_of_text(anycl__text_hash(text.rest.data, text.rest.size), variant->options);
+        is_match = anycl__hash_equal(variant->key, anycl__key_with_parameters(key, parameters_of(variant)));
+    }
+    anycl__pool_free(&pool);
+    return is_match;
+}
+
 void anycl__explain_source_miss(struct bytes source, const struct build_options *options, struct buffer *text)
 {
     struct buffer repaired = {0};
@@ -266,6 +279,9 @@ void anycl__explain_source_miss(struct bytes source, const struct build_options 
         if (strcmp(variant->options, options->canonical) != 0 &&
             anycl__hash_equal(variant->key, anycl__key_of_text(as_is, variant->options)))
             anycl__buffer_printf(text, "A bundle has this source as '%s', but with the options \"%s\".\n",
+                                 variant->name, variant->options);
+        if (has_source_but_for_values(variant, source))
+            anycl__buffer_printf(text, "A bundle has this source as '%s', with parameters and the options \"%s\".\n",
                                  variant->name, variant->options);
         if (!anycl__hash_equal(as_is, as_utf8) &&
             anycl__hash_equal(variant->key, anycl__key_of_text(as_utf8, variant->options)))

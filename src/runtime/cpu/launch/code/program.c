@@ -190,7 +190,8 @@ static cl_int get_info(const struct program_device *device, cl_program_info name
     case CL_PROGRAM_KERNEL_NAMES:
         return reply_kernel_names(device->product.image, reply);
     case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
-        return REPLY_VALUE(reply, cl_bool, contents->constructor != NULL);
+        return REPLY_VALUE(reply, cl_bool,
+                           contents->constructor && !(contents->constructor->flags & ABI_KERNEL_ONLY_DERIVES));
     case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
         return REPLY_VALUE(reply, cl_bool, contents->destructor != NULL);
     default:
