@@ -3,10 +3,18 @@
 # A comment on the line before a fenced block says what to do with it:
 #   <!-- file: NAME -->   save it under that name
 #   <!-- run -->          run it as a shell script, which must succeed
+#   <!-- run with TOOL -->  the same, unless the system forbids gdb or perf; its output is then skipped too
 #   <!-- output -->       find each of its lines in what the last script printed
 # Every page's links, subcommands and variables must exist too.
 # shellcheck source=tests/acceptance/checks.sh
 source "$(dirname "$0")/checks.sh"
+
+is_allowed() {
+    case $1 in
+    gdb) [[ $(gdb -nx -batch -ex run true 2>&1) = *'exited normally'* ]] ;;
+    perf) perf record -q -B -e cpu-clock:u -o "$folder/perf.data" true 2>/dev/null ;;
+    esac
+}
 
 use_block() {
     local page=$1 action=$2 line
@@ -15,8 +23,17 @@ use_block() {
         mkdir -p "$(dirname "${action#file: }")"
         cp "$folder/block" "${action#file: }"
         ;;
+    'run with '*)
+        if is_allowed "${action##* }"; then
+            use_block "$page" run
+        else
+            echo "$page: skipped an example, because ${action##* } cannot work here"
+            rm -f "$folder/printed"
+        fi
+        ;;
     run) bash -e "$folder/block" >"$folder/printed" 2>&1 </dev/null || fail "$page: $(cat "$folder"/{block,printed})" ;;
     output)
+        [ -e "$folder/printed" ] || return 0
         while read -r line; do
             grep -qF -- "$line" "$folder/printed" || fail "$page promises '$line', but got: $(cat "$folder/printed")"
         done <"$folder/block"

@@ -8,3 +8,12 @@ foreach(name debugged debugged_beside_jit)
 endforeach()
 target_compile_definitions(debugged_beside_jit PRIVATE WITH_NEIGHBOUR)
 target_compile_options(debugged_beside_jit PRIVATE -O0)
+
+add_executable(profiled profiled.c)
+target_link_libraries(profiled PRIVATE AnyCL::static)
+add_executable(profiled_with_loader profiled.c)
+target_link_libraries(profiled_with_loader PRIVATE OpenCL)
+
+foreach(name perf profile)
+    anycl_add_script_test(debugging_${name} ${name}.sh)
+endforeach()
