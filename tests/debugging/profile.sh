@@ -35,6 +35,7 @@ traces() {
 traces 'map(select(.cat == "kernel")) | length' 606
 traces 'map(select(.name == "heavy") | .args.global) | unique' '[[4096]]'
 traces 'map(select(.cat == "kernel" or .cat == "transfer")) | group_by(.tid) | length' 5
+# shellcheck disable=SC2016
 traces 'map(select(.cat == "kernel" or .cat == "transfer")) | group_by(.tid) |
         map(. as $track | range(1; length) | $track[.].ts + 0.0005 >= $track[. - 1].ts + $track[. - 1].dur) | all' true
 traces '(map(select(.name == "heavy")) | last | .ts + .dur) <= (map(select(.name == "clFinish")) | last | .ts + .dur)' true
