@@ -23,25 +23,38 @@ static bool has_unrolling_hint(LLVMValueRef hints)
     return false;
 }
 
-static LLVMMetadataRef make_hint(LLVMContextRef context, const char *name)
+/* `number` may be NULL. */
+static LLVMMetadataRef make_hint(LLVMContextRef context, const char *name, LLVMValueRef number)
 {
-    LLVMMetadataRef text = LLVMMDStringInContext2(context, name, strlen(name));
-    return LLVMMDNodeInContext2(context, &text, 1);
+    LLVMMetadataRef items[] = {LLVMMDStringInContext2(context, name, strlen(name)),
+                               number ? LLVMValueAsMetadata(number) : NULL};
+    return LLVMMDNodeInContext2(context, items, number ? 2 : 1);
 }
 
-/* A loop's hints are a list that starts with itself, on the branch that repeats it. `full` serves a known number of
- * turns, and `enable` one that is only known to be small, as at the edge of a tile. */
-void ask_for_full_unrolling(LLVMValueRef branch)
+/* A loop's hints are a list that starts with itself, on the branch that repeats it. `enable` serves a number of turns
+ * that is only known to be small, as at the edge of a tile. */
+static void add_hint(LLVMValueRef branch, const char *name, LLVMValueRef number)
 {
     LLVMContextRef context = LLVMGetValueContext(branch);
     unsigned kind = LLVMGetMDKindIDInContext(context, "llvm.loop", strlen("llvm.loop"));
     if (has_unrolling_hint(LLVMGetMetadata(branch, kind)))
         return;
-    LLVMMetadataRef items[] = {LLVMTemporaryMDNode(context, NULL, 0), make_hint(context, "llvm.loop.unroll.full"),
-                               make_hint(context, "llvm.loop.unroll.enable")};
+    LLVMMetadataRef items[] = {LLVMTemporaryMDNode(context, NULL, 0), make_hint(context, name, number),
+                               make_hint(context, "llvm.loop.unroll.enable", NULL)};
     LLVMMetadataRef hints = LLVMMDNodeInContext2(context, items, COUNT_OF(items));
     LLVMMetadataReplaceAllUsesWith(items[0], hints);
     LLVMSetMetadata(branch, kind, LLVMMetadataAsValue(context, hints));
+}
+
+void ask_for_full_unrolling(LLVMValueRef branch)
+{
+    add_hint(branch, "llvm.loop.unroll.full", NULL);
+}
+
+void ask_for_unrolling(LLVMValueRef branch, unsigned turns)
+{
+    LLVMTypeRef type = LLVMInt32TypeInContext(LLVMGetValueContext(branch));
+    add_hint(branch, "llvm.loop.unroll.count", LLVMConstInt(type, turns, false));
 }
 
 static bool is_scaling_of(LLVMValueRef value, LLVMValueRef counter)

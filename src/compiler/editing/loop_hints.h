@@ -6,10 +6,11 @@
 
 /* `branch` is the one that repeats the loop. */
 void ask_for_full_unrolling(LLVMValueRef branch);
+void ask_for_unrolling(LLVMValueRef branch, unsigned turns);
 
-/* Asks it for each loop with a counter that goes into the value, and that doubles or halves from a constant start.
- * Trees and sorting networks are nests of these, with few turns in all. LLVM leaves such a nest alone, since the inner
- * loop's turns are not known until the outer one is gone. */
+/* Asks for full unrolling of each loop with a counter that goes into the value, and that doubles or halves from a
+ * constant start. Trees and sorting networks are nests of these, with few turns in all. LLVM leaves such a nest alone,
+ * since the inner loop's turns are not known until the outer one is gone. */
 void unroll_doubling_loops(LLVMValueRef value);
 
 #endif

@@ -88,6 +88,11 @@ lacks bra
 only sort_fours
 [ "$(grep -c activemask kernel)" = 1 ] || fail "each shuffle asks which lanes are active"
 
+# Eight turns of a filter need eleven elements. Up to seven turns remain.
+echo 'kernel void k(global float *x, int n) { float4 s = 0; for (int t = 0; t < n; t++) s += vload4(0, x + t); *x = dot(s, s); }' >filter.cl
+image ptx filter.cl
+has '^add\.s(32|64).*, -?8;'
+
 echo 'kernel void k(global float *x) { *x = sub_group_reduce_add(x[get_global_id(0)]); }' >warp.cl
 image ptx warp.cl
 lacks 'activemask|%tid\.y' # the mask of the members is a constant

@@ -86,6 +86,7 @@ static bool optimize(struct gpu_build *build, LLVMModuleRef module, LLVMTargetMa
     raise_unrolling_limits();
     unroll_loops_over_private_arrays(module);
     unroll_loops_over_lanes(module);
+    unroll_sliding_windows(module);
     return run_passes(module, OPTIMIZING_PASSES, machine, build->log) && check_constructors(module, build->log);
 }
 

@@ -16,6 +16,9 @@ bool is_assembly(LLVMValueRef instruction, const char *start);
 /* Asks for the unrolling that gives a tree or a network of shuffles constant distances. */
 void unroll_loops_over_lanes(LLVMModuleRef module);
 
+/* Where each turn loads a vector that starts one element later, as in a filter, unrolled turns share their loads. */
+void unroll_sliding_windows(LLVMModuleRef module);
+
 /* Lets neighbouring elements be loaded and stored together. */
 void align_private_arrays(LLVMModuleRef module);
 
