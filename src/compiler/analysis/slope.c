@@ -112,6 +112,18 @@ static LLVMValueRef find_loop_input(const struct cfg *cfg, LLVMValueRef phi)
     return NULL;
 }
 
+/* What a counter starts with, if each turn adds the same to all its lanes, or else NULL. */
+static LLVMValueRef find_counter_start(const struct walk *walk, LLVMValueRef phi)
+{
+    for (unsigned i = 0; LLVMCountIncoming(phi) == 2 && i < 2; i++) {
+        LLVMValueRef next = LLVMGetIncomingValue(phi, i);
+        if ((opcode_of(next) == LLVMAdd || opcode_of(next) == LLVMGetElementPtr) && data_operand_count(next) == 2 &&
+            LLVMGetOperand(next, 0) == phi && is_still(walk, LLVMGetOperand(next, 1)))
+            return LLVMGetIncomingValue(phi, !i);
+    }
+    return NULL;
+}
+
 static struct slope follow_phi(struct walk *walk, LLVMValueRef phi)
 {
     const struct block *block = cfg_block_of(walk->shapes->cfg, phi);
@@ -122,6 +134,10 @@ static struct slope follow_phi(struct walk *walk, LLVMValueRef phi)
         slope.has_samples &= rises(walk, &slope);
         return slope;
     }
+    /* The lanes of a sub-group often share out a row in this way, starting from lane / 2 or the like. */
+    LLVMValueRef start = !walk->loop && walk->shapes->request.is_sub_group ? find_counter_start(walk, phi) : NULL;
+    if (start)
+        return follow(walk, start);
     if (!walk->loop || block != walk->loop->header)
         return unknown;
     LLVMValueRef next = incoming_from(phi, walk->loop->last->llvm);

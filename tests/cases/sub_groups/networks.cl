@@ -1,7 +1,6 @@
 /*!
 # Nests of loops whose counters double or halve and choose the lanes of shuffles. The compiler unrolls them.
 [config]
-require_device_extensions: cl_khr_subgroup_shuffle
 dimensions: 1
 global_size: 32 0 0
 local_size: 32 0 0

@@ -94,6 +94,19 @@ static LLVMValueRef build_common_value(struct widener *widener, LLVMValueRef val
     return common;
 }
 
+/* From each lane's record back to the lowest, in bytes. */
+static LLVMValueRef build_ways_back(const struct move *move)
+{
+    struct widener *widener = move->widener;
+    const struct lane_pattern *pattern = &move->plan->pattern;
+    if (!pattern->has_records)
+        return lane_numbers(widener, widener->backend->i64, 0, -move->plan->stride);
+    LLVMValueRef distances[MOST_LANES];
+    for (unsigned i = 0; i < widener->width; i++)
+        distances[i] = constant_of(widener->backend->i64, -(int64_t)(pattern->steps[i] * pattern->spacing));
+    return LLVMConstVector(distances, widener->width);
+}
+
 static LLVMValueRef test_pointers(struct move *move)
 {
     struct widener *widener = move->widener;
@@ -101,8 +114,7 @@ static LLVMValueRef test_pointers(struct move *move)
     LLVMValueRef strays = LLVMConstNull(wide_type(widener, widener->backend->i1));
     FOR_EACH_PART (part, widener) {
         LLVMValueRef pointers = LLVMBuildFreeze(builder, vector_of(widener, access_pointer(move->access), 0, part), "");
-        pointers = build_offset(widener->backend, pointers,
-                                lane_numbers(widener, widener->backend->i64, 0, -move->plan->stride));
+        pointers = build_offset(widener->backend, pointers, build_ways_back(move));
         move->firsts[part] = build_common_value(widener, pointers, part, &strays);
     }
     return build_none(widener, strays);

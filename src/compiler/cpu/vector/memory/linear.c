@@ -134,6 +134,36 @@ static void load_pattern(const struct move *move)
     move->vectors[0] = build_shuffle(move->widener, low, high, indices, move->widener->width);
 }
 
+/* The last piece is moved back to end with the last record, so that nothing beyond it is read. */
+static void load_record_pattern(const struct move *move)
+{
+    struct widener *widener = move->widener;
+    struct backend *backend = widener->backend;
+    const struct lane_pattern *pattern = &move->plan->pattern;
+    unsigned size = backend->plan->vector_bits / 8 / pattern->spacing, share = move->record->unit / pattern->spacing;
+    while (size > pattern->length)
+        size /= 2;
+    unsigned count = (pattern->length + size - 1) / size, overlap = count * size - pattern->length;
+    LLVMTypeRef type = LLVMVectorType(LLVMIntTypeInContext(backend->context, 8 * pattern->spacing), size);
+    LLVMValueRef pieces[count], start = build_linear_address(move, 0, 0);
+    for (unsigned i = 0; i < count; i++) {
+        int64_t offset = (int64_t)((i * size - (i + 1 == count ? overlap : 0)) * pattern->spacing);
+        pieces[i] = build_move(move, type, NULL, build_constant_offset(backend, start, offset));
+    }
+    LLVMValueRef all = build_concatenation(widener, pieces, count);
+    for (unsigned field = 0; field < move->record->length; field++) {
+        int indices[widener->width * share];
+        for (unsigned i = 0; i < widener->width * share; i++) {
+            unsigned place = pattern->steps[i / share] + field * share + i % share;
+            indices[i] = (int)(place + (place >= (count - 1) * size ? overlap : 0));
+        }
+        LLVMValueRef lanes = build_shuffle(widener, all, NULL, indices, widener->width * share);
+        move->vectors[field] = move->record->used[field]
+                                   ? LLVMBuildBitCast(widener->builder, lanes, wide_type(widener, move->type), "")
+                                   : NULL;
+    }
+}
+
 static bool can_mask_records(const struct move *move)
 {
     return move->widener->backend->plan->has_mask_registers &&
@@ -168,7 +198,7 @@ static void move_part(const struct move *move)
             if (move->record->used[field])
                 move_contiguous(move, field);
     } else if (move->method == ACCESS_PATTERN && !move->mask) {
-        load_pattern(move);
+        (move->plan->pattern.has_records ? load_record_pattern : load_pattern)(move);
     } else if (move->method == ACCESS_SHUFFLED && (!move->mask || can_mask_records(move))) {
         (move->is_store ? store_dense : load_dense)(move);
     } else if (move->plan->tries_agreement) {

@@ -1,8 +1,6 @@
 /* A pattern is read from the samples of the index's slope. */
 #include "compiler/cpu/vector/memory/pattern.h"
 
-#include "compiler/cpu/vector/memory/groups.h"
-
 #include <math.h>
 
 _Static_assert((int)MOST_LANES <= (int)MOST_SAMPLES, "a slope has a sample for each lane");
@@ -143,5 +141,29 @@ bool guess_pattern(const struct indexing *indexing, unsigned unit, unsigned widt
         pattern->steps[i] = step;
         pattern->length = step < pattern->length ? pattern->length : step + 1;
     }
+    return true;
+}
+
+bool guess_record_pattern(const struct shapes *shapes, LLVMValueRef pointer, const struct record *record,
+                          unsigned width, unsigned most_bytes, struct lane_pattern *pattern)
+{
+    struct slope slope = slope_across_lanes(shapes, pointer, width);
+    if (!slope.has_samples || slope.has_factor)
+        return false;
+    int64_t lowest = INT64_MAX;
+    for (unsigned i = 0; i < width; i++)
+        lowest = slope.samples[i] < lowest ? slope.samples[i] : lowest;
+    uint64_t bits = record->unit, furthest = 0, size = (uint64_t)record->length * record->unit;
+    for (unsigned i = 0; i < width; i++) {
+        uint64_t distance = (uint64_t)slope.samples[i] - (uint64_t)lowest;
+        bits |= distance;
+        furthest = distance > furthest ? distance : furthest;
+    }
+    if (furthest > most_bytes || furthest + size > most_bytes)
+        return false;
+    *pattern = (struct lane_pattern){.spacing = bits & -bits, .has_records = true};
+    pattern->length = (furthest + size) / pattern->spacing;
+    for (unsigned i = 0; i < width; i++)
+        pattern->steps[i] = (slope.samples[i] - lowest) / pattern->spacing;
     return true;
 }

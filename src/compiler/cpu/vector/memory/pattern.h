@@ -5,6 +5,7 @@
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/slope.h"
 #include "compiler/cpu/regions/build.h"
+#include "compiler/cpu/vector/memory/groups.h"
 
 /* An index start + (counting ^ distance), in which as a rule only `counting` differs between lanes. `start` may be
  * NULL. */
@@ -34,10 +35,16 @@ struct lane_pattern {
     unsigned steps[MOST_LANES]; /* from the lowest index to each lane's */
     unsigned length;            /* the greatest step, plus one */
     bool is_counting;           /* the steps are the lanes' numbers; otherwise a step is one element */
+    bool has_records;           /* it is from guess_record_pattern */
 };
 
 /* Guesses at indices such as x / 2, x == 0 ? n - 1 : x - 1, or x * step, for elements of `unit` bytes. The caller must
  * test the guess. */
 bool guess_pattern(const struct indexing *indexing, unsigned unit, unsigned width, struct lane_pattern *pattern);
+
+/* The same for records that lie anywhere within `most_bytes`, as where each pair of lanes takes a block of quantised
+ * weights. A step is `spacing` bytes, which divides a field, and the length includes the last record. */
+bool guess_record_pattern(const struct shapes *shapes, LLVMValueRef pointer, const struct record *record,
+                          unsigned width, unsigned most_bytes, struct lane_pattern *pattern);
 
 #endif

@@ -89,6 +89,25 @@ static bool try_pattern(const struct planner *planner, struct access_plan *plan)
     return true;
 }
 
+/* Sub-groups alone get this, since their patterns come from the lane's number and hardly ever fail. Without mask
+ * registers, no instruction permutes anything shorter than a word. */
+static bool try_record_pattern(const struct planner *planner, struct access_plan *plan)
+{
+    enum { MOST_VECTORS = 10 };
+    const struct cpu_target *target = planner->backend->plan;
+    if (!is_on(planner->backend, USE_PATTERNS) || !planner->shapes->request.is_sub_group || is_store(plan) ||
+        !target->has_gathers || has_kind(component_type(access_type(plan->group->leader), 0), LLVMPointerTypeKind) ||
+        is_private(access_pointer(plan->group->leader)) ||
+        !guess_record_pattern(planner->shapes, access_pointer(plan->group->leader), &plan->record, planner->width,
+                              MOST_VECTORS * target->vector_bits / 8, &plan->pattern) ||
+        plan->pattern.spacing < (target->has_mask_registers ? sizeof(uint16_t) : sizeof(uint32_t)))
+        return false;
+    plan->test = TEST_PATTERN;
+    plan->usual = ACCESS_PATTERN;
+    plan->stride = plan->record.unit;
+    return true;
+}
+
 /* In a walk through a tree or a list, neighbours keep together at first, and in the end one lane is left. */
 static bool may_agree(const struct planner *planner, const struct access_plan *plan)
 {
@@ -112,7 +131,8 @@ static void choose_methods(const struct planner *planner, struct access_plan *pl
         return;
     }
     bool has_test = address.kind == SHAPE_LINEAR ? try_linear(planner, plan, TEST_GUARDS, address.stride)
-                                                 : try_butterfly(planner, plan) || try_pattern(planner, plan);
+                                                 : try_butterfly(planner, plan) || try_pattern(planner, plan) ||
+                                                       try_record_pattern(planner, plan);
     bool has_little_hope = plan->test == TEST_BUTTERFLY || (has_test && plan->usual == ACCESS_PATTERN);
     plan->otherwise = has_little_hope ? ACCESS_ANYWHERE : general_method(planner, plan);
     plan->usual = has_test ? plan->usual : plan->otherwise;
