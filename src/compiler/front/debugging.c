@@ -69,13 +69,19 @@ bool keeps_variables(LLVMModuleRef module)
     return LLVMGetNamedFunction(module, VARIABLE_MARKER) || LLVMGetNamedFunction(module, REFERENCE_MARKER);
 }
 
-/* A kernel only calls a function that has its body. A debugger should see that one alone, under the kernel's name. */
+/* Debuggers would show these in place of the plain names, and cannot demangle those with address spaces. */
+static void drop_linkage_name(LLVMContextRef context, LLVMMetadataRef subprogram)
+{
+    if (!subprogram)
+        return;
+    set_node_operand(context, subprogram, SUBPROGRAM_LINKAGE_NAME, LLVMMDStringInContext2(context, "", 0));
+    drop_linkage_name(context, node_operand(context, subprogram, SUBPROGRAM_DECLARATION));
+}
+
+/* A kernel only calls a function that has its body. A debugger should see that one alone. */
 static void hide_entry(const struct marking *marking, LLVMValueRef body)
 {
-    LLVMMetadataRef subprogram = LLVMGetSubprogram(body);
     LLVMValueRef entry = LLVMGetNamedFunction(marking->module, value_name(body) + strlen(BODY_PREFIX));
-    set_node_operand(marking->context, subprogram, SUBPROGRAM_LINKAGE_NAME,
-                     node_operand(marking->context, subprogram, SUBPROGRAM_NAME));
     if (!entry)
         return;
     LLVMSetSubprogram(entry, NULL);
@@ -252,9 +258,11 @@ void prepare_debug_information(LLVMModuleRef module, struct buffer *log)
                                        "remove this program's recursion\n");
         marks = false;
     }
-    FOR_EACH_FUNCTION (function, module)
+    FOR_EACH_FUNCTION (function, module) {
+        drop_linkage_name(context, LLVMGetSubprogram(function));
         if (starts_with(value_name(function), BODY_PREFIX) && LLVMGetSubprogram(function))
             hide_entry(&marking, function);
+    }
     rewrite_units(&marking, describe_globals(&marking, marks), marks);
     FOR_EACH_FUNCTION (function, module) {
         if (!marks || !LLVMGetSubprogram(function))

@@ -17,6 +17,7 @@ enum {
     SUBPROGRAM_NAME = 2,
     SUBPROGRAM_LINKAGE_NAME = 3,
     SUBPROGRAM_UNIT = 5,
+    SUBPROGRAM_DECLARATION = 6,
     UNIT_ENUMERATIONS = 4, /* then the types that are retained */
     UNIT_GLOBALS = 6,
     VARIABLE_NAME = 1,
