@@ -3,6 +3,7 @@
 
 #include "bundle/source/options.h"
 #include "cli/bundles/outputs.h"
+#include "cli/bundles/suggestions.h"
 #include "cli/command.h"
 #include "compiler/support/memory.h"
 #include "os/environment.h"
@@ -24,6 +25,7 @@ static const char help[] =
     "  --name NAME        the name of the program in the next FILE; default: the file's stem\n"
     "  --variant OPTIONS  builds a variant with these options and those outside --variant; repeat it for each,\n"
     "                     and give \"\" for one with no further options\n"
+    "  --param NAME:TYPE  the macro NAME is a value of that scalar type, which the program gives when it runs\n"
     "  --with-source      adds the source, as a last resort for a driver that refuses every image\n"
     "  --private          while the bundle is registered, no source reaches a driver, a compiler or a cache\n"
     "  --native-only      leaves out the portable forms: PTX, SPIR-V and OpenCL C\n"
@@ -66,6 +68,10 @@ static bool take_own_option(struct parser *parser)
     const char *value;
     if (take(parser, "-t", &value) || take(parser, "--targets", &value)) {
         anycl__buffer_printf(&arguments->targets, "%s,", value);
+        return true;
+    }
+    if (take(parser, "--param", &value)) {
+        anycl__buffer_printf(&arguments->parameters, "%s,", value);
         return true;
     }
     if (take(parser, "--variant", &value)) {
@@ -126,6 +132,8 @@ static int check(const struct build_arguments *arguments)
             return EXIT_USAGE;
     if (arguments->is_private && arguments->settings.with_source)
         return usage_error("build", "a --private bundle cannot be built --with-source");
+    if (check_parameters("build", arguments->parameters.data) != 0)
+        return EXIT_USAGE;
     if (!arguments->file_count)
         return usage_error("build", "no input file is named");
     if (!arguments->output)
@@ -172,5 +180,6 @@ void build_arguments_free(struct build_arguments *arguments)
     free(arguments->files);
     free(arguments->variants);
     anycl__buffer_free(&arguments->options);
+    anycl__buffer_free(&arguments->parameters);
     anycl__buffer_free(&arguments->targets);
 }

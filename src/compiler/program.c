@@ -1,6 +1,7 @@
 /* Shares out the work on programs as jobs, and gathers what they give. */
 #include "compiler/program.h"
 
+#include "compiler/patches.h"
 #include "compiler/support/memory.h"
 
 #include <stdlib.h>
@@ -107,8 +108,10 @@ static void take_images(const struct task *task, struct job_result *job, struct 
         anycl__buffer_printf(&result->report, "%s for %s%s%s\n%s", program->label, task->target->name,
                              *program->description.options ? " with " : "", program->description.options,
                              buffer_contents(&job->report));
-    for (uint32_t i = 0; i < made.programs->image_count; i++)
+    for (uint32_t i = 0; i < made.programs->image_count; i++) {
         APPEND(program->images, program->image_count, made.programs->images[i]);
+        find_patches(&program->images[program->image_count - 1], program->source.parameters, &result->pool);
+    }
     if (task->target->is_cpu)
         share_assumptions(&program->images[0], &program->images[program->image_count - 1]);
 }

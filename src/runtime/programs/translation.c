@@ -6,6 +6,7 @@
 #include "runtime/programs/translation.h"
 
 #include "bundle/source/key.h"
+#include "bundle/source/parameters/parameters.h"
 #include "bundle/source/stubs.h"
 #include "bundle/source/text.h"
 #include "bundle/source/unicode.h"
@@ -13,6 +14,7 @@
 #include "runtime/programs/assumptions.h"
 #include "runtime/programs/bundles/lookup.h"
 #include "runtime/programs/bundles/selection.h"
+#include "runtime/programs/parameters.h"
 #include "runtime/programs/parts.h"
 #include "runtime/programs/source/compiler.h"
 
@@ -173,6 +175,7 @@ static cl_int try_image(struct translation *translation, const struct bundle_pro
         return CL_INVALID_BINARY;
     }
     size_t log_start = translation->log.size;
+    TRY(anycl__bind_parameters(translation, variant, &image));
     cl_int status = image->kind == IMAGE_SOURCE
                         ? build_source_image(translation, variant, image)
                         : translation->program->backend->load_image(translation, variant, image);
@@ -328,11 +331,13 @@ static const char *shortcoming(const struct build_options *wanted, const struct 
     return NULL;
 }
 
-/* Looks for the source as it would have been bundled with `built`. */
-static cl_int build_by_key(struct translation *translation, struct hash text, const struct build_options *built)
+/* Looks for the source as it would have been bundled with `built` and those parameters. */
+static cl_int build_by_key(struct translation *translation, struct hash text, const struct build_options *built,
+                           struct parameter_list parameters)
 {
     const struct task *task = translation->task;
-    struct source_search search = {anycl__key_of_text(text, built->canonical), task->source, task->options, false};
+    struct source_search search = {anycl__key_with_parameters(anycl__key_of_text(text, built->canonical), parameters),
+                                   task->source, task->options, false};
     struct source_match match;
     REQUIRE_MEMORY(NULL, anycl__find_by_key(&search, &translation->product.pool, &match));
     anycl__translation_explain_match(translation, &match);
@@ -347,13 +352,13 @@ static cl_int build_by_key(struct translation *translation, struct hash text, co
 }
 
 /* Programs pass on the version that their device reports, so one that was bundled in an earlier version serves too. */
-static cl_int build_from_registry(struct translation *translation)
+static cl_int build_by_text(struct translation *translation, struct bytes source, const struct build_options *wanted,
+                            struct parameter_list parameters)
 {
     static const enum language languages[] = {LANGUAGE_CL_3_0, LANGUAGE_CL_2_0, LANGUAGE_CL_1_2, LANGUAGE_CL_1_1,
                                               LANGUAGE_CL_1_0};
-    const struct build_options *wanted = translation->task->options;
     struct hash text;
-    enum stub_finding stub = anycl__read_stubs(translation->task->source, &text);
+    enum stub_finding stub = anycl__read_stubs(source, &text);
     if (stub == STUB_MISFITS) {
         note_trouble(translation, TROUBLE_NO_CODE);
         anycl__translation_note(translation,
@@ -361,8 +366,8 @@ static cl_int build_from_registry(struct translation *translation)
         return CL_BUILD_PROGRAM_FAILURE;
     }
     if (stub == STUB_ABSENT)
-        text = anycl__text_hash(translation->task->source.data, translation->task->source.size);
-    cl_int status = build_by_key(translation, text, wanted);
+        text = anycl__text_hash(source.data, source.size);
+    cl_int status = build_by_key(translation, text, wanted, parameters);
     if (!wanted->named_version || language_is_cpp(wanted->language))
         return status;
     for (size_t i = 0; i < sizeof languages / sizeof *languages && status == CL_BUILD_PROGRAM_FAILURE; i++) {
@@ -371,8 +376,33 @@ static cl_int build_from_registry(struct translation *translation)
             continue;
         struct build_options built = anycl__options_in_language(wanted, languages[i], &translation->product.pool);
         REQUIRE_MEMORY(NULL, !translation->product.pool.failed);
-        status = build_by_key(translation, text, &built);
+        status = build_by_key(translation, text, &built, parameters);
     }
+    return status;
+}
+
+static cl_int build_with_parameters(struct translation *translation, struct parameter_list parameters)
+{
+    struct pool pool = {0};
+    struct separated_text text;
+    struct build_options options = anycl__separate_options(translation->task->options, parameters, &pool);
+    cl_int status = anycl__separate_text(translation->task->source, parameters, &pool, &text)
+                        ? build_by_text(translation, text.rest, &options, parameters)
+                        : CL_OUT_OF_HOST_MEMORY;
+    anycl__pool_free(&pool);
+    return status;
+}
+
+/* A program that was built for these very values comes before one that takes any. */
+static cl_int build_from_registry(struct translation *translation)
+{
+    const struct task *task = translation->task;
+    struct bundle holders = {0};
+    cl_int status = build_by_text(translation, task->source, task->options, (struct parameter_list){0});
+    if (status == CL_BUILD_PROGRAM_FAILURE)
+        REQUIRE_MEMORY(NULL, anycl__find_parameter_lists(&translation->product.pool, &holders));
+    for (uint32_t i = 0; i < holders.program_count && status == CL_BUILD_PROGRAM_FAILURE; i++)
+        status = build_with_parameters(translation, parameters_of(&holders.programs[i]));
     return status;
 }
 
@@ -425,4 +455,6 @@ void anycl__translation_run(struct translation *translation)
     if (translation->result == CL_SUCCESS)
         translation->result = translation->program->origin == ORIGIN_BUNDLE ? build_from_bundle(translation)
                                                                             : build_from_source(translation);
+    if (translation->result == PARAMETER_FAILURE)
+        translation->result = CL_BUILD_PROGRAM_FAILURE;
 }

@@ -41,3 +41,13 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
         add_dependencies(test_programs_plug_in ${plug_in})
     endforeach()
 endif()
+
+anycl_add_test(parameters_memory parameters/memory.c ${support} FAULTS ENVIRONMENT ANYCL_COMPILER=none
+               KERNELS parameters/memory.cl OPTIONS --param=N:int --param=SCALE:float)
+if(ANYCL_BUILD_COMPILER)
+    add_executable(parameters_client parameters/client.c)
+    target_link_libraries(parameters_client PRIVATE AnyCL::static)
+    anycl_add_script_test(parameters_values parameters/values.sh)
+    anycl_add_script_test(parameters_targets parameters/targets.sh ${ANYCL_LLVM_PREFIX})
+    anycl_add_script_test(parameters_devices parameters/devices.sh SLOW)
+endif()
