@@ -76,3 +76,19 @@ int __anycl_has_scaling(void)
 {
     return 0;
 }
+
+/* These are never reached, but definitions are checked before the optimiser finds that out. */
+float __anycl_scale(float x, float y)
+{
+    __builtin_unreachable();
+}
+
+double __anycl_scale_double(double x, double y)
+{
+    __builtin_unreachable();
+}
+
+float __anycl_fraction(float x)
+{
+    __builtin_unreachable();
+}
