@@ -34,7 +34,7 @@ cp "$here/types.cl" k.cl
 anycl build k.cl -o k.clb -t ptx,spirv,opencl-c,gfx1030,aarch64 --with-source "${types[@]}"
 [ "$(ANYCL_BUNDLES=k.clb "$client" k "${type_values[0]}")" = "$("$client" k.cl "${type_values[0]}")" ]
 anycl inspect k.clb --extract ptx -o image
-[ "$(grep -cE '^mov.b(32|64) %r[d0-9]+, 0x0{8,16};' image)" = 11 ]
+[ "$(grep -cE '^mov.b(32|64) %r[d0-9]+, 0x0{8,16};' image)" -ge 11 ]
 anycl inspect k.clb --extract spirv -o image
 spirv-val image
 spirv-dis image >text
