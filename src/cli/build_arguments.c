@@ -7,6 +7,7 @@
 #include "cli/command.h"
 #include "compiler/support/memory.h"
 #include "os/environment.h"
+#include "os/path.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,6 +34,10 @@ static const char help[] =
     "  --depfile FILE     writes a rule for make or ninja that lists the headers\n"
     "  -j, --jobs N       compiles in at most N processes at once; default: the number of CPUs\n"
     "  --report           says how each kernel was vectorised for the CPUs\n"
+    "  --debug            adds source lines to the code for CPUs, for debuggers and profilers; with\n"
+    "                     -cl-opt-disable it adds variables too\n"
+    "  -include FILE      reads that header before each source file\n"
+    "  -v, --verbose      shows the tools that are run, the headers that are read and the images that are made\n"
     "\n"
     "OpenCL options are those of clBuildProgram, such as -D NAME=VALUE, -I FOLDER, -cl-std=CL3.0,\n"
     "-cl-fast-relaxed-math, -cl-kernel-arg-info and -Werror.\n";
@@ -74,6 +79,13 @@ static bool take_own_option(struct parser *parser)
         anycl__buffer_printf(&arguments->parameters, "%s,", value);
         return true;
     }
+    if (strcmp(parser->argv[parser->index], "-include") == 0 && take(parser, "-include", &value)) {
+        APPEND(arguments->headers, arguments->header_count, value);
+        return true;
+    }
+    if (take_flag(parser, "-v", &arguments->is_verbose) || take_flag(parser, "--verbose", &arguments->is_verbose) ||
+        take_flag(parser, "--debug", &arguments->debugs))
+        return true;
     if (take(parser, "--variant", &value)) {
         APPEND(arguments->variants, arguments->variant_count, value);
         return true;
@@ -134,6 +146,13 @@ static int check(const struct build_arguments *arguments)
         return usage_error("build", "a --private bundle cannot be built --with-source");
     if (check_parameters("build", arguments->parameters.data) != 0)
         return EXIT_USAGE;
+    if (arguments->is_private && arguments->debugs)
+        return usage_error("build",
+                           "a --private bundle cannot be built with --debug, which names its functions and files");
+    for (size_t i = 0; i < arguments->header_count; i++)
+        if (!*arguments->headers[i] || strpbrk(arguments->headers[i], "\"\n"))
+            return usage_error("build", "-include takes a name that an #include could have, and not '%s'",
+                               arguments->headers[i]);
     if (!arguments->file_count)
         return usage_error("build", "no input file is named");
     if (!arguments->output)
@@ -164,6 +183,10 @@ int parse_build_arguments(int argc, char **argv, struct build_arguments *argumen
         return 0;
     if (arguments->jobs && !read_job_count(arguments))
         return usage_error("build", "-j takes a number of processes, such as -j 4, and not '%s'", arguments->jobs);
+    if (arguments->debugs) {
+        arguments->settings.request_flags |= REQUEST_DEBUG;
+        arguments->settings.source_folder = anycl__path_resolve(".");
+    }
     if (arguments->targets.size)
         arguments->settings.targets = buffer_contents(&arguments->targets);
     if (!arguments->variant_count)
@@ -179,6 +202,8 @@ void build_arguments_free(struct build_arguments *arguments)
 {
     free(arguments->files);
     free(arguments->variants);
+    free(arguments->headers);
+    free((void *)arguments->settings.source_folder);
     anycl__buffer_free(&arguments->options);
     anycl__buffer_free(&arguments->parameters);
     anycl__buffer_free(&arguments->targets);

@@ -1,4 +1,4 @@
-foreach(name build files languages limits macros secrets)
+foreach(name build files headers languages limits macros secrets)
     anycl_add_script_test(cli_${name} ${name}.sh)
 endforeach()
 anycl_add_test(cli_compiler compiler.c LIBRARIES anycl_bundle_static anycl_os_static

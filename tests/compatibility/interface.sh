@@ -18,11 +18,13 @@ accepts inspect --json --extract -o --name --variant --without-doubles
 accepts devices --json --refresh
 accepts run --
 accepts record -o --output -t --targets -a --append --native-only --symbol
+accepts build --debug -include -v --verbose
+accepts profile -o --output
 accepts cache info clear
 accepts seal --bundle
 
 for name in DEVICE VENDORS PROBE ISA THREADS COMPILER BUNDLES CACHE_DIR CACHE_SIZE LOG SHOW_KERNELS \
-    RUN_FOLDER RUN_VENDORS RECORD_FOLDER RECORD_TARGETS; do
+    DEBUG PERF WATCHER RUN_FOLDER RUN_VENDORS RECORD_FOLDER RECORD_TARGETS; do
     grep -qaP "ANYCL_$name\x00" "$ANYCL_BUILD_DIR/lib/libanycl.so"
 done
 

@@ -14,6 +14,6 @@ target_link_libraries(profiled PRIVATE AnyCL::static)
 add_executable(profiled_with_loader profiled.c)
 target_link_libraries(profiled_with_loader PRIVATE OpenCL)
 
-foreach(name perf profile)
+foreach(name gdb perf bundles profile)
     anycl_add_script_test(debugging_${name} ${name}.sh)
 endforeach()

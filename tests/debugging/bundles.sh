@@ -42,7 +42,8 @@ for target in x86-64-v3 aarch64; do
     done
     cmp with.text without.text
     readelf --debug-dump=decodedline,frames with.$target.elf >said
-    says "blend.cl +$(line GATHER) " ' FDE '
+    says ' FDE '
+    says "blend.cl +$(line GATHER) "
 done
 
 # Variables give way to recursion, which only optimisation removes.

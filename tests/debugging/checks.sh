@@ -12,7 +12,7 @@ skip() {
 
 # line WORD: the number of the line of kernels.cl that has that comment.
 line() {
-    grep -n "// $1\$" kernels.cl | cut -d: -f1
+    grep -n "// $1\$" "$scratch/kernels.cl" | cut -d: -f1
 }
 
 # says PATTERN...: the file `said` matches each of these extended expressions, on lines in that order.

@@ -113,6 +113,7 @@ bool write_annex(struct objects *objects, struct image_sections *sections, struc
             (struct image_section){ADDRESSES_SECTION,
                                    {.type = SECTION_BYTES, .size = annex.addresses.size},
                                    buffer_contents(&annex.addresses)};
+    sections->list[number_of(sections, ".dynamic")].header.link = number_of(sections, ".strtab");
     anycl__sections_write(sections, file);
     for (size_t i = 0; i < MOST_SECTIONS; i++)
         anycl__buffer_free(&annex.contents[i]);

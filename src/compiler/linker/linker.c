@@ -143,6 +143,13 @@ static void describe_sections(const struct linker *linker, struct image_sections
                                         .size = linker->ends[part].address - linker->starts[part].address};
         sections->list[sections->count++] = (struct image_section){part_kinds[part].name, header, NULL};
     }
+    struct section_header dynamic = {.type = SHT_DYNAMIC,
+                                     .flags = SHF_ALLOC,
+                                     .address = offsetof(struct headers, dynamic),
+                                     .offset = offsetof(struct headers, dynamic),
+                                     .size = DYNAMIC_ENTRY_COUNT * sizeof(Elf64_Dyn),
+                                     .entry_size = sizeof(Elf64_Dyn)};
+    sections->list[sections->count++] = (struct image_section){".dynamic", dynamic, NULL};
 }
 
 static Elf64_Ehdr describe_file(unsigned machine, uint64_t entry)

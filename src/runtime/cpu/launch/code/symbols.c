@@ -215,7 +215,7 @@ void anycl__symbols_show(struct module *module, struct bytes file)
     if (!find_section(&sections, ".symtab") && sections.count + 2 < MOST_SECTIONS) {
         guess_symbols(module, (uint16_t)find_section(&sections, ".text"), &guessed);
         anycl__sections_add_symbols(&sections, &guessed);
-        sections.list[find_section(&sections, ".dynamic")].header.link = 0; /* it named what is no longer there */
+        sections.list[find_section(&sections, ".dynamic")].header.link = find_section(&sections, ".strtab");
     }
     if (anycl__is_profiled())
         tell_profilers(module, file, sections);
