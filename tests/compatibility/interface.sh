@@ -18,6 +18,7 @@ accepts inspect --json --extract -o --name --variant --without-doubles
 accepts devices --json --refresh
 accepts run --
 accepts record -o --output -t --targets -a --append --native-only --symbol
+accepts build --param
 accepts build --debug -include -v --verbose
 accepts profile -o --output
 accepts cache info clear
@@ -40,6 +41,7 @@ has_keys() {
 anycl inspect "$here/format-1.clb" --json | has_keys format size programs.{name,options,key,headers} \
     programs.kernels.{name,attributes,arguments.kind,arguments.size} \
     programs.images.{target,kind,size,abi,version,needs,kernels}
+anycl inspect "$here/format-2.clb" --json | has_keys programs.parameters.{name,type,defaults}
 ANYCL_VENDORS='' OCL_ICD_VENDORS=libabsent.so anycl devices --json |
     has_keys devices.{index,name,vendor,type,platform,driver,default,isa,threads} skipped.{driver,origin,reason}
 

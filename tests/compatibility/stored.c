@@ -8,6 +8,7 @@
 
 #include <anycl/anycl.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define OPTIONS "-cl-std=CLC++ -DSTART=1000"
 
@@ -100,6 +101,37 @@ static void the_bundle_runs_as_a_binary_by_name_and_for_its_source(void **state)
     build_and_run(clCreateProgramWithSource(context, 1, &source, NULL, NULL));
 }
 
+static cl_long answer(cl_program program, const char *options)
+{
+    cl_long result = 0;
+    assert_int_equal(clBuildProgram(program, 0, NULL, options, NULL, NULL), CL_SUCCESS);
+    cl_kernel kernel = clCreateKernel(program, "answer", NULL);
+    cl_mem out = clCreateBuffer(context, 0, sizeof result, NULL, NULL);
+    cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
+    clSetKernelArg(kernel, 0, sizeof out, &out);
+    clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL);
+    assert_int_equal(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof result, &result, 0, NULL, NULL), CL_SUCCESS);
+    clReleaseCommandQueue(queue);
+    clReleaseMemObject(out);
+    clReleaseKernel(kernel);
+    clReleaseProgram(program);
+    return result;
+}
+
+static void the_bundle_with_parameters_takes_new_values(void **state)
+{
+    (void)state;
+    struct bytes bundle = read_file("format-2.clb");
+    const char *source[] = {
+        "#define SCALE 2.5f\n#ifndef STEP\n#define STEP 7\n#endif\n#if 1\n#define BASE -50000l\n#endif\n",
+        strstr(read_file("parameters.cl").data, "kernel")};
+    assert_int_equal(anycl_register_bundle(bundle.data, bundle.size), CL_SUCCESS);
+    assert_int_equal(answer(anycl_create_program(context, "parameters", NULL), NULL), 1 + 1000 + 8);
+    assert_int_equal(answer(anycl_create_program(context, "parameters", NULL), "-DSTEP=3 -DBASE=5"), 5 + 333 + 8);
+    assert_int_equal(answer(clCreateProgramWithSource(context, 2, source, NULL, NULL), NULL), -50000 + 142 + 20);
+    assert_int_equal(anycl_unregister_bundle(bundle.data), CL_SUCCESS);
+}
+
 /* Before each image stand three that a later compiler might make, with bytes that no loader would take. */
 static void images_from_the_future_are_skipped(void **state)
 {
@@ -171,6 +203,7 @@ int main(int argc, char **argv)
     char *compiler = argc > 1 ? argv[1] : NULL;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_bundle_runs_as_a_binary_by_name_and_for_its_source),
+        cmocka_unit_test(the_bundle_with_parameters_takes_new_values),
         cmocka_unit_test(images_from_the_future_are_skipped),
         cmocka_unit_test_prestate(damaged_copies_are_invalid_binaries, compiler),
         cmocka_unit_test_prestate(the_request_is_served_in_its_own_terms, compiler),
