@@ -77,11 +77,13 @@ static void serve(const struct compiler_request *request, struct build_result *r
         .absent_features = request->absent_features,
         .runtime_abi = request->runtime_abi,
         .request_flags = request->flags,
+        .guise = *request->guise ? request->guise : NULL,
         .kernel = *request->kernel ? request->kernel : NULL,
         .source_folder = *request->source_folder ? request->source_folder : NULL,
     };
-    /* A feature that the runtime lacks must fail the build, and only the back end finds it. */
-    if (request->action != REQUEST_BUILD || request->runtime_abi < KERNEL_ABI_VERSION)
+    /* A feature that the runtime lacks must fail the build, and only the back end finds it. So it is with a
+     * branch that a guise's macros lead to. */
+    if (request->action != REQUEST_BUILD || request->runtime_abi < KERNEL_ABI_VERSION || settings.guise)
         settings.request_flags &= ~(uint32_t)REQUEST_TAKES_OUTLINE;
     size_t file_count = request->flags & REQUEST_HEADERS_ARE_FILES ? request->header_count : 0;
     if (request->runtime_abi < OLDEST_ABI || request->bundle_version < OLDEST_BUNDLE_VERSION)
@@ -98,6 +100,8 @@ static void serve(const struct compiler_request *request, struct build_result *r
         link_objects(request->inputs, request->input_count, request->options, &settings, result);
     else
         refuse(result, "the request", anycl__bundle_status_text(BUNDLE_TOO_NEW));
+    if (result->status == REPLY_OK && result->bundle.program_count == 0)
+        refuse(result, "the program", "has no image for any of the targets");
 }
 
 /* Bitcode is too close to source to be left in a cache. */

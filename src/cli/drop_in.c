@@ -93,24 +93,30 @@ int execute_program(char **arguments)
     return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }
 
-static volatile sig_atomic_t running_program;
+static volatile sig_atomic_t running_program, has_had_signal;
+
+/* The terminal sends the first two to the program too. */
+static const int ending_signals[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP};
 
 static void pass_signal_on(int number)
 {
-    if (running_program > 0)
+    has_had_signal = true;
+    if (running_program > 0 && number != SIGINT && number != SIGQUIT)
         kill(running_program, number);
 }
 
-/* This process outlives the signals that end the program, to save or show what it has learnt. The terminal sends the
- * first two to both. */
+/* This process outlives the signals that end the program, to save or show what it has learnt. A later program does not
+ * inherit a handler, as it would an ignored signal. */
 static void outlive_program(pid_t program)
 {
     running_program = program;
-    signal(SIGINT, SIG_IGN);
-    signal(SIGQUIT, SIG_IGN);
-    struct sigaction action = {.sa_handler = pass_signal_on, .sa_flags = SA_RESTART};
-    sigaction(SIGTERM, &action, NULL);
-    sigaction(SIGHUP, &action, NULL);
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++)
+        sigaction(ending_signals[i], &(struct sigaction){.sa_handler = pass_signal_on, .sa_flags = SA_RESTART}, NULL);
+}
+
+bool was_interrupted(void)
+{
+    return has_had_signal;
 }
 
 int run_to_end(char **arguments)

@@ -19,4 +19,7 @@ void set_list(const char *name, const char *first, const char *second);
 /* Runs the program as a child, and returns the status that a shell would give. */
 int run_to_end(char **arguments);
 
+/* Whether this process has been told to end since it first ran a program. */
+bool was_interrupted(void);
+
 #endif

@@ -5,6 +5,7 @@
 #include "cli/bundles/privacy.h"
 #include "cli/command.h"
 #include "cli/drop_in.h"
+#include "cli/guises/guise.h"
 #include "cli/recorded_programs.h"
 #include "compiler/build.h"
 #include "compiler/support/memory.h"
@@ -27,6 +28,8 @@ static const char help[] =
     "    ANYCL_BUNDLES=OUT anycl run -- PROGRAM\n\n"
     "  -o, --output OUT        a .clb, or a .c that embeds and registers the bundle\n"
     "  -t, --targets TARGETS   as for `anycl build`\n"
+    "  --as LIST               runs it once as each of these devices, and builds for the targets that each takes:\n"
+    "                          " GUISE_NAMES "\n"
     "  -a, --append            add to the programs that OUT has already\n"
     "  --private               while the bundle is registered, no source reaches a driver, a compiler or a cache\n"
     "  --native-only           leave out the portable forms, PTX and SPIR-V\n"
@@ -37,13 +40,32 @@ struct record_arguments {
     const char *output, *targets, *symbol;
     bool appends, native_only, is_private, wants_help;
     char **program;
+    struct guise *guises;
+    size_t guise_count;
+    struct pool pool;
 };
+
+static bool add_guises(const char *list, struct record_arguments *arguments)
+{
+    for (const char *name = list;; name += strcspn(name, ",") + 1) {
+        struct guise guise;
+        if (!find_guise(pool_copy(&arguments->pool, name, strcspn(name, ",")), &arguments->pool, &guise))
+            return false;
+        APPEND(arguments->guises, arguments->guise_count, guise);
+        if (!strchr(name, ','))
+            return true;
+    }
+}
 
 static int parse_arguments(int argc, char **argv, struct record_arguments *arguments)
 {
     int i = 1;
     for (; i < argc && argv[i][0] == '-' && strcmp(argv[i], "--") != 0; i++) {
-        if (is_help_option(argv[i]))
+        const char *list;
+        if (take_option(argc, argv, &i, "--as", &list)) {
+            if (!add_guises(list, arguments))
+                return EXIT_USAGE;
+        } else if (is_help_option(argv[i]))
             arguments->wants_help = true;
         else if (strcmp(argv[i], "-a") == 0 || strcmp(argv[i], "--append") == 0)
             arguments->appends = true;
@@ -74,6 +96,13 @@ static bool can_record(const struct record_arguments *arguments)
     struct buffer log = {0};
     bool has_targets = check_targets(
         &(struct build_settings){.targets = arguments->targets, .native_only = arguments->native_only}, &log);
+    for (size_t i = 0; i < arguments->guise_count && has_targets && !arguments->targets; i++) {
+        const struct guise *guise = &arguments->guises[i];
+        has_targets = check_targets(
+            &(struct build_settings){.targets = guise->targets, .native_only = arguments->native_only}, &log);
+        if (!has_targets)
+            fail("cannot record as %s", guise->name);
+    }
     fputs(buffer_contents(&log), stderr);
     anycl__buffer_free(&log);
     return can_write_later(arguments->output) && has_targets;
@@ -196,6 +225,23 @@ static bool gather_and_save(const struct record_arguments *arguments, const stru
     return is_whole;
 }
 
+/* A run that fails as one device does not keep the others from being recorded, unless the user has stopped it. */
+static int run_in_guises(const struct record_arguments *arguments)
+{
+    int result = EXIT_SUCCESS;
+    for (const struct guise *guise = arguments->guises; guise < arguments->guises + arguments->guise_count; guise++) {
+        use_guise(guise);
+        set_variable(RECORDING_TARGETS_VARIABLE, arguments->targets ? arguments->targets : guise->targets);
+        int status = run_to_end(arguments->program);
+        if (status != EXIT_SUCCESS)
+            fail("as %s, the program ended with status %d", guise->name, status);
+        result = result == EXIT_SUCCESS ? status : result;
+        if (was_interrupted())
+            break;
+    }
+    return result;
+}
+
 static int record(const struct record_arguments *arguments)
 {
     struct recording_folders folders = {0};
@@ -204,7 +250,7 @@ static int record(const struct record_arguments *arguments)
         set_variable(RECORDING_FOLDER_VARIABLE, folders.main);
         set_variable(RECORDING_SPARE_VARIABLE, folders.spare);
         set_variable(RECORDING_TARGETS_VARIABLE, arguments->targets);
-        status = run_to_end(arguments->program);
+        status = arguments->guise_count ? run_in_guises(arguments) : run_to_end(arguments->program);
         if (!gather_and_save(arguments, &folders, status == EXIT_SUCCESS) && status == EXIT_SUCCESS)
             status = EXIT_FAILURE;
     }
@@ -220,10 +266,12 @@ int record_command(int argc, char **argv)
     int status = parse_arguments(argc, argv, &arguments);
     if (arguments.wants_help)
         fputs(help, stdout);
-    if (status != EXIT_SUCCESS || arguments.wants_help)
-        return status;
-
     if (anycl__means_none(anycl__variable("ANYCL_COMPILER")))
         set_variable("ANYCL_COMPILER", NULL);
-    return can_record(&arguments) && can_append(&arguments) && use_drop_in_loader() ? record(&arguments) : EXIT_FAILURE;
+    if (status == EXIT_SUCCESS && !arguments.wants_help)
+        status = can_record(&arguments) && can_append(&arguments) && use_drop_in_loader() ? record(&arguments)
+                                                                                          : EXIT_FAILURE;
+    free(arguments.guises);
+    anycl__pool_free(&arguments.pool);
+    return status;
 }

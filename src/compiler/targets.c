@@ -107,7 +107,8 @@ static bool check_plan(const char *plan, struct buffer *log)
 bool expand_targets(const struct build_settings *settings, struct pool *pool, struct target_list *list,
                     struct buffer *log)
 {
-    struct expansion expansion = {.is_named = settings->targets != NULL, .native_only = settings->native_only};
+    struct expansion expansion = {.is_named = settings->targets && !settings->guise,
+                                  .native_only = settings->native_only};
     bool valid = check_plan(settings->plan, log) &&
                  expand_list(&expansion, settings->targets ? settings->targets : DEFAULT_TARGETS, pool, log);
     *list = (struct target_list){0};

@@ -4,6 +4,7 @@
 #include "compiler/cpu/cpu.h"
 #include "compiler/cpu/outline.h"
 #include "compiler/front/front.h"
+#include "compiler/front/guise.h"
 #include "compiler/gpu/gpu.h"
 #include "compiler/support/abi.h"
 #include "compiler/support/llvm.h"
@@ -23,15 +24,48 @@ static bool compile_for_cpus(struct program *program, struct buffer *bitcode, st
     program->source.variables =
         flags & REQUEST_DEBUG && (flags & REQUEST_VARIABLES || program->source.options.flags & OPTION_OPT_DISABLE);
     program->source.debug_folder = flags & REQUEST_DEBUG ? program->settings->source_folder : NULL;
-    bool compiled = front_run_clang(&program->source, &front_cpu_target, bitcode, log);
+    struct pool pool = {0};
+    struct front_target seen = guise_target(&program->source, &front_cpu_target, &pool);
+    bool compiled = front_run_clang(&program->source, program->source.guise ? &seen : &front_cpu_target, bitcode, log);
+    anycl__pool_free(&pool);
     program->source.line_tables = false;
     return compiled;
+}
+
+/* If all fail, the messages are those of the whole guise. */
+static bool try_guise(const struct task *task, bool (*build)(const struct task *, struct job_result *),
+                      struct job_result *result)
+{
+    struct program *program = task->program;
+    bool is_for_cpu = !task->target || task->target->is_cpu;
+    if (!is_for_cpu || !(program->settings->request_flags & REQUEST_GUISE_FOR_GPUS))
+        program->source.guise = program->settings->guise;
+    bool built = build(task, result);
+    while (!built && program->source.guise && !program->source.linked &&
+           ++program->source.guise_depth < GUISE_DEPTH_COUNT) {
+        struct buffer log = result->log;
+        result->log = (struct buffer){0};
+        anycl__buffer_free(&program->bitcode);
+        anycl__buffer_free(&result->output);
+        built = build(task, result);
+        anycl__buffer_free(built ? &log : &result->log);
+        if (!built)
+            result->log = log;
+    }
+    program->source.guise = NULL;
+    program->source.guise_depth = GUISE_WHOLE;
+    return built;
+}
+
+static bool build_front_end(const struct task *task, struct job_result *result)
+{
+    return compile_for_cpus(task->program, &result->output, &result->log);
 }
 
 bool run_front_end(const void *task, struct job_result *result)
 {
     struct program *program = ((const struct task *)task)->program;
-    bool compiled = compile_for_cpus(program, &result->output, &result->log);
+    bool compiled = try_guise(task, build_front_end, result);
     hand_over_opened_files(&program->source, 0, result);
     return compiled;
 }
@@ -67,6 +101,7 @@ static bool compile_cpu_module(const struct task *task, LLVMModuleRef module, st
     struct pool pool = {0};
     struct buffer code = {0};
     struct bundle_image image = {.kind = IMAGE_CPU, .target = options.target};
+    impose_sub_group_size(&program->source, module);
     read_signatures(module, program->description.flags & PROGRAM_HAS_ARGUMENT_INFO, &pool, &image);
     if (task->shows_warnings && !program->module.size) /* the first level speaks for all */
         find_assumptions(&program->source, &front_cpu_target, &pool, &image);
@@ -129,7 +164,7 @@ bool run_back_end(const void *task, struct job_result *result)
     size_t start = source->opened.size;
     begin_abi(work->program->settings->runtime_abi);
     source->no_warnings = !work->shows_warnings;
-    bool built = work->target->is_cpu ? build_for_cpu(work, result) : build_for_gpu(work, result);
+    bool built = try_guise(work, work->target->is_cpu ? build_for_cpu : build_for_gpu, result);
     hand_over_opened_files(source, start, result);
     return built;
 }

@@ -39,7 +39,8 @@ enum request_flag {
     REQUEST_FOR_SEVERAL_ITEMS = 1 << 7, /* launches have under eight work-items for each thread */
     REQUEST_LINE_TABLES = 1 << 8,       /* the CPU back end is given source lines; the image does not keep them */
     REQUEST_DEBUG = 1 << 9,             /* the same, and CPU images keep them */
-    REQUEST_VARIABLES = 1 << 10         /* with that: and variables, in code that is not optimised */
+    REQUEST_VARIABLES = 1 << 10,        /* with that: and variables, in code that is not optimised */
+    REQUEST_GUISE_FOR_GPUS = 1 << 11    /* CPU images are for real CPUs, and do not see the guise */
 };
 
 struct request_header {
@@ -62,6 +63,7 @@ struct compiler_request {
     uint32_t flags;             /* enum request_flag */
     const char *kernel;         /* the one to generate; NULL for all */
     const char *source_folder;  /* under REQUEST_DEBUG: where debuggers are to look for files, or NULL */
+    const char *guise;          /* NULL, or the macros of the device that the CPU poses as: see front/guise.h */
 };
 
 enum reply_status {

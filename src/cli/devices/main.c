@@ -1,9 +1,12 @@
 /* The program behind `anycl devices`: prints the runtime's catalog. */
 #include "bundle/source/unicode.h"
 #include "cli/command.h"
+#include "cli/guises/queries.h"
+#include "os/ascii.h"
 #include "os/environment.h"
 #include "runtime/cpu/objects/device.h"
 #include "runtime/drivers/selection.h"
+#include "runtime/programs/bundles/selection.h"
 
 #include <cjson/cJSON.h>
 #include <errno.h>
@@ -15,7 +18,7 @@ static const char help[] =
     "Usage: anycl devices [--json] [--refresh]\n"
     "Lists the OpenCL devices, best first, and each driver that was skipped, with the reason.\n"
     "A star marks the device that programs get. ANYCL_DEVICE takes a device's number or part of its name.\n\n"
-    "  --json     prints JSON\n"
+    "  --json     prints JSON, with all that `anycl record --as FILE` needs to pose as a device\n"
     "  --refresh  tries every driver again, whatever is remembered of it\n";
 
 /* NULL if ANYCL_DEVICE names no device. */
@@ -76,6 +79,69 @@ static void add_text(cJSON *object, const char *key, const char *bytes)
     anycl__buffer_free(&text);
 }
 
+static void add_names(cJSON *answers, const char *key, struct bytes answer)
+{
+    struct buffer names = {0};
+    const cl_name_version *pairs = answer.data;
+    for (size_t i = 0; i < answer.size / sizeof *pairs; i++)
+        anycl__buffer_printf(&names, "%s%.*s", i ? " " : "", (int)sizeof pairs->name, pairs[i].name);
+    add_text(answers, key, anycl__buffer_text(&names));
+    anycl__buffer_free(&names);
+}
+
+static void add_answer(cJSON *answers, const struct query *query, struct bytes answer)
+{
+    const uint64_t *numbers = answer.data;
+    const cl_name_version *pairs = answer.data;
+    cJSON *list = NULL;
+    switch (query->type) {
+    case ANSWER_UINT:
+    case ANSWER_ULONG:
+        cJSON_AddNumberToObject(answers, query->name, (double)*numbers);
+        break;
+    case ANSWER_TEXT:
+        add_text(answers, query->name, answer.data);
+        break;
+    case ANSWER_NAMES:
+        add_names(answers, query->name, answer);
+        break;
+    case ANSWER_SIZES:
+        list = cJSON_AddArrayToObject(answers, query->name);
+        for (size_t i = 0; i < answer.size / sizeof *numbers; i++)
+            cJSON_AddItemToArray(list, cJSON_CreateNumber((double)numbers[i]));
+        break;
+    case ANSWER_VERSIONS:
+        list = cJSON_AddArrayToObject(answers, query->name);
+        for (size_t i = 0; i < answer.size / sizeof *pairs; i++)
+            cJSON_AddItemToArray(list, cJSON_CreateNumber(pairs[i].version));
+        break;
+    }
+}
+
+/* As its driver gives them, since a customer's machine has no compiler to add to them. */
+static void describe_device(cJSON *item, const struct known_device *known)
+{
+    enum { LARGEST_ANSWER = 1 << 15 };
+    cl_platform_id platform = anycl__native_platform(known->platform);
+    cl_device_id device = anycl__device_handle(known);
+    struct device_profile profile;
+    if (!device || anycl__profile_device(device, &profile) != CL_SUCCESS)
+        return;
+    add_text(item, "target", anycl__target_for_device(&profile));
+    cJSON *answers = cJSON_AddObjectToObject(item, "answers");
+    for (const struct query *query = queries; query < queries + QUERY_COUNT; query++) {
+        uint64_t value[LARGEST_ANSWER / sizeof(uint64_t) + 1] = {0};
+        size_t size = 0;
+        cl_int status = starts_with(query->name, "CL_PLATFORM_")
+                            ? DISPATCH(clGetPlatformInfo, platform, query->number, LARGEST_ANSWER, value, &size)
+                            : DISPATCH(clGetDeviceInfo, device, query->number, LARGEST_ANSWER, value, &size);
+        if (status == CL_SUCCESS && size <= LARGEST_ANSWER)
+            add_answer(answers, query, (struct bytes){value, size});
+        else
+            cJSON_AddNullToObject(answers, query->name);
+    }
+}
+
 static cJSON *json_device(size_t number, const struct known_device *device, bool is_default)
 {
     const struct driver *driver = device->platform->driver;
@@ -91,6 +157,7 @@ static cJSON *json_device(size_t number, const struct known_device *device, bool
         add_text(item, "isa", anycl__cpu_level_name(anycl__device_level()));
         cJSON_AddNumberToObject(item, "threads", anycl__device_thread_count());
     }
+    describe_device(item, device);
     return item;
 }
 

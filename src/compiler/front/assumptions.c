@@ -4,6 +4,7 @@
 #include "compiler/front/front.h"
 
 #include "bundle/source/device_macros.h"
+#include "compiler/front/guise.h"
 #include "compiler/front/source.h"
 #include "compiler/support/memory.h"
 #include "os/ascii.h"
@@ -104,7 +105,8 @@ static void preprocess(struct marking *marking, struct source *copy, const struc
     struct buffer output = {0}, log = {0};
     copy->preprocesses_only = copy->no_warnings = true;
     copy->opened = (struct buffer){0};
-    bool has_run = front_run_clang(copy, target, &output, &log);
+    struct front_target seen = guise_target(copy, target, &marking->pool);
+    bool has_run = front_run_clang(copy, copy->guise ? &seen : target, &output, &log);
     read_markers(marking, buffer_contents(&output));
     for (size_t i = 0; i < marking->use_count; i++)
         marking->uses[i].is_reached |= !has_run;

@@ -3,6 +3,7 @@
 
 #include "compiler/analysis/ir.h"
 #include "compiler/front/debugging.h"
+#include "compiler/front/guise.h"
 #include "compiler/front/parameters/parameters.h"
 #include "compiler/front/source.h"
 #include "compiler/semantics/semantics.h"
@@ -151,7 +152,10 @@ LLVMModuleRef front_compile(struct source *source, const struct front_target *ta
                             struct buffer *log)
 {
     static const uint32_t attempts[] = {0, FEATURE_DOUBLE, FEATURE_HALF, FEATURE_DOUBLE | FEATURE_HALF};
-    const uint32_t absent = target->absent_features & (FEATURE_DOUBLE | FEATURE_HALF);
+    struct pool pool = {0};
+    const struct front_target seen = guise_target(source, target, &pool);
+    /* A guise without halves does not drop their kernels: it gives way. */
+    const uint32_t absent = (seen.absent_features & FEATURE_DOUBLE) | (target->absent_features & FEATURE_HALF);
     bool no_warnings = source->no_warnings;
     source->no_warnings |= absent & FEATURE_DOUBLE; /* or there would be one for each literal without a suffix */
     LLVMModuleRef module = NULL;
@@ -159,11 +163,12 @@ LLVMModuleRef front_compile(struct source *source, const struct front_target *ta
         if (attempts[i] & ~absent)
             continue;
         struct buffer messages = {0};
-        module = compile_and_drop(source, target, attempts[i], context, attempts[i] == absent ? log : &messages);
+        module = compile_and_drop(source, &seen, attempts[i], context, attempts[i] == absent ? log : &messages);
         if (module)
             anycl__buffer_append(log, buffer_contents(&messages), messages.size);
         anycl__buffer_free(&messages);
     }
     source->no_warnings = no_warnings;
+    anycl__pool_free(&pool);
     return module;
 }

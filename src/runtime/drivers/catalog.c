@@ -3,6 +3,7 @@
 #include "runtime/programs/bundles/profile.h"
 
 #include "os/thread.h"
+#include "runtime/core/guise.h"
 #include "runtime/core/log.h"
 #include "runtime/cpu/objects/device.h"
 #include "runtime/drivers/stand_in.h"
@@ -25,13 +26,13 @@ static void describe_built_in(void)
 {
     DISPATCH(clGetDeviceInfo, anycl__cpu_device(), CL_DEVICE_NAME, sizeof built_in.name, built_in.name, NULL);
     DISPATCH(clGetDeviceInfo, anycl__cpu_device(), CL_DEVICE_VENDOR, sizeof built_in.vendor, built_in.vendor, NULL);
+    cl_device_type type = anycl__guise_number(CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU);
     built_in.platform = (struct known_platform){
         .handle = anycl__cpu_platform(),
-        .types = CL_DEVICE_TYPE_CPU,
+        .types = type,
         .texts[PLATFORM_NAME] = "AnyCL",
     };
-    built_in.device =
-        (struct known_device){&built_in.platform, 0, CL_DEVICE_TYPE_CPU, built_in.name, built_in.vendor, RANK_BUILT_IN};
+    built_in.device = (struct known_device){&built_in.platform, 0, type, built_in.name, built_in.vendor, RANK_BUILT_IN};
 }
 
 const struct known_device *anycl__built_in_device(void)

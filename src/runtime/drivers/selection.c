@@ -11,8 +11,10 @@ enum standing { STANDING_USABLE_GPU, STANDING_BUILT_IN, STANDING_UNSERVED_GPU, S
 
 static enum standing standing_of(const struct known_device *device, bool asks_driver)
 {
+    if (!device->platform->driver)
+        return STANDING_BUILT_IN;
     if (!(device->type & CL_DEVICE_TYPE_GPU))
-        return device->platform->driver ? STANDING_OTHER : STANDING_BUILT_IN;
+        return STANDING_OTHER;
     cl_device_id handle = anycl__device_handle(device);
     return handle && anycl__is_fit_for_programs(handle, asks_driver) ? STANDING_USABLE_GPU : STANDING_UNSERVED_GPU;
 }

@@ -122,6 +122,10 @@ static bool holds(struct check *check, const struct bundle_assumption *assumptio
                                 : anycl__own_macro_value(macro, check->translation->task->options->language);
     if (!check->asks_driver && *value == anycl__own_macro_value(macro, check->built_language))
         return true;
+    /* NVIDIA's compiler always defines this, to whatever value. */
+    if (check->asks_driver && assumption->least == 1 && assumption->most == UINT32_MAX &&
+        check->translation->profile.maker == MAKER_NVIDIA && strcmp(macro, "__NV_CL_C_VERSION") == 0)
+        return true;
     /* Without -cl-std the standard says 1.2, but PoCL may take 3.0. */
     if (check->asks_driver && allows(assumption, *value) && !check->translation->task->options->named_version &&
         anycl__macro_kind(macro, strlen(macro)) == MACRO_LANGUAGE_VERSION && is_on_platform(check, POCL_PLATFORM))

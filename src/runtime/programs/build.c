@@ -3,6 +3,7 @@
 #include "bundle/source/stubs.h"
 #include "bundle/source/text.h"
 #include "os/environment.h"
+#include "runtime/core/guise.h"
 #include "runtime/programs/calls.h"
 #include "runtime/programs/customer.h"
 #include "runtime/programs/il.h"
@@ -169,6 +170,9 @@ static cl_int run_translations(struct call *call)
         anycl__record_build(&call->translations[0]);
     else if (status == CL_SUCCESS && call->task.action == REQUEST_LINK && program->backend == &anycl__vendor_backend)
         anycl__record_loss("a program that a driver linked could not be recorded");
+    else if (status == CL_BUILD_PROGRAM_FAILURE && anycl__guise_macros())
+        anycl__record_warning("a program did not build under --as, and so was not recorded; one that always has "
+                              "inline assembly must be recorded on its own device");
     call->has_notified = call->callback != NULL;
     if (call->callback)
         call->callback(program_handle(program), call->user_data);

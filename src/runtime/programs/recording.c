@@ -3,6 +3,7 @@
 
 #include "os/environment.h"
 #include "os/path.h"
+#include "runtime/core/guise.h"
 #include "runtime/core/log.h"
 #include "runtime/programs/bundles/selection.h"
 #include "runtime/programs/source/compiler.h"
@@ -90,8 +91,12 @@ static void leave_program(struct hash identity, struct bytes bundle)
 
 static bool record_for_targets(const struct task *task, const char *targets, struct hash identity, bool is_last_try)
 {
-    struct compiler_request request = {
-        .action = REQUEST_BUILD, .targets = targets, .options = task->options_text, .source = task->source};
+    struct compiler_request request = {.action = REQUEST_BUILD,
+                                       .targets = targets,
+                                       .options = task->options_text,
+                                       .source = task->source,
+                                       .guise = anycl__guise_macros()};
+    request.flags |= request.guise ? REQUEST_GUISE_FOR_GPUS : 0;
     struct compiler_reply reply;
     struct pool pool = {0};
     struct buffer problem = {0};
@@ -115,6 +120,8 @@ static struct hash identify(const struct task *task)
 {
     struct hash identity = anycl__hash(task->source.data, task->source.size);
     identity = anycl__hash_extend_text(identity, task->options_text);
+    identity = anycl__hash_extend_text(identity, anycl__guise_macros());
+    identity = anycl__hash_extend_text(identity, anycl__variable(RECORDING_TARGETS_VARIABLE));
     struct pool pool = {0};
     struct header_survey survey;
     if (task->options && anycl__headers_survey(task->source, task->options, &pool, &survey))
@@ -226,6 +233,12 @@ void anycl__record_part(struct compiler_request request, const struct bundle_pro
     struct pool pool = {0};
     if (image->kind != IMAGE_CPU) {
         program.images = &token;
+    } else if (anycl__guise_macros()) {
+        if (!targets || !strstr(targets, "ptx") || !link_for_targets(request, "ptx", &pool, &program)) {
+            anycl__record_loss("a program that is linked from parts can be recorded only as nvidia or cpu");
+            anycl__pool_free(&pool);
+            return;
+        }
     } else if (!targets || !link_for_targets(request, targets, &pool, &program)) {
         bool is_linked = link_for_targets(request, "x86-64,aarch64", &pool, &program);
         anycl__record_warning(is_linked ? "a program that is linked from parts is recorded for CPUs alone; a GPU's "

@@ -10,6 +10,7 @@
 #include "bundle/source/stubs.h"
 #include "bundle/source/text.h"
 #include "bundle/source/unicode.h"
+#include "runtime/core/guise.h"
 #include "runtime/core/log.h"
 #include "runtime/programs/assumptions.h"
 #include "runtime/programs/bundles/lookup.h"
@@ -111,6 +112,7 @@ cl_int anycl__translation_compile(struct translation *translation, struct compil
 {
     if (translation->task->is_private)
         return withhold_source(translation);
+    request.guise = translation->profile.family == FAMILY_BUILT_IN ? anycl__guise_macros() : NULL;
     struct compiler_reply *reply = &translation->reply;
     struct buffer problem = {0};
     cl_int status = anycl__compiler_serve(request, &translation->product.pool, reply, &problem);
@@ -325,6 +327,8 @@ static const char *shortcoming(const struct build_options *wanted, const struct 
         return "was bundled without -cl-kernel-arg-info";
     if (variant->flags & PROGRAM_HAS_UNLISTED_FILES)
         return "depends on files that only a compiler can find";
+    if (anycl__guise_macros())
+        return "was not bundled for the CPU with the macros of --as";
     if (anycl__language_version(wanted->language) >= 200 && anycl__language_version(built->language) < 200 &&
         !(wanted->flags & OPTION_UNIFORM_WORK_GROUP_SIZE))
         return "was bundled as OpenCL C 1, whose groups all have one size";

@@ -1,6 +1,7 @@
 /* Making, releasing and querying kernel objects. */
 #include "runtime/cpu/launch/kernel.h"
 
+#include "runtime/core/guise.h"
 #include "runtime/cpu/launch/code/prefetch.h"
 #include "runtime/cpu/launch/code/program.h"
 #include "runtime/cpu/objects/arithmetic.h"
@@ -174,6 +175,10 @@ cl_int CL_API_CALL anycl__cpu_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_devi
     const uint32_t *required = kernel->signature->required_size;
     /* Some programs ask these of every kernel, so they need no code. */
     size_t largest_group = largest_kernel_group(kernel);
+    uint64_t posed_group = anycl__guise_number(CL_KERNEL_WORK_GROUP_SIZE, largest_group);
+    largest_group = smaller(larger(posed_group, (uint64_t)required[0] * required[1] * required[2]), largest_group);
+    uint64_t multiple =
+        anycl__guise_number(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, anycl__device_vector_width(sizeof(cl_float)));
     struct loaded_kernel *code;
     switch (name) {
     case CL_KERNEL_WORK_GROUP_SIZE:
@@ -181,7 +186,7 @@ cl_int CL_API_CALL anycl__cpu_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_devi
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
         return reply_bytes(reply, (size_t[]){required[0], required[1], required[2]}, 3 * sizeof(size_t));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return REPLY_VALUE(reply, size_t, smaller(anycl__device_vector_width(sizeof(cl_float)), largest_group));
+        return REPLY_VALUE(reply, size_t, smaller(multiple, largest_group));
     case CL_KERNEL_LOCAL_MEM_SIZE:
         TRY(anycl__kernel_code(kernel, &code));
         return REPLY_VALUE(reply, cl_ulong, anycl__kernel_local_memory_size(kernel, code));

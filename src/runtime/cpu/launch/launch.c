@@ -1,5 +1,6 @@
 /* The commands that run kernels: checking a launch, and capturing its arguments. */
 #include "os/thread.h"
+#include "runtime/core/guise.h"
 #include "runtime/core/observer.h"
 #include "runtime/cpu/commands/queue.h"
 #include "runtime/cpu/launch/code/draft.h"
@@ -52,9 +53,11 @@ static cl_int check_memory(cl_kernel kernel, const struct loaded_kernel *code)
     cl_context context = kernel->context;
     const char *name = kernel->signature->name;
     uint64_t local_size = anycl__kernel_local_memory_size(kernel, code);
-    REQUIRE(context, local_size <= DEVICE_LOCAL_MEMORY_SIZE, CL_OUT_OF_RESOURCES,
-            "kernel %s needs %llu bytes of local memory, and the device has %d", name, (unsigned long long)local_size,
-            DEVICE_LOCAL_MEMORY_SIZE);
+    unsigned long long room =
+        local_size ? smaller(anycl__guise_number(CL_DEVICE_LOCAL_MEM_SIZE, UINT64_MAX), DEVICE_LOCAL_MEMORY_SIZE) : 0;
+    REQUIRE(context, local_size <= room, CL_OUT_OF_RESOURCES,
+            "kernel %s needs %llu bytes of local memory, and the device has %llu", name, (unsigned long long)local_size,
+            room);
     uint64_t private_size = code->private_memory_fixed + code->private_memory_per_item;
     REQUIRE(context, private_size <= DEVICE_PRIVATE_MEMORY_SIZE, CL_OUT_OF_RESOURCES,
             "kernel %s needs %llu bytes of private memory, and the limit is %d", name, (unsigned long long)private_size,
@@ -98,8 +101,10 @@ static cl_int check_local_size(cl_kernel kernel, const struct loaded_kernel *cod
                 "global size %llu is not a multiple of local size %llu in dimension %u", global, local, d);
     }
     unsigned long long items = volume(launch->local_size);
-    REQUIRE(context, items <= ABI_MAX_GROUP_SIZE, CL_INVALID_WORK_GROUP_SIZE,
-            "a group has at most %d work-items, not %llu", ABI_MAX_GROUP_SIZE, items);
+    unsigned long long most =
+        smaller(anycl__guise_number(CL_DEVICE_MAX_WORK_GROUP_SIZE, UINT64_MAX), ABI_MAX_GROUP_SIZE);
+    REQUIRE(context, items <= most, CL_INVALID_WORK_GROUP_SIZE, "a group has at most %llu work-items, not %llu", most,
+            items);
     REQUIRE(context, items <= anycl__largest_group(code), CL_OUT_OF_RESOURCES,
             "the private memory of %llu work-items is over the limit of %d bytes for a group", items,
             DEVICE_PRIVATE_MEMORY_SIZE);

@@ -3,6 +3,7 @@
 #include "bundle/cpu_features.h"
 #include "bundle/kernel_abi.h"
 #include "os/clock.h"
+#include "runtime/core/guise.h"
 #include "runtime/cpu/objects/device.h"
 #include "runtime/cpu/objects/device_queries.h"
 #include "runtime/cpu/objects/entry_points.h"
@@ -91,6 +92,9 @@ cl_int CL_API_CALL anycl__cpu_clGetDeviceInfo(cl_device_id device, cl_device_inf
 {
     REQUIRE_DEVICE(NULL, device);
     struct info_reply reply = {capacity, value, size};
+    cl_int guise_status;
+    if (anycl__guise_replies(name, reply, &guise_status))
+        return guise_status;
     switch (name) {
 #define FUNCTION(query, function) ANSWER(query, function(reply))
 #define VALUE(query, type, expression) ANSWER(query, REPLY_VALUE(reply, type, expression))

@@ -1,6 +1,7 @@
 /* The built-in platform, and the calls that find its device. */
 #include "bundle/cpu_features.h"
 #include "os/clock.h"
+#include "runtime/core/guise.h"
 #include "runtime/cpu/objects/device.h"
 #include "runtime/cpu/objects/device_queries.h"
 #include "runtime/cpu/objects/entry_points.h"
@@ -58,6 +59,9 @@ cl_int CL_API_CALL anycl__cpu_clGetPlatformInfo(cl_platform_id platform, cl_plat
 {
     REQUIRE_PLATFORM(platform);
     struct info_reply reply = {capacity, value, size};
+    cl_int status;
+    if (anycl__guise_replies(name, reply, &status))
+        return status;
     switch (name) {
     case CL_PLATFORM_PROFILE:
         return reply_text(reply, "FULL_PROFILE");
@@ -84,7 +88,9 @@ cl_int anycl__device_matches_type(cl_device_type type)
 {
     REQUIRE(NULL, is_device_type(type), CL_INVALID_DEVICE_TYPE, "0x%llx is not a type of device",
             (unsigned long long)type);
-    return type & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT) ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
+    return type & (anycl__guise_number(CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU) | CL_DEVICE_TYPE_DEFAULT)
+               ? CL_SUCCESS
+               : CL_DEVICE_NOT_FOUND;
 }
 
 cl_int CL_API_CALL anycl__cpu_clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capacity,
