@@ -1,7 +1,7 @@
-/* anycl seal: removes the text of vector expressions from a linked program. */
+/* anycl seal: removes the text of kernels from a linked program. */
 #include "cli/bundles/files.h"
 #include "cli/command.h"
-#include "cli/expressions/sealing.h"
+#include "cli/sealing/sealing.h"
 #include "compiler/support/memory.h"
 
 #include <stdio.h>
@@ -10,8 +10,9 @@
 static const char help[] =
     "Usage: anycl seal EXECUTABLE [--bundle FILE]...\n"
     "\n"
-    "Removes the text of vector expressions from a linked program or shared library, in place. It must hold the\n"
-    "output of 'anycl build' for its object files. Seal a program before you sign it.\n"
+    "Removes the text of kernels from a linked program or shared library, in place: its vector expressions, and\n"
+    "each string that is the source of a bundled program. It must hold the bundle, as the .c that 'anycl build' or\n"
+    "'anycl record' wrote. Source that remains is reported. Seal a program before you sign it.\n"
     "\n"
     "  --bundle FILE  a bundle that the program registers at run time instead\n";
 

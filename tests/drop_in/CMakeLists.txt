@@ -18,4 +18,7 @@ anycl_add_script_test(drop_in_run run.sh ${ANYCL_SYSTEM_LOADER})
 anycl_add_script_test(drop_in_record record.sh)
 anycl_add_script_test(drop_in_private private.sh)
 anycl_add_script_test(drop_in_guises guises.sh)
+anycl_add_script_test(drop_in_sealing sealing.sh "gcc -O2 -g" "clang-22 -O2")
+anycl_add_script_test(drop_in_sealing_compilers sealing.sh "gcc -O0 -no-pie" "gcc -O3 -flto" "clang-22 -O0"
+                      "clang-22 -Os -fuse-ld=lld" "gcc -Os -fuse-ld=gold" SLOW)
 anycl_add_script_test(drop_in_same_program same_program.sh)

@@ -35,7 +35,8 @@ anycl_add_script_test(vec_shipping shipping.sh)
 anycl_add_script_test(vec_cmake_project cmake_project.sh)
 anycl_add_script_test(vec_examples examples.sh)
 
-file(GLOB object_readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/expressions/*.c)
+file(GLOB object_readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/expressions/*.c
+                                           ${PROJECT_SOURCE_DIR}/src/cli/sealing/*.c)
 list(FILTER object_readers EXCLUDE REGEX "/compile\\.c$")
 anycl_add_fuzzer(objects fuzz_objects.c ${object_readers} ${PROJECT_SOURCE_DIR}/src/compiler/support/memory.c
                  LIBRARIES anycl_vec_generator anycl_bundle_static)

@@ -1,6 +1,6 @@
 /* Any bytes as the input of `anycl build` and of `anycl seal`. A program that is refused must stay as it was. */
 #include "cli/expressions/contents.h"
-#include "cli/expressions/sealing.h"
+#include "cli/sealing/sealing.h"
 #include "compiler/constants.h"
 #include "compiler/support/memory.h"
 #include "support/fuzz.h"

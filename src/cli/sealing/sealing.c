@@ -1,11 +1,13 @@
 /* Sealing blanks three kinds of text in place: the operations', the ANYCL_FUNCs' and the library's own kernels. Each
- * operation is left with the name of its program and with what the library must know of its operands. */
-#include "cli/expressions/sealing.h"
+ * operation is left with the name of its program and with what the library must know of its operands. The source
+ * of other programs is left to sources.c. */
+#include "cli/sealing/sealing.h"
 
 #include "bundle/format/encoding.h"
 #include "cli/expressions/catalog.h"
 #include "cli/expressions/object.h"
 #include "cli/expressions/signature.h"
+#include "cli/sealing/sources.h"
 #include "compiler/support/memory.h"
 
 #include <ctype.h>
@@ -22,7 +24,14 @@ struct sealer {
     struct bundle *bundles;
     size_t bundle_count;
     bool has_source;
+    unsigned char *view; /* see seal_sources */
+    struct source_search search;
 };
+
+static void hide_from_search(struct sealer *sealer, const void *start, size_t size)
+{
+    memset(sealer->view + ((const char *)start - (const char *)sealer->file.data), 0, size);
+}
 
 /* The runtime's own copy of the magic number is not followed by a valid envelope. */
 static void find_bundles(struct sealer *sealer)
@@ -37,8 +46,10 @@ static void find_bundles(struct sealer *sealer)
         struct bytes bytes = part_of(sealer->file, offset, size);
         struct bundle bundle;
         if (bytes.size && anycl__bundle_read(bytes.data, bytes.size, &sealer->pool, &bundle) == BUNDLE_OK &&
-            anycl__bundle_is_intact(&bundle))
+            anycl__bundle_is_intact(&bundle)) {
             APPEND(sealer->bundles, sealer->bundle_count, bundle);
+            hide_from_search(sealer, bytes.data, bytes.size);
+        }
     }
 }
 
@@ -49,10 +60,7 @@ static bool has_image(struct sealer *sealer, const char *name)
          bundle++) {
         for (uint32_t index = 0; index < bundle->program_count; index++) {
             const struct bundle_program *program = &bundle->programs[index];
-            for (uint32_t image = 0; image < program->image_count && strcmp(program->name, name) == 0; image++) {
-                sealer->has_source |= program->images[image].kind == IMAGE_SOURCE;
-                found = true;
-            }
+            found |= program->image_count > 0 && strcmp(program->name, name) == 0;
         }
     }
     return found;
@@ -102,12 +110,14 @@ static const char *prepare(struct sealer *sealer)
         return problem;
     if (has_foreign_template(&sealer->catalog))
         return "was linked with a libanycl-vec.a of another version than this command's";
+    sealer->view = (unsigned char *)pool_copy(&sealer->pool, sealer->file.data, sealer->file.size);
     find_bundles(sealer);
     sealer->heads = pool_allocate(&sealer->pool, sealer->catalog.count, sizeof *sealer->heads);
     bool complete = true;
     for (size_t index = 0; index < sealer->catalog.count; index++) {
         const struct anycl__descriptor *descriptor = sealer->catalog.descriptors[index];
         sealer->heads[index] = *descriptor;
+        hide_from_search(sealer, descriptor, sizeof *descriptor + anycl__vec_text_size(descriptor));
         if (is_operation(descriptor) && !descriptor->sealed)
             complete &= prepare_operation(sealer, index);
     }
@@ -147,26 +157,76 @@ static void blank_function_names(struct bytes file)
     }
 }
 
+static void search_for_sources(struct sealer *sealer)
+{
+    struct source_search *search = &sealer->search;
+    *search = (struct source_search){.file = {sealer->view, sealer->file.size}, .pool = &sealer->pool};
+    for (size_t index = 0; index < sealer->bundle_count; index++) {
+        const struct bundle *bundle = &sealer->bundles[index];
+        for (const struct bundle_program *program = bundle->programs; program < bundle->programs + bundle->program_count;
+             program++) {
+            APPEND(search->programs, search->program_count, program);
+            for (uint32_t image = 0; image < program->image_count; image++)
+                sealer->has_source |= program->images[image].kind == IMAGE_SOURCE;
+        }
+    }
+    seal_sources(search, sealer->view, sealer->log);
+}
+
+static void write_stubs(const struct sealer *sealer)
+{
+    const struct source_search *search = &sealer->search;
+    struct hash_index texts = {0};
+    for (const struct found_source *source = search->found; source && source < search->found + search->found_count; source++) {
+        anycl__hash_index_add(&texts, source->text, NULL);
+        for (const struct span *piece = source->pieces; piece < source->pieces + source->piece_count; piece++)
+            memcpy(sealer->request->data + piece->offset, sealer->view + piece->offset, piece->size);
+    }
+    if (texts.count)
+        anycl__buffer_printf(sealer->log, "anycl: sealed the source of %u %s in %s\n", texts.count,
+                             texts.count == 1 ? "program" : "programs", sealer->request->path);
+    anycl__hash_index_free(&texts);
+}
+
+static void warn(const struct sealer *sealer)
+{
+    const char *path = sealer->request->path;
+    if (sealer->catalog.count == 0 && sealer->bundle_count == 0)
+        anycl__buffer_printf(sealer->log,
+                             "anycl: warning: %s holds no vector expressions and no bundle; link the bundle in, or "
+                             "name it with --bundle\n",
+                             path);
+    else if (sealer->catalog.count == 0 && sealer->search.found_count == 0)
+        anycl__buffer_printf(sealer->log, "anycl: warning: %s holds no vector expressions, and no source to seal\n", path);
+    if (sealer->has_source)
+        anycl__buffer_printf(sealer->log, "anycl: warning: the bundle was built with --with-source, and keeps the text\n");
+}
+
 enum seal_outcome seal_program(const struct seal_request *request, struct buffer *log)
 {
     struct sealer sealer = {.request = request, .file = {request->data, request->size}, .log = log};
     const char *problem = prepare(&sealer);
-    if (!problem && has_text(&sealer.catalog) && is_signed(sealer.file))
+    if (!problem)
+        search_for_sources(&sealer);
+    bool has_work = !problem && (has_text(&sealer.catalog) || sealer.search.found_count > 0);
+    if (has_work && is_signed(sealer.file))
         problem = "is signed: seal it first, and then sign it";
-    enum seal_outcome outcome = problem ? SEAL_REFUSED : has_text(&sealer.catalog) ? SEAL_CHANGED : SEAL_UNCHANGED;
+    enum seal_outcome outcome = problem ? SEAL_REFUSED : has_work ? SEAL_CHANGED : SEAL_UNCHANGED;
     if (problem)
         anycl__buffer_printf(log, "anycl: %s %s\n", request->path, problem);
-    else if (sealer.catalog.count == 0)
-        anycl__buffer_printf(log, "anycl: warning: %s holds no vector expressions\n", request->path);
-    else if (sealer.has_source)
-        anycl__buffer_printf(log, "anycl: warning: the bundle was built with --with-source, and keeps the text\n");
+    else
+        warn(&sealer);
     if (outcome == SEAL_CHANGED) {
         blank_text(&sealer);
         blank_function_names(sealer.file);
+        write_stubs(&sealer);
         renew_checksums(request->data, request->size);
     }
     free_catalog(&sealer.catalog);
+    free((void *)sealer.search.programs);
+    free(sealer.search.found);
     free(sealer.bundles);
     anycl__pool_free(&sealer.pool);
     return outcome;
 }
+

@@ -1,6 +1,6 @@
-/* Removing the text of vector expressions from a linked program. */
-#ifndef ANYCL_CLI_EXPRESSIONS_SEALING_H
-#define ANYCL_CLI_EXPRESSIONS_SEALING_H
+/* Removing the text of vector expressions, and the source of bundled programs, from a linked program. */
+#ifndef ANYCL_CLI_SEALING_SEALING_H
+#define ANYCL_CLI_SEALING_SEALING_H
 
 #include "bundle/format/bundle.h"
 
@@ -14,7 +14,7 @@ struct seal_request {
     size_t bundle_count;
 };
 
-/* Changes the data only if all of it can be sealed. Refusals and warnings are added to `log`, a line each. */
+/* Changes the data only if all its expressions can be sealed. Refusals and warnings are added to `log`, a line each. */
 enum seal_outcome seal_program(const struct seal_request *request, struct buffer *log);
 
 #endif
