@@ -9,7 +9,7 @@ printf '#!/bin/sh\ntouch asked\n' >eavesdropper
 chmod +x eavesdropper
 
 replay() {
-    ANYCL_COMPILER=$PWD/eavesdropper ANYCL_CACHE_DIR=$PWD/cache ANYCL_SHOW_KERNELS=1 ANYCL_LOG=1 \
+    ANYCL_COMPILER=$PWD/eavesdropper ANYCL_CACHE_DIR=$PWD/cache ANYCL_SHOW_KERNELS=1 ANYCL_LOG=1 ANYCL_DEBUG=1 \
         ANYCL_BUNDLES=$1 anycl run drop_in_linked - "${@:2}" 2>&1 | tee -a printed
 }
 

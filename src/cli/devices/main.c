@@ -127,7 +127,7 @@ static void describe_device(cJSON *item, const struct known_device *known)
     struct device_profile profile;
     if (!device || anycl__profile_device(device, &profile) != CL_SUCCESS)
         return;
-    add_text(item, "target", anycl__target_for_device(&profile));
+    add_text(item, "target", profile.family == FAMILY_AMD ? profile.target : anycl__target_for_device(&profile));
     cJSON *answers = cJSON_AddObjectToObject(item, "answers");
     for (const struct query *query = queries; query < queries + QUERY_COUNT; query++) {
         uint64_t value[LARGEST_ANSWER / sizeof(uint64_t) + 1] = {0};

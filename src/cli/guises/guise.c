@@ -12,6 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define NVIDIA_MACROS " __NV_CL_C_VERSION=__OPENCL_C_VERSION__ __NVPTX__=1 __PTX__=1"
+
 /* What no query of a device tells. */
 static const struct family {
     const char *name, *platform_start, *target, *macros;
@@ -19,7 +21,7 @@ static const struct family {
     unsigned kernel_group_size; /* what its driver says of every kernel, or 0 for the device's limit */
     unsigned group_size_multiple; /* for a device that does not say */
 } families[TYPICAL_COUNT + 1] = {
-    [TYPICAL_NVIDIA] = {"nvidia", "NVIDIA", "ptx", " __NV_CL_C_VERSION=120", 32, 256, 32},
+    [TYPICAL_NVIDIA] = {"nvidia", "NVIDIA", "ptx", NVIDIA_MACROS, 32, 256, 32},
     [TYPICAL_AMD] = {"amd", "AMD", "amdgpu", " __AMD__=1 __AMDGPU__=1 __AMDGCN__=1", 32, 0, 32},
     [TYPICAL_INTEL] = {"intel", "Intel", "spirv", "", 0, 0, 64},
     [TYPICAL_APPLE] = {"apple", "Apple", "opencl-c", " __APPLE__=1", 0, 0, 32},
@@ -131,7 +133,7 @@ static void make_guise(struct model *model, enum typical_gpu typical, struct poo
     if (!model->is_built_in) {
         write_macros(model, family, &macros);
         guise->macros = pool_format(pool, "%s", buffer_contents(&macros));
-        guise->targets = guise->targets ? guise->targets : "opencl-c";
+        guise->targets = pool_format(pool, "%s,opencl-c", guise->targets ? guise->targets : "");
     }
     anycl__buffer_free(&answers);
     anycl__buffer_free(&macros);

@@ -30,8 +30,8 @@ struct source {
     struct build_options options;     /* with every folder that is searched */
     struct parameter_list parameters; /* which belong to the program: see parameters/parameters.h */
     const struct buffer *linked;      /* NULL, or the bitcode of a linked program, which has no text */
-    const char *guise;            /* or NULL: see guise.h */
-    unsigned guise_depth;         /* enum guise_depth */
+    const char *guise;                /* or NULL: see guise.h */
+    unsigned guise_depth;             /* enum guise_depth */
     bool line_tables, no_warnings, preprocesses_only;
     bool variables;           /* with line tables: those too */
     const char *debug_folder; /* NULL, or where debuggers are to look for files */

@@ -122,9 +122,10 @@ static bool holds(struct check *check, const struct bundle_assumption *assumptio
                                 : anycl__own_macro_value(macro, check->translation->task->options->language);
     if (!check->asks_driver && *value == anycl__own_macro_value(macro, check->built_language))
         return true;
-    /* NVIDIA's compiler always defines this, to whatever value. */
+    /* NVIDIA's compiler always defines these, to whatever value. */
     if (check->asks_driver && assumption->least == 1 && assumption->most == UINT32_MAX &&
-        check->translation->profile.maker == MAKER_NVIDIA && strcmp(macro, "__NV_CL_C_VERSION") == 0)
+        check->translation->profile.maker == MAKER_NVIDIA &&
+        anycl__lists_extension("__NV_CL_C_VERSION __NVPTX__ __PTX__", macro))
         return true;
     /* Without -cl-std the standard says 1.2, but PoCL may take 3.0. */
     if (check->asks_driver && allows(assumption, *value) && !check->translation->task->options->named_version &&
@@ -196,13 +197,28 @@ static bool has_agreeing_image(struct check *check, const struct bundle_program 
     return image != NULL;
 }
 
+/* Code that was recorded as one vendor's GPU may rely on that hardware, as on the size of a warp. */
+static bool is_for_other_vendor(struct check *check, const struct bundle_image *image)
+{
+    for (uint32_t i = 0; i < image->assumption_count; i++) {
+        const char *macro = image->assumptions[i].macro;
+        enum macro_kind kind = anycl__macro_kind(macro, strlen(macro));
+        if (kind >= MACRO_OF_NVIDIA && kind <= MACRO_OF_APPLE && image->assumptions[i].least > 0 &&
+            driver_value(check, macro) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* Private source has nowhere else to go, so the driver's macros only choose between images. */
-static bool heeds_driver(struct translation *translation, const struct bundle_program *variant)
+static bool heeds_driver(struct translation *translation, const struct bundle_program *variant,
+                         const struct bundle_image *image)
 {
     if (translation->program->origin != ORIGIN_SOURCE || !has_own_compiler(translation))
         return false;
     struct check check = {.translation = translation, .asks_driver = true};
-    bool heeds = !translation->task->is_private || has_agreeing_image(&check, variant) || check.pool.failed;
+    bool heeds = !translation->task->is_private || is_for_other_vendor(&check, image) ||
+                 has_agreeing_image(&check, variant) || check.pool.failed;
     anycl__pool_free(&check.pool);
     return heeds;
 }
@@ -212,7 +228,7 @@ cl_int anycl__check_assumptions(struct translation *translation, const struct bu
 {
     const struct build_options *options = translation->task->options;
     bool has_source = translation->program->origin == ORIGIN_SOURCE;
-    struct check check = {.translation = translation, .asks_driver = heeds_driver(translation, variant)};
+    struct check check = {.translation = translation, .asks_driver = heeds_driver(translation, variant, image)};
     bool names_language = has_source || (options->named_version && variant->name[0]);
     if ((image->lists_assumptions && !image->assumption_count) ||
         (!check.asks_driver && (!names_language || strcmp(variant->options, options->canonical) == 0)))

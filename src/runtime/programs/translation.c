@@ -204,7 +204,6 @@ static bool yields_to_source(const struct translation *translation, const struct
 static void explain_targets(struct translation *translation, const struct bundle_program *variant)
 {
     struct buffer text = {0};
-    note_trouble(translation, TROUBLE_NO_CODE);
     anycl__explain_targets(&translation->profile, variant, &text);
     char *mending = text.data && translation->task->is_private ? strrchr(text.data, '\n') : NULL;
     if (mending)
@@ -230,9 +229,9 @@ cl_int anycl__translation_load_variant(struct translation *translation, const st
         if (status != CL_BUILD_PROGRAM_FAILURE)
             return status;
     }
-    if (is_other_program)
-        return status;
-    explain_targets(translation, variant);
+    note_trouble(translation, TROUBLE_NO_CODE);
+    if (!is_other_program)
+        explain_targets(translation, variant);
     return status;
 }
 

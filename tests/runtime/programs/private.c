@@ -99,6 +99,13 @@ static void the_image_that_agrees_with_the_driver_comes_first(void **state)
     assert_served(mock_open(&mock_nvidia), "source", "nvidia");
 }
 
+static void code_for_one_vendor_serves_no_other(void **state)
+{
+    (void)state;
+    register_images((struct bundle_image[]){ASSUMING("apple", "__APPLE__", 1, 1), {0}}, PROGRAM_IS_PRIVATE);
+    assert_fails(mock_open(&mock_nvidia), "source", "depends on the macro __APPLE__");
+}
+
 static void a_stub_selects_its_program_only_amid_its_own_text(void **state)
 {
     (void)state;
@@ -123,6 +130,7 @@ int main(void)
         cmocka_unit_test_teardown(code_for_amd_does_not_yield_to_source, finish),
         cmocka_unit_test_teardown(an_image_serves_whatever_the_driver_defines, finish),
         cmocka_unit_test_teardown(the_image_that_agrees_with_the_driver_comes_first, finish),
+        cmocka_unit_test_teardown(code_for_one_vendor_serves_no_other, finish),
         cmocka_unit_test_teardown(a_stub_selects_its_program_only_amid_its_own_text, finish),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
