@@ -41,8 +41,11 @@ static uint64_t number_of(struct model *model, cl_uint query)
 
 static void append_hexadecimal(struct buffer *text, const void *data, size_t size)
 {
-    for (size_t i = 0; i < size; i++)
-        anycl__buffer_printf(text, "%02x", ((const unsigned char *)data)[i]);
+    for (size_t i = 0; i < size; i++) {
+        unsigned char byte;
+        memcpy(&byte, (const char *)data + i, 1);
+        anycl__buffer_printf(text, "%02x", byte);
+    }
 }
 
 static void append_item(const struct query *query, const char *item, size_t length, struct buffer *text)
