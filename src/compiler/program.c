@@ -77,11 +77,7 @@ static void take_failure(const struct task *task, const char *log, struct build_
     } else if (program->status == REPLY_OK) {
         anycl__buffer_printf(&result->log, "warning: %s has no image for %s, because of this:\n", program->label,
                              task->target->name);
-        for (const char *line = log; *line; line += *line == '\n') {
-            int length = (int)strcspn(line, "\n");
-            anycl__buffer_printf(&result->log, "  | %.*s\n", length, line);
-            line += length;
-        }
+        append_quoted_log(&result->log, log);
     }
 }
 

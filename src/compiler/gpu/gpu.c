@@ -22,13 +22,17 @@ bool is_gpu_target(const char *name)
            strcmp(name, "amdgpu") == 0 || is_nvidia_processor(name) || is_amd_processor(name);
 }
 
-/* An image of machine code has one size, and in SPIR-V and OpenCL C the driver chooses. */
-static bool check_sub_group_sizes(const struct gpu_build *build, LLVMModuleRef module)
+static bool is_for_amd(const struct gpu_build *build)
+{
+    return strcmp(build->target, "amdgpu") == 0 || is_amd_processor(build->target);
+}
+
+bool check_sub_group_sizes(const struct gpu_build *build, LLVMModuleRef module)
 {
     bool is_open = strcmp(build->target, "spirv") == 0 || strcmp(build->target, "opencl-c") == 0;
     FOR_EACH_FUNCTION (function, module) {
         unsigned size = sub_group_size_of(function, 0);
-        if (size && (is_open || size != GPU_SUB_GROUP_SIZE) && uses_sub_groups(module)) {
+        if (size && is_kernel(function) && (is_open || size != GPU_SUB_GROUP_SIZE) && uses_sub_groups(module)) {
             anycl__buffer_printf(build->log,
                                  "error: kernel '%s' requires sub-groups of %u work-items, which an image for %s "
                                  "cannot promise; put the attribute under #ifdef cl_intel_required_subgroup_size\n",
@@ -46,7 +50,7 @@ LLVMModuleRef read_program(struct gpu_build *build, const struct front_target *t
     seen.absent_features |= build->hidden_features;
     seen.is_gpu = true;
     LLVMModuleRef module = front_compile(build->source, &seen, context, build->log);
-    if (module && !check_sub_group_sizes(build, module))
+    if (module && !is_for_amd(build) && !check_sub_group_sizes(build, module))
         return NULL;
     if (module) {
         read_signatures(module, build->options->flags & OPTION_KERNEL_ARG_INFO, build->pool, image);

@@ -28,4 +28,7 @@ bool is_gpu_target(const char *name);
  * LLVM's GPU back ends end the process on some valid input, so call this in a process of its own. */
 bool gpu_compile(struct gpu_build *build);
 
+/* For the back ends. An image of machine code has one size, and in SPIR-V and OpenCL C the driver chooses. */
+bool check_sub_group_sizes(const struct gpu_build *build, LLVMModuleRef module);
+
 #endif

@@ -187,3 +187,12 @@ void job_result_free(struct job_result *result)
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         anycl__buffer_free(parts[i]);
 }
+
+void append_quoted_log(struct buffer *text, const char *log)
+{
+    for (const char *line = log; *line; line += *line == '\n') {
+        int length = (int)strcspn(line, "\n");
+        anycl__buffer_printf(text, "  | %.*s\n", length, line);
+        line += length;
+    }
+}

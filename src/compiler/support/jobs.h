@@ -26,4 +26,7 @@ void watch_jobs(void (*watcher)(size_t done, size_t count));
 void run_jobs(struct job *jobs, size_t count);
 void job_result_free(struct job_result *result);
 
+/* Sets a failed job's log off, for a warning that gives it as its reason. */
+void append_quoted_log(struct buffer *text, const char *log);
+
 #endif

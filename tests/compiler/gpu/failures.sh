@@ -19,11 +19,27 @@ done
 refused gfx9999 "no target 'gfx9999'" "$missing"
 refused ptx "cannot name a kernel 'größe'" 'kernel void größe(void) {}'
 refused spirv 'cannot hold inline assembly' 'kernel void k(void) { __asm volatile("nop"); }'
-refused gfx1100 "'k' takes an image" 'kernel void k(image2d_t i, global int *x) { *x = get_image_width(i); }'
+refused gfx1100 "it takes an image" 'kernel void k(image2d_t i, global int *x) { *x = get_image_width(i); }'
 
 expect 'has no image for amdgpu' anycl build program.cl -o default.clb
 expect 'image +ptx' anycl inspect default.clb
 has 'image +spirv' output
+
+# For AMD, it costs only the kernel.
+cat >program.cl <<'EOF'
+kernel void first(global int *x) { *x = 1; }
+kernel void picture(image2d_t i, global int *x) { *x = get_image_width(i); }
+kernel void roomy(global int *x) { local int room[20000]; room[*x] = 1; barrier(CLK_LOCAL_MEM_FENCE); *x = room[x[1]]; }
+kernel void last(global int *x) { first(x + 1); }
+EOF
+expect "kernel 'picture' has no code for gfx1100" anycl build program.cl -t gfx1100 -o some.clb
+has "kernel 'roomy' has no code for gfx1100" output
+has 'local memory .* exceeds' output
+anycl inspect some.clb --extract gfx1100 -o image
+[ "$(grep -aoE '[a-z]+\.kd' image | sort -u | xargs)" = 'first.kd last.kd' ] || fail "the code object has other kernels"
+anycl inspect some.clb >output
+has last output
+lacks 'picture|roomy' output
 
 ! PATH=/nonexistent "$ANYCL" build program.cl -t sm_90 -o refused.clb 2>output || fail "a cubin was made without ptxas"
 has 'needs ptxas' output

@@ -2,6 +2,7 @@
  * only code generation is repeated for each. */
 #include "compiler/gpu/amd/amd.h"
 
+#include "bundle/format/encoding.h"
 #include "compiler/editing/parameters.h"
 #include "compiler/support/memory.h"
 #include "compiler/support/tool.h"
@@ -61,22 +62,6 @@ static void hide_argument_types(LLVMModuleRef module, const struct bundle_image 
     }
 }
 
-static bool check_arguments(const struct bundle_image *image, struct buffer *log)
-{
-    for (const struct bundle_kernel *kernel = image->kernels; kernel < image->kernels + image->kernel_count; kernel++) {
-        for (uint32_t i = 0; i < kernel->argument_count; i++) {
-            if (kernel->arguments[i].kind != ARGUMENT_IMAGE && kernel->arguments[i].kind != ARGUMENT_SAMPLER)
-                continue;
-            anycl__buffer_printf(log,
-                                 "error: kernel '%s' takes an image or a sampler, which AMD code objects do not "
-                                 "support; --with-source lets AMD's driver build it\n",
-                                 kernel->name);
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool optimize(struct gpu_build *build, LLVMModuleRef module, const char *processor)
 {
     LLVMTargetMachineRef machine = create_target_machine(TRIPLE, processor, "", LLVMCodeGenLevelDefault, build->log);
@@ -93,15 +78,14 @@ static bool optimize(struct gpu_build *build, LLVMModuleRef module, const char *
     return verify_module(module, "optimising for AMD", build->log);
 }
 
-static bool generate_code(LLVMModuleRef program, const struct bundle_image *image, struct buffer *code,
-                          struct buffer *log)
+static bool generate_code(LLVMModuleRef program, const char *processor, struct buffer *code, struct buffer *log)
 {
     static const char *const link_options[] = {"-shared", "--no-undefined", "--discard-all", "--build-id=none", NULL};
-    LLVMTargetMachineRef machine = create_target_machine(TRIPLE, image->target, "", LLVMCodeGenLevelDefault, log);
+    LLVMTargetMachineRef machine = create_target_machine(TRIPLE, processor, "", LLVMCodeGenLevelDefault, log);
     if (!machine)
         return false;
     LLVMModuleRef module = LLVMCloneModule(program);
-    state_version(module, image->version);
+    state_version(module, code_object_version(processor));
     struct buffer object = {0};
     /* The attributor decides which hidden arguments a kernel gets, and gfx803 needs more of them than the others. */
     bool generated = run_passes(module, "amdgpu-attributor", machine, log) &&
@@ -113,17 +97,43 @@ static bool generate_code(LLVMModuleRef program, const struct bundle_image *imag
     return generated;
 }
 
-static bool add_code_object(struct gpu_build *build, LLVMModuleRef module, struct bundle_image image,
-                            const char *processor)
+static size_t list_processors(const struct gpu_build *build, const char *const **processors)
 {
-    struct buffer code = {0};
-    image.target = processor;
-    image.version = code_object_version(processor);
-    bool generated = generate_code(module, &image, &code, build->log);
-    if (generated)
+    bool for_all = strcmp(build->target, "amdgpu") == 0;
+    *processors = for_all ? families : &build->target;
+    return for_all ? COUNT_OF(families) : 1;
+}
+
+static bool compile_code_objects(const struct sieve *sieve, struct buffer *output)
+{
+    const char *const *processors;
+    size_t count = list_processors(sieve->build, &processors);
+    bool compiled =
+        check_sub_group_sizes(sieve->build, sieve->module) && optimize(sieve->build, sieve->module, *processors);
+    for (size_t i = 0; compiled && i < count; i++) {
+        struct buffer code = {0};
+        compiled = generate_code(sieve->module, processors[i], &code, sieve->build->log);
+        anycl__put_bytes(output, (struct bytes){buffer_contents(&code), code.size});
+        anycl__buffer_free(&code);
+    }
+    return compiled;
+}
+
+static void deliver_code_objects(struct gpu_build *build, struct bundle_image image, const struct buffer *objects)
+{
+    enum bundle_status status = BUNDLE_OK;
+    const unsigned char *start = (const void *)objects->data;
+    struct cursor cursor = {start, start + objects->size, &status, NULL};
+    const char *const *processors;
+    for (size_t i = 0, count = list_processors(build, &processors); i < count; i++) {
+        struct bytes object = anycl__take_bytes(&cursor);
+        struct buffer code = {0};
+        anycl__buffer_append(&code, object.data, object.size);
+        image.target = processors[i];
+        image.version = code_object_version(processors[i]);
         deliver_image(build, &image, &code);
-    anycl__buffer_free(&code);
-    return generated;
+        anycl__buffer_free(&code);
+    }
 }
 
 bool compile_for_amd(struct gpu_build *build, LLVMContextRef context)
@@ -132,15 +142,14 @@ bool compile_for_amd(struct gpu_build *build, LLVMContextRef context)
     struct front_target target = {.triple = TRIPLE, .arguments = arguments};
     struct bundle_image image = {.kind = IMAGE_AMDGPU};
     LLVMModuleRef module = read_program(build, &target, context, &image);
-    if (!module || !check_arguments(&image, build->log))
+    if (!module)
         return false;
     if (!(build->options->flags & OPTION_KERNEL_ARG_INFO))
         hide_argument_types(module, &image);
-
-    bool for_all = strcmp(build->target, "amdgpu") == 0;
-    const char *const *processors = for_all ? families : &build->target;
-    bool compiled = optimize(build, module, processors[0]);
-    for (size_t i = 0; compiled && i < (for_all ? COUNT_OF(families) : 1); i++)
-        compiled = add_code_object(build, module, image, processors[i]);
+    struct buffer objects = {0};
+    bool compiled = compile_sound_kernels(&(struct sieve){build, module, compile_code_objects}, &image, &objects);
+    if (compiled)
+        deliver_code_objects(build, image, &objects);
+    anycl__buffer_free(&objects);
     return compiled;
 }
