@@ -20,7 +20,7 @@ target_link_libraries(AnyCL::vec INTERFACE $ENV{ANYCL_BUILD_DIR}/lib/libanycl-ve
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
 string(APPEND CMAKE_CXX_FLAGS " -std=c++11 -Wall -Werror")
 add_executable(app app.cpp)
-anycl_add_kernels(app nothing.cl TARGETS host)
+anycl_add_kernels(app nothing.cl PRIVATE TARGETS host)
 add_library(solver STATIC solver.c)
 target_link_libraries(solver PRIVATE AnyCL::vec)
 target_link_libraries(app PRIVATE solver)
@@ -35,5 +35,8 @@ builds_and_prints() {
 
 cmake -B build
 builds_and_prints 3693.629767
+for bundle in build/app.kernels/{nothing,vector_expressions}.c; do
+    [ "$(anycl inspect "$bundle" --json | jq -c '[.programs[].private] | unique')" = '[true]' ]
+done
 sed -i 's/square(y - x)/square(2)/' solver.c
 builds_and_prints 4096.000000

@@ -22,7 +22,8 @@ static struct bundle bundle_for(const struct program_list *list)
     static const struct bundle_image image = {.kind = IMAGE_CPU};
     struct bundle_program *programs = pool_allocate(list->pool, list->count, sizeof *programs);
     for (size_t i = 0; i < list->count; i++)
-        programs[i] = (struct bundle_program){.name = list->programs[i].name, .image_count = 1, .images = &image};
+        programs[i] =
+            (struct bundle_program){.name = list->programs[i].name, .options = "", .image_count = 1, .images = &image};
     return (struct bundle){(uint32_t)list->count, programs};
 }
 
