@@ -186,7 +186,8 @@ void drop_portable_images(struct recorded_programs *recorded)
         struct bundle_image *kept = pool_allocate(&recorded->pool, program->image_count, sizeof *kept);
         uint32_t count = 0;
         for (uint32_t j = 0; j < program->image_count; j++)
-            if (program->images[j].kind != IMAGE_PTX && program->images[j].kind != IMAGE_SPIRV)
+            if (program->images[j].kind != IMAGE_PTX && program->images[j].kind != IMAGE_SPIRV &&
+                program->images[j].kind != IMAGE_OPENCL_C)
                 kept[count++] = program->images[j];
         program->images = kept;
         program->image_count = count;

@@ -43,6 +43,10 @@ void ignore_noinline(LLVMModuleRef module);
 /* No driver runs constructors, so this fails if the optimiser has not worked out the effect of each. */
 bool check_constructors(LLVMModuleRef module, struct buffer *log);
 
+/* Replaces the implicit clearing of small arrays with a record of what has been written. Returns whether there was any,
+ * and that record is then in variables for mem2reg. */
+bool track_written_elements(LLVMModuleRef module);
+
 /* Gives neutral names to all but the kernels and what they import. */
 void hide_names(LLVMModuleRef module);
 

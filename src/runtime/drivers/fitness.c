@@ -81,8 +81,7 @@ static void add_variant(struct assessment *assessment, struct prospect *prospect
     prospect->name = prospect->name ? prospect->name : anycl__pool_copy_text(&assessment->pool, variant->name);
     prospect->runs_on_cpu |= runs_on_cpu(assessment, variant);
     for (const struct bundle_image *image = variant->images; image < variant->images + variant->image_count; image++)
-        prospect->has_gpu_code |= image->kind == IMAGE_PTX || image->kind == IMAGE_CUBIN ||
-                                  image->kind == IMAGE_AMDGPU || image->kind == IMAGE_OPENCL_C;
+        prospect->has_gpu_code |= image->kind == IMAGE_PTX || image->kind == IMAGE_CUBIN || image->kind == IMAGE_AMDGPU;
     for (const struct bundle_image *image = NULL; (image = anycl__next_image(&assessment->gpu, variant, image));)
         add_offer(assessment, prospect, variant, image);
     bool facts[] = {prospect->runs_on_cpu, prospect->has_gpu_code, prospect->is_compiled_by_driver};

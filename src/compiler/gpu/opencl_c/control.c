@@ -46,12 +46,13 @@ static void place_blocks(struct layout *layout)
     struct pool *pool = &layout->writer->pool;
     for (unsigned i = 1; i < layout->cfg->block_count; i++) {
         struct block *block = layout->cfg->blocks[i];
-        struct block_list *list =
-            has_several_entries(block) ? &layout->places[block->dominator->index].followers : NULL;
+        const struct loop *left = NULL;
         for (const struct loop *loop = block->dominator->loop; loop && !loop_contains(loop, block); loop = loop->parent)
-            list = &layout->places[loop->header->index].loop_followers;
-        layout->places[i].is_follower = list != NULL;
-        if (list)
+            left = loop;
+        layout->places[i].is_follower = left || has_several_entries(block);
+        struct block_list *list = left ? &layout->places[left->header->index].loop_followers
+                                       : &layout->places[block->dominator->index].followers;
+        if (layout->places[i].is_follower)
             POOL_APPEND(pool, list->blocks, list->count, block);
     }
     for (unsigned i = layout->cfg->block_count; i-- > 1;)
@@ -119,7 +120,9 @@ static void write_condition(struct layout *layout, const struct block *block, st
     const struct block *first = block->successors[0], *second = block->successors[1];
     bool is_deep = writer->function->depth > DEEPEST_ELSE;
     bool second_leaves = !is_nested(layout, block, second) && second != targets.next;
-    if (second_leaves || (is_deep && arm_size(layout, block, second) < arm_size(layout, block, first))) {
+    bool first_is_empty = first == targets.next && !LLVMIsAPHINode(LLVMGetFirstInstruction(first->llvm));
+    if (second_leaves || first_is_empty ||
+        (is_deep && arm_size(layout, block, second) < arm_size(layout, block, first))) {
         condition = TEXT("!%s", condition);
         first = block->successors[1];
         second = block->successors[0];

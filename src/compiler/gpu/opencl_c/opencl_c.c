@@ -28,12 +28,19 @@ struct draft {
     unsigned problem_count;
 };
 
-static bool make_reducible(LLVMModuleRef module, struct buffer *log)
+/* Intel's CPU runtime does not vectorise an array that is cleared. If a driver unrolls its loops, the bits that replace
+ * the clearing fold away. */
+static bool prepare_functions(LLVMModuleRef module, struct buffer *log)
 {
-    FOR_EACH_FUNCTION (function, module)
-        if (!LLVMIsDeclaration(function) && !is_reducible(function) &&
-            !run_function_passes(function, "lower-switch,fix-irreducible", NULL, log))
+    if (track_written_elements(module) && !run_passes(module, "function(mem2reg," TIDY ")", NULL, log))
+        return false;
+    FOR_EACH_FUNCTION (function, module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        if (!is_reducible(function) && !run_function_passes(function, "lower-switch,fix-irreducible", NULL, log))
             return false;
+        overlay_arrays(function);
+    }
     return true;
 }
 
@@ -92,7 +99,7 @@ static bool add_text(struct gpu_build *build, LLVMModuleRef module, const struct
     for (size_t i = 0; i < COUNT_OF(tidyings) && best.problem_count; i++) {
         struct draft draft = {.image = *image};
         LLVMModuleRef copy = LLVMCloneModule(module);
-        if (!tidy_for_driver(copy, &tidyings[i], build->log) || !make_reducible(copy, build->log))
+        if (!tidy_for_driver(copy, &tidyings[i], build->log) || !prepare_functions(copy, build->log))
             break;
         write_draft(build, copy, absent_features, &draft);
         LLVMDisposeModule(copy);

@@ -187,6 +187,10 @@ unsigned builtin_spaces(LLVMValueRef call);
 /* What a function of sub-groups needs, by its name and first parameter. 0 for any other function. */
 uint32_t needs_of_sub_group_function(const char *name, struct number_type first);
 
+/* overlay.c */
+
+void overlay_arrays(LLVMValueRef function);
+
 /* control.c */
 
 void write_body(struct writer *writer, LLVMValueRef function);

@@ -62,18 +62,24 @@ static int rank_amd_image(const struct device_profile *device, const char *targe
     return processor && target[0] && strcmp(processor->generic_target, target) == 0 ? RANK_UNTRIED : RANK_NONE;
 }
 
-/* The compiler leaves out of OpenCL C the kernels that it cannot express. Source has them, and AMD's code may. */
-static int rank_text(const struct bundle_program *variant)
+static uint32_t most_kernels(const struct bundle_program *variant, uint32_t kind)
 {
-    const struct bundle_image *end = variant->images + variant->image_count;
     uint32_t most = 0;
-    for (const struct bundle_image *image = variant->images; image < end; image++)
-        most = image->kind == IMAGE_OPENCL_C && image->kernel_count > most ? image->kernel_count : most;
-    int rank = RANK_OPENCL_C;
-    for (const struct bundle_image *image = variant->images; image < end && rank != RANK_LAST; image++)
-        if (image->kernel_count > most)
-            rank = image->kind == IMAGE_AMDGPU ? RANK_LAST : RANK_INCOMPLETE;
-    return rank;
+    for (const struct bundle_image *image = variant->images; image < variant->images + variant->image_count; image++)
+        most = image->kind == kind && image->kernel_count > most ? image->kernel_count : most;
+    return most;
+}
+
+/* OpenCL C lacks the kernels that it cannot express, which source has. AMD's code may also have kernels whose
+ * sub-groups the driver's compiler lacks. */
+static int rank_text(const struct device_profile *device, const struct bundle_program *variant,
+                     const struct bundle_image *image)
+{
+    if (device->family == FAMILY_AMD && most_kernels(variant, IMAGE_AMDGPU) > image->kernel_count)
+        return RANK_LAST;
+    uint32_t most = most_kernels(variant, IMAGE_OPENCL_C);
+    return most_kernels(variant, IMAGE_CPU) > most || most_kernels(variant, IMAGE_PTX) > most ? RANK_INCOMPLETE
+                                                                                              : RANK_OPENCL_C;
 }
 
 static int rank_kind(const struct device_profile *device, const struct bundle_program *variant,
@@ -91,7 +97,8 @@ static int rank_kind(const struct device_profile *device, const struct bundle_pr
     case IMAGE_AMDGPU:
         return device->family == FAMILY_AMD ? rank_amd_image(device, image->target) : RANK_NONE;
     case IMAGE_OPENCL_C:
-        return device->has_compiler && device->family != FAMILY_BUILT_IN ? rank_text(variant) : RANK_NONE;
+        return device->has_compiler && device->family != FAMILY_BUILT_IN ? rank_text(device, variant, image)
+                                                                         : RANK_NONE;
     case IMAGE_SOURCE:
         return device->has_compiler ? RANK_SOURCE : RANK_NONE;
     case IMAGE_OBJECT:
