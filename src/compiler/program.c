@@ -9,8 +9,9 @@
 
 static bool wants_target(const struct program *program, const struct target *target)
 {
-    bool serves_both = strcmp(target->name, "spirv") == 0;
-    bool takes_il = serves_both || target->is_cpu || strcmp(target->name, "ptx") == 0;
+    bool is_spirv = strcmp(target->name, "spirv") == 0;
+    bool serves_both = is_spirv || strcmp(target->name, "opencl-c") == 0;
+    bool takes_il = is_spirv || target->is_cpu || strcmp(target->name, "ptx") == 0;
     if (program->description.flags & PROGRAM_FROM_IL && !takes_il && !target->is_named)
         return false;
     return program->status == REPLY_OK && (serves_both || program->devices != (target->is_cpu ? FOR_GPUS : FOR_CPUS));

@@ -12,7 +12,7 @@ struct build_input {
     const char *path;           /* its file, which is named in messages and has its headers beside it, or NULL */
     const char *options;        /* as for clBuildProgram, or NULL */
     struct bytes text;          /* decoded or not */
-    enum input_devices devices; /* for which targets to build it; "spirv" is for both */
+    enum input_devices devices; /* for which targets to build it; "spirv" and "opencl-c" are for both */
     const char *parameters;     /* as for --param, with commas between, or NULL */
     bool is_recorded;           /* of those, it has only the ones that it defines */
 };

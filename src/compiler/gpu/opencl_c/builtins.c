@@ -128,15 +128,14 @@ static struct expression write_product_and_sum(struct writer *writer, LLVMValueR
     return write_formula(writer, call, &(struct formula){"", NUMBER_FLOAT, TEXT("%s($0, $1, $2)", name)});
 }
 
-/* Intel's runtime would turn a NaN into the greatest uint. */
+/* A NaN must give 0, but Intel's, NVIDIA's and Oclgrind's conversions each get that wrong for some type. */
 static struct expression write_saturation(struct writer *writer, LLVMValueRef call, enum number_kind kind,
                                           const char *rounding)
 {
     LLVMValueRef real = LLVMGetOperand(call, 0);
     struct c_type from = c_type_of(writer, real), type = with_kind(c_type_of(writer, call), kind);
     const char *text = value_as(writer, real, from);
-    if (kind == NUMBER_UNSIGNED)
-        text = TEXT("fmax(%s, %s)", text, value_as(writer, LLVMConstNull(LLVMTypeOf(real)), from));
+    text = TEXT("%s == %s ? %s : %s", text, text, text, value_as(writer, LLVMConstNull(LLVMTypeOf(real)), from));
     return (struct expression){TEXT("convert_%s_sat%s(%s)", type_name(writer, type), rounding, text), type};
 }
 

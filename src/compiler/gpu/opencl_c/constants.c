@@ -190,6 +190,7 @@ static void write_words_and_pointers(struct writer *writer, const struct table *
     anycl__buffer_free(&values);
 }
 
+/* It is static so that a table beyond a device's constant memory goes with the kernels that use it. */
 static void write_table(struct writer *writer, LLVMValueRef variable)
 {
     struct piece *piece = writer->piece;
@@ -198,7 +199,7 @@ static void write_table(struct writer *writer, LLVMValueRef variable)
     table.bytes = allocate(table.size + 1, 1);
     store_constant(writer, &table, LLVMGetInitializer(variable), 0);
     piece->needs |= piece->value.type.spaces == IN_GLOBAL ? FEATURE_PROGRAM_SCOPE_VARIABLES : 0;
-    anycl__buffer_printf(&piece->text, "%s ", space_name(piece->value.type.spaces));
+    anycl__buffer_printf(&piece->text, "static %s ", space_name(piece->value.type.spaces));
     if (table.pointer_count)
         write_words_and_pointers(writer, &table, LLVMGetAlignment(variable));
     else
