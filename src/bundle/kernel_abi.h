@@ -64,6 +64,8 @@ typedef int32_t(ABI_CALL *abi_print_function)(const struct abi_launch *launch, c
                                               const void *values);
 
 enum abi_launch_flag {
+    /* A struct check_frame lies before the launch: see check_abi.h. */
+    ABI_LAUNCH_CHECKED = 1 << 30,
     /* Each global or constant pointer is NULL or a buffer, and no two of the buffers share a byte. */
     ABI_LAUNCH_DISTINCT_BUFFERS = 1 << 0,
     /* The buffers are too large for the caches, so the kernel may use non-temporal stores. The runtime fences them. */
@@ -99,6 +101,8 @@ typedef void(ABI_CALL *abi_run_function)(const struct abi_launch *launch, const 
                                          uint64_t first, uint64_t count);
 
 enum abi_kernel_flag {
+    /* It was built for `anycl check`, and `privatized` leads to a struct check_kernel. No bundle has this flag. */
+    ABI_KERNEL_CHECKED = 1 << 30,
     /* The kernel cannot tell how its range is cut into groups. Once the caller's local size has been validated, the
      * runtime may launch with any other, above ABI_MAX_GROUP_SIZE too and whatever reqd_work_group_size says. */
     ABI_KERNEL_GROUP_INDEPENDENT = 1 << 0,

@@ -1,6 +1,7 @@
 /* What a job does: one program through the front end, or through the back end for one target. */
 #include "compiler/program.h"
 
+#include "compiler/cpu/check/scalars.h"
 #include "compiler/cpu/cpu.h"
 #include "compiler/cpu/outline.h"
 #include "compiler/front/front.h"
@@ -26,6 +27,7 @@ static bool compile_for_cpus(struct program *program, struct buffer *bitcode, st
     program->source.debug_folder = flags & REQUEST_DEBUG ? program->settings->source_folder : NULL;
     struct pool pool = {0};
     struct front_target seen = guise_target(&program->source, &front_cpu_target, &pool);
+    program->source.keeps_names = flags & REQUEST_CHECKS;
     bool compiled = front_run_clang(&program->source, program->source.guise ? &seen : &front_cpu_target, bitcode, log);
     anycl__pool_free(&pool);
     program->source.line_tables = false;
@@ -89,6 +91,7 @@ static bool compile_cpu_module(const struct task *task, LLVMModuleRef module, st
         .target = task->target->name,
         .plan = flags & REQUEST_DRAFT ? "scalar" : program->settings->plan,
         .flush_denormals = program->source.options.flags & OPTION_DENORMS_ARE_ZERO,
+        .checks = flags & REQUEST_CHECKS,
         .wanted_builds = flags & REQUEST_FIRST_BUILDS     ? FIRST_BUILDS
                          : flags & REQUEST_OMITTED_BUILDS ? OMITTED_BUILDS
                                                           : ALL_BUILDS,
@@ -127,6 +130,8 @@ static LLVMModuleRef read_cpu_module(struct program *program, LLVMContextRef con
         return module && (!kernel || keep_one_kernel(module, kernel, log)) ? module : NULL;
     }
     if (!program->bitcode.size && !compile_for_cpus(program, &program->bitcode, log))
+        return NULL;
+    if (program->settings->request_flags & REQUEST_CHECK_UNSET && !flag_scalar_reads(&program->bitcode, context))
         return NULL;
     return front_read_module(&program->bitcode, context, log);
 }

@@ -29,6 +29,13 @@ enum request_action {
 };
 
 enum request_flag {
+    /* CPU code for `anycl check`: see bundle/check_abi.h. The first is needed for any of the others. */
+    REQUEST_CHECK_BOUNDS = 1 << 24,
+    REQUEST_CHECK_RACES = 1 << 25,
+    REQUEST_CHECK_BARRIERS = 1 << 26,
+    REQUEST_CHECK_UNSET = 1 << 27,
+    REQUEST_CHECKS = REQUEST_CHECK_BOUNDS | REQUEST_CHECK_RACES | REQUEST_CHECK_BARRIERS | REQUEST_CHECK_UNSET,
+
     REQUEST_TAKES_OUTLINE = 1 << 0,     /* a build for one CPU target may leave the code to REQUEST_GENERATE */
     REQUEST_HEADERS_ARE_FILES = 1 << 1, /* their names are paths, and they take the place of what is stored there */
     REQUEST_FIRST_BUILDS = 1 << 2,      /* a kernel may have ABI_KERNEL_OMITS_BUILDS */

@@ -31,6 +31,7 @@ struct backend {
     struct map subroutines; /* see vector/calls.h */
     uint64_t global_variable_size;
     bool flushes_denormals;
+    uint32_t checks;     /* of REQUEST_CHECKS: see check/checks.h */
     bool avoids_gathers; /* in the build that is being widened: see add_gatherless_build */
     enum wanted_builds wanted_builds;
     bool is_for_lone_items, is_for_several_items, is_for_few_items;

@@ -35,6 +35,7 @@ bool cpu_compile(LLVMModuleRef program, const struct cpu_options *options, struc
                                                 .pool = &pool,
                                                 .subroutines = {.pool = &pool},
                                                 .log = log,
+                                                .checks = options->checks,
                                                 .report = options->report,
                                                 .wanted_builds = options->wanted_builds,
                                                 .is_for_lone_items = options->is_for_lone_items,

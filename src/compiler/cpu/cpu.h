@@ -17,6 +17,7 @@ struct cpu_options {
     const char *plan;
     bool flush_denormals; /* -cl-denorms-are-zero */
     bool keeps_debug_information;
+    uint32_t checks; /* of REQUEST_CHECKS */
     enum wanted_builds wanted_builds;
     bool is_for_lone_items, is_for_several_items, is_for_few_items; /* as in enum request_flag */
     struct buffer *report; /* NULL, or where to describe the vector code; source lines come from line tables */

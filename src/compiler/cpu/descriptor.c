@@ -45,10 +45,11 @@ static LLVMValueRef describe_kernel(struct backend *backend, const struct kernel
     LLVMValueRef name =
         add_constant(backend, LLVMConstStringInContext2(backend->context, item->name, strlen(item->name), false));
     LLVMValueRef offsets = argument_offsets(backend, item), kernel = NULL;
-    LLVMValueRef privatized = address_or_null(backend, describe_privatized_atomics(backend, item));
+    LLVMValueRef privatized =
+        item->checks ? item->checks : address_or_null(backend, describe_privatized_atomics(backend, item));
     unsigned flags = (item->is_group_independent ? ABI_KERNEL_GROUP_INDEPENDENT : 0) |
                      (source->omits_builds ? ABI_KERNEL_OMITS_BUILDS : 0) | (item->prints ? ABI_KERNEL_PRINTS : 0) |
-                     (item->is_lone ? ABI_KERNEL_FOR_LONE_ITEMS : 0) |
+                     (item->is_lone ? ABI_KERNEL_FOR_LONE_ITEMS : 0) | (item->checks ? ABI_KERNEL_CHECKED : 0) |
                      (source->only_derives ? ABI_KERNEL_ONLY_DERIVES : 0) |
                      (backend->flushes_denormals ? ABI_KERNEL_MAY_FLUSH_DENORMALS : 0) |
                      (item->has_loops ? ABI_KERNEL_OPEN_COST : 0) |
@@ -86,6 +87,8 @@ void describe_module(struct backend *backend)
         if (kernel->role == ORDINARY_KERNEL)
             POOL_APPEND(backend->pool, ordinary, count, by_role[ORDINARY_KERNEL]);
         LLVMSetLinkage(kernel->item->function, LLVMInternalLinkage);
+        if (kernel->item->checks)
+            LLVMSetLinkage(kernel->item->checks, LLVMPrivateLinkage);
     }
     LLVMValueRef kernels = count ? LLVMConstArray2(LLVMTypeOf(ordinary[0]), ordinary, count) : NULL;
     LLVMValueRef fields[] = {

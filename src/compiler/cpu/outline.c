@@ -36,7 +36,8 @@ static bool will_be_defined(LLVMValueRef function)
 {
     if (LLVMGetIntrinsicID(function))
         return is_harmless_intrinsic(value_name(function));
-    return is_builtin(value_name(function), BUILTINS_CPU) || find_primitive(function)->id == PRIMITIVE_PRINTF;
+    return is_builtin(value_name(function), BUILTINS_CPU) || find_primitive(function)->id == PRIMITIVE_CHECK_SCALAR ||
+           find_primitive(function)->id == PRIMITIVE_PRINTF;
 }
 
 static bool is_only_called(LLVMValueRef function)

@@ -14,7 +14,7 @@
 
 enum scope { MODULE, FUNCTION, KERNEL, ITEM, ITEM_FUNCTION, CANDIDATE, REGION, BUILD, PIECE, PIECE_FUNCTION, NO_SCOPE };
 
-enum need { REQUIRED, FOR_SIZE, OPTIONAL, ALTERNATIVE };
+enum need { REQUIRED, FOR_SIZE, OPTIONAL, ALTERNATIVE, CHECKING, UNCHECKED };
 
 struct pass {
     const char *name;
@@ -60,7 +60,7 @@ static bool is_set(const char *variable)
 
 static bool may_be_skipped(const struct pass *pass)
 {
-    return pass->need != REQUIRED;
+    return pass->need != REQUIRED && pass->need != CHECKING;
 }
 
 static bool may_be_dumped(const struct pass *pass)
@@ -168,11 +168,18 @@ static void dump_module(const struct backend *backend)
     LLVMDisposeMessage(text);
 }
 
+static bool suits_checks(const struct backend *backend, const struct pass *pass)
+{
+    return backend->checks ? pass->need != UNCHECKED && pass->need != ALTERNATIVE : pass->need != CHECKING;
+}
+
 static void run_pass(struct backend *backend, const struct pass *pass)
 {
     if (backend->failed || pass->scope == NO_SCOPE || is_listed("ANYCL_SKIP", pass->name))
         return;
     if (backend->debugging == DEBUG_VARIABLES && may_be_skipped(pass) && pass->need != FOR_SIZE)
+        return;
+    if (!suits_checks(backend, pass))
         return;
     clock_t start = clock();
     run_on_subjects(backend, pass);

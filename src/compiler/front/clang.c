@@ -35,7 +35,6 @@ static const char *const fixed_arguments[] = {
     "-disable-llvm-passes",
     "-disable-llvm-verifier",
     "-disable-free",
-    "-discard-value-names",
     "-fno-ident",
     "-fno-threadsafe-statics",
     "-ferror-limit",
@@ -272,6 +271,8 @@ static void add_source(struct arguments *arguments, const struct source *source,
 {
     add_all(arguments,
             source->preprocesses_only ? (const char *[]){"-E", "-P", NULL} : (const char *[]){"-emit-llvm-bc", NULL});
+    if (!source->keeps_names)
+        add(arguments, "-discard-value-names");
     if (source->no_warnings)
         add(arguments, "-w");
     if (source->line_tables)

@@ -32,7 +32,7 @@ struct source {
     const struct buffer *linked;      /* NULL, or the bitcode of a linked program, which has no text */
     const char *guise;                /* or NULL: see guise.h */
     unsigned guise_depth;             /* enum guise_depth */
-    bool line_tables, no_warnings, preprocesses_only;
+    bool line_tables, keeps_names, no_warnings, preprocesses_only;
     bool variables;           /* with line tables: those too */
     const char *debug_folder; /* NULL, or where debuggers are to look for files */
 

@@ -1,6 +1,7 @@
 /* The reports that reach the application when a call fails. */
 #include "runtime/core/checks.h"
 
+#include "runtime/core/checker.h"
 #include "runtime/core/log.h"
 #include "runtime/core/object.h"
 
@@ -15,6 +16,8 @@ void anycl__report(cl_context context, cl_int code, const char *format, ...)
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     anycl__log("error %d: %s", code, message);
+    if (anycl__checker())
+        anycl__checker()->explain(message);
     const struct context_header *listener = (const struct context_header *)context;
     if (listener && listener->on_error)
         listener->on_error(message, NULL, 0, listener->user_data);

@@ -113,7 +113,7 @@ cl_int anycl__translate_part(struct translation *translation, struct compiler_re
     struct hash key;
     TRY(make_key(&request, translation->task->options, &key));
     *image = NULL;
-    if (!anycl__is_recording())
+    if (!anycl__is_recording() && (!(request.flags & REQUEST_CHECKS) || translation->task->is_private))
         TRY(find_part(translation, key, request.source, variant, image));
     if (*image)
         return CL_SUCCESS;

@@ -23,9 +23,10 @@ struct product {
     /* What was loaded, unless a driver compiled it. These point into the pool or the program. */
     const struct bundle_program *variant;
     const struct bundle_image *image;
-    struct module *module;             /* on the built-in device */
-    struct deferred_program *deferred; /* in place of that, if the image is an outline */
-    cl_program driver_program;         /* on a vendor's, with the options that the driver was given */
+    struct module *module;                            /* on the built-in device */
+    struct deferred_program *deferred;                /* in place of that, if the image is an outline */
+    const struct compiler_request *unchecked_request; /* NULL, or how to make it without `anycl check` */
+    cl_program driver_program;                        /* on a vendor's, with the options that the driver was given */
     const char *driver_options;
 };
 

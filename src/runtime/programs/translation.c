@@ -10,6 +10,7 @@
 #include "bundle/source/stubs.h"
 #include "bundle/source/text.h"
 #include "bundle/source/unicode.h"
+#include "runtime/core/checker.h"
 #include "runtime/core/guise.h"
 #include "runtime/core/log.h"
 #include "runtime/programs/assumptions.h"
@@ -212,6 +213,20 @@ static void explain_targets(struct translation *translation, const struct bundle
     anycl__buffer_free(&text);
 }
 
+/* Only source can be checked, so under `anycl check` it comes before any code. */
+static bool wants_source(const struct translation *translation)
+{
+    return wanted_checks() && !translation->task->is_private && anycl__compiler_is_present();
+}
+
+static bool has_source(const struct bundle_program *variant)
+{
+    for (uint32_t i = 0; i < variant->image_count; i++)
+        if (variant->images[i].kind == IMAGE_SOURCE)
+            return true;
+    return false;
+}
+
 cl_int anycl__translation_load_variant(struct translation *translation, const struct bundle_program *variant)
 {
     const struct bundle_image *image = anycl__next_image(&translation->profile, variant, NULL);
@@ -219,6 +234,8 @@ cl_int anycl__translation_load_variant(struct translation *translation, const st
     bool is_other_program = false;
     for (; image; image = anycl__next_image(&translation->profile, variant, image)) {
         if (image->kind == IMAGE_SOURCE && translation->task->is_private)
+            continue;
+        if (image->kind == IMAGE_CPU && has_source(variant) && wants_source(translation))
             continue;
         if (yields_to_source(translation, variant, image))
             return status;
@@ -439,7 +456,10 @@ static cl_int serve_privately(struct translation *translation)
 
 static cl_int build_from_source(struct translation *translation)
 {
-    if (translation->task->action == REQUEST_BUILD && translation->task->options && knows_language(translation)) {
+    bool skips_bundles =
+        wants_source(translation) && anycl__read_stubs(translation->task->source, &(struct hash){0}) == STUB_ABSENT;
+    if (translation->task->action == REQUEST_BUILD && translation->task->options && knows_language(translation) &&
+        !skips_bundles) {
         const struct buffer *given = &translation->program->source;
         cl_int status = anycl__text_lacks_mark(given->data, given->size) ? build_without_mark(translation)
                                                                          : build_from_registry(translation);

@@ -132,7 +132,7 @@ static bool is_group_independent(const struct item *item)
     for (size_t i = 0; i < 3 * COUNT_OF(telling); i++)
         if (uses(item->function, telling[i / 3] + i % 3))
             return false;
-    return !uses_local_memory(item->function) && !item->has_barriers && !item->has_sub_groups;
+    return !uses_local_memory(item->function) && !item->has_barriers && !item->has_sub_groups && !item->checks;
 }
 
 bool uses_dimension(LLVMValueRef function, unsigned dimension)

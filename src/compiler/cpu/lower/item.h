@@ -54,6 +54,7 @@ struct item {
     unsigned required_size[3]; /* or zeros */
     unsigned sub_group_size;
     bool has_uniform_groups;
+    LLVMValueRef checks; /* NULL, or its constant struct check_kernel */
 
     /* Known once it has been lowered. */
     uint64_t local_memory_size;

@@ -3,6 +3,7 @@
 #include "runtime/core/guise.h"
 #include "runtime/core/observer.h"
 #include "runtime/cpu/commands/queue.h"
+#include "runtime/cpu/launch/checked.h"
 #include "runtime/cpu/launch/code/draft.h"
 #include "runtime/cpu/launch/code/groups.h"
 #include "runtime/cpu/launch/code/print.h"
@@ -25,8 +26,9 @@ struct launch_command {
     struct command command;
     struct abi_launch launch;
     struct schedule schedule;
-    cl_kernel kernel;            /* retained, as is `memory` */
-    struct kernel_form *warming; /* NULL, or where the launch's time counts */
+    cl_kernel kernel;             /* retained, as is `memory` */
+    struct kernel_form *warming;  /* NULL, or where the launch's time counts */
+    struct launch_checks *checks; /* NULL, or what the checker knows of it */
     bool is_draft;
     _Atomic uint64_t draft_time;
     uint64_t local_memory_size;
@@ -144,7 +146,10 @@ static cl_int work(struct command *command, struct participant *participant)
     if (!anycl__groups_begin(&runner, participant->workspace, &needs))
         return CL_OUT_OF_RESOURCES;
     runner.worker.local_memory_size = local_size;
-    if (self->privatized.total) {
+    cl_int status = CL_SUCCESS;
+    if (self->checks) {
+        status = anycl__checked_run(self->checks, &self->launch, &runner.worker, &participant->share);
+    } else if (self->privatized.total) {
         struct abi_launch own = anycl__privatized_begin(code->builds, &self->privatized, &self->launch, runner.spare);
         anycl__schedule_run(&self->schedule, &own, &runner.worker, participant);
         anycl__privatized_end(code->builds, &self->privatized, &self->launch, &own);
@@ -154,7 +159,7 @@ static cl_int work(struct command *command, struct participant *participant)
     if (self->launch.flags & ABI_LAUNCH_STREAMS)
         anycl__fence_streaming_stores();
     anycl__groups_end(&runner);
-    return CL_SUCCESS;
+    return status;
 }
 
 static cl_int work_on_draft(struct command *command, struct participant *participant)
@@ -179,6 +184,8 @@ static uint64_t time_taken(const struct schedule *schedule)
 static void release(struct command *command)
 {
     struct launch_command *self = (struct launch_command *)command;
+    if (self->checks)
+        anycl__checker()->end(self->checks);
     if (self->warming)
         anycl__deferred_count(self->warming, self->is_draft ? self->draft_time : time_taken(&self->schedule));
     for (uint32_t i = 0; i < self->memory_count; i++)
@@ -271,13 +278,19 @@ static struct loaded_kernel *twin_if_it_serves(const struct launch_command *self
 }
 
 static cl_int submit(const struct enqueue *enqueue, cl_kernel kernel, struct kernel_form *form,
-                     const struct abi_launch *launch)
+                     const struct abi_launch *launch, bool has_local_size)
 {
     struct loaded_kernel *chosen = form ? anycl__deferred_choose(form) : kernel->code;
     const struct abi_kernel *code = &chosen->builds[0];
     size_t tail = code->argument_count * sizeof(cl_mem) + ABI_ALIGNMENT + code->argument_block_size;
+    struct launch_checks *checks = NULL;
+    if (code->flags & ABI_KERNEL_CHECKED)
+        TRY(anycl__checked_begin(kernel, code, has_local_size ? launch->local_size : NULL, &checks));
     struct launch_command *self = anycl__command_create(enqueue, sizeof *self + tail);
+    if (checks && !self)
+        anycl__checker()->end(checks);
     REQUIRE_MEMORY(kernel->context, self);
+    self->checks = checks;
     self->launch = *launch;
     self->is_draft = form && form->request_flags & REQUEST_DRAFT;
     atomic_init(&self->draft_time, 0);
@@ -310,6 +323,9 @@ static enum form_kind form_for(cl_kernel kernel, const struct range_request *ran
             saturating_multiply(group_size, range->local ? range->local[d] : kernel->signature->required_size[d]);
         has_offset |= launch->global_offset[d] != 0;
     }
+    /* Checked code has no twin, so there the form for few work-items is simply scalar. */
+    if (kernel->deferred->program->outline.request.flags & REQUEST_CHECKS)
+        return group_size && group_size <= FEW_ITEMS ? FORM_FOR_FEW_ITEMS : FORM_FOR_ANY_LAUNCH;
     if (group_size == 1 && !has_offset && item_count <= INT32_MAX)
         return item_count <= FEW_ITEMS * threads       ? FORM_FOR_FEW_ITEMS
                : item_count <= SEVERAL_ITEMS * threads ? FORM_FOR_SEVERAL_ITEMS
@@ -335,7 +351,9 @@ static cl_int enqueue_kernel(const struct enqueue *enqueue, cl_kernel kernel, co
     const struct loaded_kernel *code = form ? form->first : kernel->code;
     TRY(check_memory(kernel, code));
     TRY(read_local_size(kernel, code, range, &launch));
-    return is_empty(&launch) ? anycl__command_submit_empty(enqueue) : submit(enqueue, kernel, form, &launch);
+    return is_empty(&launch)
+               ? anycl__command_submit_empty(enqueue)
+               : submit(enqueue, kernel, form, &launch, range->local || kernel->signature->required_size[0]);
 }
 
 cl_int CL_API_CALL anycl__cpu_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimension_count,

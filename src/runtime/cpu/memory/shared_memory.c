@@ -158,3 +158,18 @@ size_t anycl__shared_memory_extent(cl_context context, const void *address)
     struct shared_block block = anycl__shared_memory_find(context, address);
     return block.start ? (uintptr_t)block.start + block.size - (uintptr_t)address : 0;
 }
+
+static void visit_tree(const struct shared_allocation *root, block_visitor *visit, void *state)
+{
+    for (; root; root = root->higher) {
+        visit_tree(root->lower, visit, state);
+        visit(&root->block, state);
+    }
+}
+
+void anycl__shared_memory_visit(cl_context context, block_visitor *visit, void *state)
+{
+    lock_device();
+    visit_tree(context->shared_allocations, visit, state);
+    unlock_device();
+}

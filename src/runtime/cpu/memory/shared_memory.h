@@ -19,6 +19,10 @@ cl_int anycl__shared_memory_allocate(cl_context context, cl_uint alignment, stru
 /* The block that holds the address, or {0}. Hold no lock. */
 struct shared_block anycl__shared_memory_find(cl_context context, const void *address);
 
+/* Calls `visit` on each of the context's blocks, under the device lock. Hold no lock. */
+typedef void block_visitor(const struct shared_block *block, void *state);
+void anycl__shared_memory_visit(cl_context context, block_visitor *visit, void *state);
+
 /* The bytes from the address to the end of its block, or 0 if it is in none. Hold no lock. */
 size_t anycl__shared_memory_extent(cl_context context, const void *address);
 

@@ -107,7 +107,7 @@ static cl_int find_module(struct outline *outline, struct bytes *module, struct 
 
 static uint32_t flags_for(const struct outline *outline, struct code_wish wish)
 {
-    return wish.flags | (outline->request.flags & REQUEST_DEBUG);
+    return wish.flags | (outline->request.flags & (REQUEST_DEBUG | REQUEST_CHECKS));
 }
 
 static struct hash key_of(const struct outline *outline, struct code_wish wish, const char *what)

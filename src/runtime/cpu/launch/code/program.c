@@ -3,6 +3,7 @@
 
 #include "os/environment.h"
 #include "runtime/core/observer.h"
+#include "runtime/cpu/launch/code/checked_build.h"
 #include "runtime/cpu/launch/code/deferred.h"
 #include "runtime/cpu/launch/code/prefetch.h"
 #include "runtime/cpu/launch/code/symbols.h"
@@ -98,6 +99,7 @@ static cl_int translate(struct translation *translation, struct compiler_request
     request.targets = translation->profile.target;
     anycl__ask_for_debugging(translation->task->options, &translation->product.pool, &request);
     REQUIRE_MEMORY(NULL, !translation->product.pool.failed);
+    TRY(anycl__ask_for_checks(&request, &translation->product));
     if (request.action == REQUEST_BUILD)
         TRY(build(translation, request, &variant));
     else
@@ -121,6 +123,8 @@ static cl_int write_stripped(struct bundle_program variant, struct bundle_image 
 
 static cl_int write_binary(const struct program_device *device, struct buffer *binary)
 {
+    if (device->product.unchecked_request && device->product.image->kind == IMAGE_CPU)
+        return anycl__write_unchecked_binary(&device->product, binary);
     struct bundle_image image = *device->product.image;
     if (device->product.deferred) {
         const struct bundle_image *whole;

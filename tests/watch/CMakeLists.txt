@@ -1,0 +1,1 @@
+anycl_add_subdirectories()
