@@ -127,12 +127,18 @@ double execution_best_run(const struct execution *execution, double seconds)
     return best;
 }
 
-bool execution_verify(const struct execution *execution, const char *label)
+void execution_write_inputs(const struct execution *execution)
 {
     const struct workload *workload = execution->workload;
     for (size_t i = 0; i < workload->array_count; i++)
         if (workload->arrays[i].input)
             write_input(execution->device, &workload->arrays[i], execution->memory[i]);
+}
+
+bool execution_verify(const struct execution *execution, const char *label)
+{
+    const struct workload *workload = execution->workload;
+    execution_write_inputs(execution);
     execution_run(execution);
 
     size_t checked = 0, right = 0;

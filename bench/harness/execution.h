@@ -18,6 +18,8 @@ void execution_create(struct execution *execution, const struct device *device, 
 /* Takes the kernels from `program`. A copy of the execution may take them from another, and shares the arrays. */
 void execution_bind(struct execution *execution, cl_program program);
 
+void execution_write_inputs(const struct execution *execution);
+
 /* Runs once from the inputs, and says under `label` which results are wrong. */
 bool execution_verify(const struct execution *execution, const char *label);
 

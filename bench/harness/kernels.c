@@ -2,6 +2,7 @@
 #include "execution.h"
 #include "failure.h"
 #include "kernels/suite.h"
+#include "sampling.h"
 #include "sections.h"
 #include "worker.h"
 
@@ -55,6 +56,12 @@ static struct build_options build_options(const struct benchmark_set *set, const
     return options;
 }
 
+static void find_source(const struct trial *trial, char path[PATH_MAX])
+{
+    snprintf(path, PATH_MAX, "%s/kernels/%s/%s/%s.cl", trial->options->folder, trial->set->folder,
+             trial->benchmark->category, trial->benchmark->name);
+}
+
 static cl_program build_program(const struct trial *trial, const struct device *device, const struct runtime *runtime,
                                 const struct id_width *width)
 {
@@ -63,8 +70,7 @@ static cl_program build_program(const struct trial *trial, const struct device *
         snprintf(path, sizeof path, "%s/%s-%s.clb", runtime->bundles, trial->benchmark->name, width->bits);
         return device_build_binary(device, path, build_options(trial->set, width).text);
     }
-    snprintf(path, sizeof path, "%s/kernels/%s/%s/%s.cl", trial->options->folder, trial->set->folder,
-             trial->benchmark->category, trial->benchmark->name);
+    find_source(trial, path);
     return device_build_source(device, path, build_options(trial->set, width).text);
 }
 
@@ -216,20 +222,26 @@ void list_kernels(const struct options *options, struct results *results)
     for_each_chosen(&trial, results, print_files);
 }
 
-static void run_repeatedly(struct trial *trial, struct results *results, bool is_first)
+/* Describes the workload, and returns the first runtime's device. */
+static const struct device *begin_in_process(struct trial *trial)
 {
-    static const double seconds = 2;
     static struct device device;
     const struct runtime *runtime = &trial->options->runtimes[0];
-    (void)results;
-    (void)is_first;
     if (!device.context) {
         runtime_apply_settings(runtime);
         device_open(&device, runtime->library, trial->options->timer);
     }
     trial->workload = workload_create(trial->options->scale);
     trial->benchmark->describe(trial->workload);
-    prepare(trial, &device, runtime);
+    return &device;
+}
+
+static void run_repeatedly(struct trial *trial, struct results *results, bool is_first)
+{
+    static const double seconds = 2;
+    (void)results;
+    (void)is_first;
+    prepare(trial, begin_in_process(trial), &trial->options->runtimes[0]);
     printf("%s with %s-bit ids: %.3f ms\n", trial->benchmark->name, trial->widths[0]->bits,
            execution_best_run(&trial->executions[0], seconds) * 1e3);
     workload_free(trial->workload);
@@ -240,4 +252,44 @@ void repeat_kernels(const struct options *options, struct results *results)
     static struct trial trial;
     start_trials(&trial, options);
     for_each_chosen(&trial, results, run_repeatedly);
+}
+
+static void time_first_launch(struct trial *trial, struct results *results, bool is_first)
+{
+    static const double seconds = 0.1;
+    (void)results;
+    (void)is_first;
+    prepare(trial, begin_in_process(trial), &trial->options->runtimes[0]);
+    if (!trial->is_right[0])
+        fail("%s gave wrong results", trial->benchmark->name);
+    trial->workload->launch_count = 1;
+    execution_write_inputs(&trial->executions[0]);
+    printf("%.9f\n", execution_best_run(&trial->executions[0], seconds));
+    workload_free(trial->workload);
+}
+
+void time_first_launches(const struct options *options, struct results *results)
+{
+    static struct trial trial;
+    start_trials(&trial, options);
+    for_each_chosen(&trial, results, time_first_launch);
+}
+
+static void sample_first_launch(struct trial *trial, struct results *results, bool is_first)
+{
+    char path[PATH_MAX];
+    (void)results;
+    (void)is_first;
+    find_source(trial, path);
+    const struct device *device = begin_in_process(trial);
+    printf("%.9f\n",
+           estimate_first_launch(device, trial->workload, path, build_options(trial->set, trial->widths[0]).text));
+    workload_free(trial->workload);
+}
+
+void sample_first_launches(const struct options *options, struct results *results)
+{
+    static struct trial trial;
+    start_trials(&trial, options);
+    for_each_chosen(&trial, results, sample_first_launch);
 }

@@ -17,9 +17,12 @@ static const struct section {
     void (*run)(const struct options *options, struct results *results);
     bool needs_runtime;
 } sections[] = {
-    {"kernels", measure_kernels, true}, {"latency", measure_latency, true}, {"startup", measure_startup, true},
-    {"scaling", measure_scaling, true}, {"repeat", repeat_kernels, true},   {"list", list_kernels, false},
-    {"table", print_table, false},      {"chart", draw_chart, false},       {"programs", summarize_programs, false},
+    {"kernels", measure_kernels, true},      {"latency", measure_latency, true},
+    {"startup", measure_startup, true},      {"scaling", measure_scaling, true},
+    {"repeat", repeat_kernels, true},        {"list", list_kernels, false},
+    {"table", print_table, false},           {"chart", draw_chart, false},
+    {"programs", summarize_programs, false}, {"first-launch", time_first_launches, true},
+    {"sample", sample_first_launches, true},
 };
 
 static const struct section *find_section(const char *name)

@@ -14,6 +14,11 @@ void measure_scaling(const struct options *options, struct results *results);
 /* Runs each chosen kernel on the first runtime for a while, in this process, where a profiler can watch. */
 void repeat_kernels(const struct options *options, struct results *results);
 
+/* These two print the seconds of each chosen kernel's first launch on the first runtime, in this process. The first
+ * checks the results of all launches before. The second is for a simulator, and makes an estimate. */
+void time_first_launches(const struct options *options, struct results *results);
+void sample_first_launches(const struct options *options, struct results *results);
+
 /* Writes the loaded results as SVG on standard output. */
 void draw_chart(const struct options *options, struct results *results);
 
