@@ -47,7 +47,7 @@ if [ "$(uname -m)" = x86_64 ]; then
 fi
 
 # Lines in vector code, of source that came as a string. A bundle that has the same source does not stand in.
-ANYCL_ALTERNATIVE=0 debug 'break scale' run backtrace delete "break <source>:$(line RESULT)" \
+ANYCL_BUNDLES=plain.clb ANYCL_ALTERNATIVE=0 debug 'break scale' run backtrace delete "break <source>:$(line RESULT)" \
     continue delete continue -- debugged kernels.cl -g blend 0
 says "^#0 .*scale \\(\\) at <source>:($(line PRODUCT)|$(line SUM))" "^#1 .*blend \\(\\) at <source>:$(line CALL)" \
     "^$(line RESULT)\\s+values\\[i\\] = mine;" '^result 53'

@@ -16,6 +16,7 @@
 #include "runtime/programs/assumptions.h"
 #include "runtime/programs/bundles/lookup.h"
 #include "runtime/programs/bundles/selection.h"
+#include "runtime/programs/debugging.h"
 #include "runtime/programs/parameters.h"
 #include "runtime/programs/parts.h"
 #include "runtime/programs/source/compiler.h"
@@ -364,6 +365,9 @@ static cl_int build_by_key(struct translation *translation, struct hash text, co
     if (!match.variant)
         return CL_BUILD_PROGRAM_FAILURE;
     const char *reason = shortcoming(task->options, built, match.variant);
+    if (translation->profile.family == FAMILY_BUILT_IN && anycl__debug_flags(task->options) &&
+        !(match.variant->flags & PROGRAM_HAS_DEBUG_INFO))
+        reason = "was bundled without --debug";
     if (reason && !task->is_private && (anycl__driver_compiles(translation) || anycl__compiler_is_present())) {
         anycl__translation_note(translation, "Program '%s' %s.", match.variant->name, reason);
         return CL_BUILD_PROGRAM_FAILURE;
