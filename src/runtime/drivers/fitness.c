@@ -32,6 +32,7 @@ struct prospect {
 struct assessment {
     cl_device_id device;
     struct device_profile gpu, cpu;
+    bool is_private;
     struct pool pool;
     struct prospect *prospects;
     size_t count;
@@ -42,7 +43,7 @@ struct assessment {
 static struct os_mutex lock;
 static struct verdict {
     struct hash key;
-    bool is_fit;
+    enum fitness fitness;
 } verdicts[VERDICTS_KEPT];
 static size_t verdict_count;
 static _Atomic uintptr_t asking_thread;
@@ -83,7 +84,8 @@ static void add_variant(struct assessment *assessment, struct prospect *prospect
     for (const struct bundle_image *image = variant->images; image < variant->images + variant->image_count; image++)
         prospect->has_gpu_code |= image->kind == IMAGE_PTX || image->kind == IMAGE_CUBIN || image->kind == IMAGE_AMDGPU;
     for (const struct bundle_image *image = NULL; (image = anycl__next_image(&assessment->gpu, variant, image));)
-        add_offer(assessment, prospect, variant, image);
+        if (image->kind != IMAGE_SOURCE || !assessment->is_private)
+            add_offer(assessment, prospect, variant, image);
     bool facts[] = {prospect->runs_on_cpu, prospect->has_gpu_code, prospect->is_compiled_by_driver};
     assessment->key = anycl__hash_extend_text(anycl__hash_extend(assessment->key, facts, sizeof facts), variant->name);
 }
@@ -116,6 +118,7 @@ static bool assess(struct assessment *assessment)
         anycl__profile_device(anycl__cpu_device(), &assessment->cpu) != CL_SUCCESS)
         return false;
     assessment->key = assessment->gpu.identity;
+    assessment->is_private = anycl__survey_bundles().is_private;
     const struct registry *registry = anycl__registry_open();
     if (!registry)
         return false;
@@ -131,7 +134,7 @@ static bool runs_on_gpu(const struct prospect *prospect)
 
 /* Where some programs are for GPUs alone, the application picks programs by its device, as vector expressions do. It
  * will then not ask a GPU for those that were built for CPUs. */
-static bool judge(const struct assessment *assessment)
+static enum fitness judge(const struct assessment *assessment)
 {
     const struct prospect *first = assessment->prospects, *end = first + assessment->count;
     bool runs_any = false, picks_by_device = false;
@@ -143,10 +146,10 @@ static bool judge(const struct assessment *assessment)
         if (!runs_on_gpu(prospect) &&
             (!runs_any || (prospect->runs_on_cpu && (prospect->has_gpu_code || !picks_by_device)))) {
             anycl__log("%s has no image of %s that it takes", assessment->gpu.name, prospect->name);
-            return false;
+            return runs_any ? FITNESS_PARTIAL : FITNESS_NONE;
         }
     }
-    return true;
+    return FITNESS_FULL;
 }
 
 static cl_int build_offer(struct assessment *assessment, cl_context context, const struct offer *offer)
@@ -221,49 +224,57 @@ static bool ask_driver(struct assessment *assessment)
 }
 
 /* A refusal expires, since it may have been for lack of the GPU's memory. */
-static bool recall_or_ask(struct assessment *assessment)
+static enum fitness recall_or_ask(struct assessment *assessment)
 {
+    static const char *const words[] = {
+        [FITNESS_NONE] = "useless", [FITNESS_PARTIAL] = "unfit", [FITNESS_FULL] = "fit"};
     char name[HASH_TEXT_SIZE];
     anycl__hash_format(assessment->key, name);
     struct outcome_subject subject = {name, &(struct os_names){0}};
-    char outcome[sizeof "unfit"] = "";
-    if (anycl__recall_outcome(subject, outcome, sizeof outcome)) {
-        anycl__log("%s is remembered as %s for the registered programs", assessment->gpu.name, outcome);
-        return strcmp(outcome, "fit") == 0;
+    char outcome[sizeof "useless"] = "";
+    bool is_recalled = anycl__recall_outcome(subject, outcome, sizeof outcome);
+    for (enum fitness fitness = FITNESS_NONE; is_recalled && fitness <= FITNESS_FULL; fitness++) {
+        if (strcmp(outcome, words[fitness]) == 0) {
+            anycl__log("%s is remembered as %s for the registered programs", assessment->gpu.name, outcome);
+            return fitness;
+        }
     }
     if (!ask_driver(assessment))
-        return true;
-    bool is_fit = judge(assessment);
-    anycl__remember_outcome(subject, is_fit ? "fit" : "unfit", is_fit ? OUTCOME_FOR_EVER : OUTCOME_LONG);
-    return is_fit;
+        return FITNESS_FULL;
+    enum fitness fitness = judge(assessment);
+    anycl__remember_outcome(subject, words[fitness], fitness == FITNESS_FULL ? OUTCOME_FOR_EVER : OUTCOME_LONG);
+    return fitness;
 }
 
 /* GPUs of one model share a verdict. */
-static bool confirm(struct assessment *assessment)
+static enum fitness confirm(struct assessment *assessment)
 {
     bool needs_builds = false;
     for (size_t i = 0; i < assessment->count; i++)
         needs_builds |= needs_build(&assessment->prospects[i]);
     if (!needs_builds)
-        return true;
+        return FITNESS_FULL;
 
     anycl__mutex_lock(&lock);
     size_t place = 0;
     while (place < verdict_count && !anycl__hash_equal(verdicts[place].key, assessment->key))
         place++;
-    bool is_fit = place < verdict_count ? verdicts[place].is_fit : recall_or_ask(assessment);
+    enum fitness fitness = place < verdict_count ? verdicts[place].fitness : recall_or_ask(assessment);
     if (place == verdict_count && place < VERDICTS_KEPT) {
-        verdicts[place] = (struct verdict){assessment->key, is_fit};
+        verdicts[place] = (struct verdict){assessment->key, fitness};
         verdict_count++;
     }
     anycl__mutex_unlock(&lock);
-    return is_fit;
+    return fitness;
 }
 
-bool anycl__is_fit_for_programs(cl_device_id gpu, bool asks_driver)
+enum fitness anycl__fitness_for_programs(cl_device_id device, bool asks_driver)
 {
-    struct assessment assessment = {.device = gpu};
-    bool is_fit = !assess(&assessment) || (judge(&assessment) && (!asks_driver || confirm(&assessment)));
+    struct assessment assessment = {.device = device};
+    bool is_assessed = assess(&assessment);
+    enum fitness fitness = is_assessed ? judge(&assessment) : FITNESS_FULL;
+    if (is_assessed && fitness == FITNESS_FULL && asks_driver)
+        fitness = confirm(&assessment);
     anycl__pool_free(&assessment.pool);
-    return is_fit;
+    return fitness;
 }

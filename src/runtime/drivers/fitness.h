@@ -7,9 +7,14 @@
 
 #include <stdbool.h>
 
-/* False if the GPU can run none of the programs, or not all that it could be asked for and the built-in device runs.
- * With `asks_driver`, an image counts only if the driver builds it, and that outcome is remembered. */
-bool anycl__is_fit_for_programs(cl_device_id gpu, bool asks_driver);
+enum fitness {
+    FITNESS_NONE,    /* it can run none of the programs */
+    FITNESS_PARTIAL, /* or not all that it could be asked for and the built-in device runs */
+    FITNESS_FULL     /* also if there are no programs */
+};
+
+/* With `asks_driver`, an image counts only if the driver builds it, and that outcome is remembered. */
+enum fitness anycl__fitness_for_programs(cl_device_id device, bool asks_driver);
 
 /* Whether this thread is in such a build, as it is when the driver calls the OpenCL API from there. */
 bool anycl__is_asking_driver(void);

@@ -7,6 +7,7 @@
 #include "runtime/cpu/objects/device.h"
 #include "runtime/drivers/boinc.h"
 #include "runtime/drivers/fitness.h"
+#include "runtime/drivers/hiding.h"
 #include "runtime/drivers/selection.h"
 #include "runtime/drivers/stand_in.h"
 
@@ -34,11 +35,15 @@ static void show_platform_of(const struct known_device *device)
 static void show_ranking(void)
 {
     struct os_file_status status;
-    anycl__rank_devices(&program_view.ranking);
-    for (size_t i = 0; i < program_view.ranking.count; i++)
-        show_platform_of(program_view.ranking.devices[i]);
-    if (program_view.ranking.count > 2 && anycl__file_status(BOINC_FILE, &status))
-        program_view.ranking.count = 0;
+    struct ranking *ranking = &program_view.ranking;
+    anycl__rank_devices(ranking);
+    bool is_boinc_job = ranking->count > 1 && anycl__file_status(BOINC_FILE, &status);
+    if (!is_boinc_job)
+        anycl__hide_useless_devices(ranking);
+    for (size_t i = 0; i < ranking->count; i++)
+        show_platform_of(ranking->devices[i]);
+    if (is_boinc_job)
+        ranking->count = 0;
 }
 
 static void make_view(void)
@@ -88,8 +93,18 @@ struct shown_devices {
     cl_uint count;
 };
 
-/* Returns false if they are just what the driver lists. The built-in platform has but one anyway. */
-static bool find_shown_devices(cl_platform_id platform, struct shown_devices *shown)
+static cl_uint count_devices(cl_platform_id platform)
+{
+    const struct catalog *catalog = anycl__catalog();
+    cl_uint count = 0;
+    for (size_t i = 0; i < catalog->device_count; i++)
+        count += catalog->devices[i].platform->handle == platform;
+    return count;
+}
+
+/* Returns false if they are just what the driver lists. The built-in platform has but one anyway. Only devices of that
+ * type are looked at closely. */
+static bool find_shown_devices(cl_platform_id platform, cl_device_type type, struct shown_devices *shown)
 {
     shown->count = 0;
     const struct view *view = platform == anycl__cpu_platform() ? NULL : current_view();
@@ -98,12 +113,13 @@ static bool find_shown_devices(cl_platform_id platform, struct shown_devices *sh
     bool differ = shown->count > 0;
     for (size_t i = 0; view && i < view->ranking.count; i++) {
         const struct known_device *device = view->ranking.devices[i];
-        if (device->platform->handle == platform) {
+        if (device->platform->handle == platform &&
+            !(type & (device->type | CL_DEVICE_TYPE_DEFAULT) && anycl__proves_useless(device))) {
             differ |= device->ordinal != shown->count;
             shown->devices[shown->count++] = device;
         }
     }
-    return differ;
+    return differ || (view && view->ranking.count > 0 && shown->count < count_devices(platform));
 }
 
 static cl_int list_shown_devices(const struct shown_devices *shown, cl_device_type type, cl_uint capacity,
@@ -142,7 +158,7 @@ cl_int CL_API_CALL anycl__get_device_ids(cl_platform_id platform, cl_device_type
         return CL_INVALID_VALUE;
 
     struct shown_devices shown;
-    if (find_shown_devices(platform, &shown))
+    if (find_shown_devices(platform, type, &shown))
         return list_shown_devices(&shown, type, capacity, devices, count);
     cl_platform_id native = lacks_type(platform, type) ? NULL : anycl__behind_stand_in(platform);
     if (native)
@@ -251,7 +267,7 @@ cl_context CL_API_CALL anycl__create_context_from_type(const cl_context_properti
         return reply_object(NULL, status, error);
     struct shown_devices shown;
     const struct dispatch *table = anycl__dispatch_of(devices[0]);
-    if (find_shown_devices(platform, &shown))
+    if (find_shown_devices(platform, type, &shown))
         return table->clCreateContext(native.list, count, devices, callback, data, error);
     return table->clCreateContextFromType(native.list, type, callback, data, error);
 }

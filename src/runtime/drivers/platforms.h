@@ -1,6 +1,6 @@
 /* The platforms and devices that a program sees: those with a GPU first, then AnyCL, then the rest, each with its
- * best device first, and all narrowed by ANYCL_DEVICE. The first call finds and ranks them, and the list never changes
- * afterwards.
+ * best device first, and all narrowed by ANYCL_DEVICE or else by hiding.h. The first call finds and ranks them, and the
+ * list never changes afterwards.
  *
  * A driver without a GPU is not loaded until it is used, so the program gets a stand-in for its platform. A stand-in
  * is a handle with a dispatch table like any other: every call on it may go through DISPATCH. */

@@ -7,7 +7,14 @@
 /* "4090" is part of a name, but "9" for a missing tenth device must not match some "Ryzen 9". */
 enum { SMALLEST_MODEL_NUMBER = 100 };
 
-enum standing { STANDING_USABLE_GPU, STANDING_BUILT_IN, STANDING_UNSERVED_GPU, STANDING_OTHER, STANDING_COUNT };
+enum standing {
+    STANDING_USABLE_GPU,
+    STANDING_BUILT_IN,
+    STANDING_UNSERVED_GPU,
+    STANDING_USELESS_GPU,
+    STANDING_OTHER,
+    STANDING_COUNT
+};
 
 static enum standing standing_of(const struct known_device *device, bool asks_driver)
 {
@@ -16,7 +23,10 @@ static enum standing standing_of(const struct known_device *device, bool asks_dr
     if (!(device->type & CL_DEVICE_TYPE_GPU))
         return STANDING_OTHER;
     cl_device_id handle = anycl__device_handle(device);
-    return handle && anycl__is_fit_for_programs(handle, asks_driver) ? STANDING_USABLE_GPU : STANDING_UNSERVED_GPU;
+    enum fitness fitness = handle ? anycl__fitness_for_programs(handle, asks_driver) : FITNESS_PARTIAL;
+    return fitness == FITNESS_FULL      ? STANDING_USABLE_GPU
+           : fitness == FITNESS_PARTIAL ? STANDING_UNSERVED_GPU
+                                        : STANDING_USELESS_GPU;
 }
 
 static void rank_devices(struct ranking *ranking, bool asks_drivers)
@@ -34,6 +44,8 @@ static void rank_devices(struct ranking *ranking, bool asks_drivers)
                 ranking->devices[ranking->count++] = &catalog->devices[i];
         if (standing == STANDING_USABLE_GPU)
             ranking->gpu_count = ranking->count;
+        if (standing == STANDING_UNSERVED_GPU)
+            ranking->useless_start = ranking->count;
     }
 }
 

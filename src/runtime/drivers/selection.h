@@ -9,7 +9,8 @@
 struct ranking {
     const struct known_device *devices[MAX_DEVICES];
     size_t count;
-    size_t gpu_count; /* of usable GPUs, which come first */
+    size_t gpu_count;     /* of usable GPUs, which come first */
+    size_t useless_start; /* a GPU from here on can run none of the programs */
 };
 
 void anycl__rank_devices(struct ranking *ranking);

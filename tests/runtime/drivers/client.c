@@ -1,5 +1,7 @@
 /* An OpenCL program whose output the scripts here compare. A process finds its drivers once, so each case needs a
- * process. The first argument says what to do, and FAIL_AT in the environment injects a fault. */
+ * process. The first argument says what to do, FAIL_AT in the environment injects a fault, and KERNELS changes
+ * what is registered. */
+#include "bundle/format/bundle.h"
 #include "runtime/drivers/loading/managed_dispatch.h"
 #include "support/faults.h"
 
@@ -162,8 +164,36 @@ static void act_on_platforms(const char *action)
         print_devices(strcmp(action, "gpus") == 0 ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_ALL);
 }
 
+/* Each but "none" adds a program with one image. Those that do not start with "add" replace the linked bundle. */
+static void change_kernels(const char *wish)
+{
+    extern const unsigned char anycl_bundle_drivers_client_objects_squares[];
+    static struct buffer bytes;
+    if (!strstr(wish, "add"))
+        require(anycl_unregister_bundle(anycl_bundle_drivers_client_objects_squares));
+    if (strcmp(wish, "none") == 0)
+        return;
+    struct bundle_image images[] = {{.kind = IMAGE_PTX, .target = "ptx"}, {.kind = IMAGE_CPU, .target = "aarch64"}};
+    if (strstr(wish, "spirv"))
+        images[0] = (struct bundle_image){.kind = IMAGE_SPIRV, .target = "spirv"};
+    else if (strstr(wish, "cpu"))
+        images[0] = (struct bundle_image){.kind = IMAGE_CPU, .target = "x86-64-v1"};
+    for (size_t i = 0; i < 2; i++) {
+        images[i].data = "code";
+        images[i].size = strlen(images[i].data);
+        images[i].checksum = anycl__hash(images[i].data, images[i].size);
+    }
+    struct bundle_program program = {.name = "more-0123456789abcdef", .options = "", .images = images};
+    program.image_count = images[0].kind == IMAGE_CPU ? 2 : 1;
+    program.flags = strcmp(wish, "recorded") == 0 ? 0 : PROGRAM_IS_PRIVATE;
+    anycl__bundle_write(&(struct bundle){1, &program}, &bytes);
+    require(anycl_register_bundle(bytes.data, bytes.size));
+}
+
 int main(int argc, char **argv)
 {
+    if (getenv("KERNELS"))
+        change_kernels(getenv("KERNELS"));
     const char *step = getenv("FAIL_AT"), *action = argc > 1 ? argv[1] : "";
     if (step)
         fail_at((unsigned)strtoul(step, NULL, 10));

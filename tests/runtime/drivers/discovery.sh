@@ -72,24 +72,41 @@ OCL_ICD_VENDORS='' OPENCL_VENDOR_PATH=$PWD/vendors LD_LIBRARY_PATH=$PWD expect "
 rm vendors/*
 OCL_ICD_VENDORS='' OPENCL_VENDOR_PATH=$PWD/vendors LD_LIBRARY_PATH=$PWD expect "Container;AnyCL" platforms
 
-scene "platforms come best first, and a GPU that takes no bundled format follows the built-in device"
+scene "platforms come best first, and a device that takes no bundled format is shown only by name"
 install_driver a Other "cpu|Maker|Slow|"
 install_driver b Strange "gpu|Maker|Unserved|"
-expect "AnyCL;Strange;Other" platforms
+expect AnyCL platforms
+ANYCL_DEVICE=unserved expect Unserved devices
+ANYCL_DEVICE=slow expect Slow devices
 expect "$SUM_OF_SQUARES" run
 install_driver c Integrated "integrated|NVIDIA|Small|"
 install_driver d Discrete "$NVIDIA|Large|"
+expect "Large;Small;built-in" devices
+KERNELS=none expect "Unserved;Large;Small;built-in;Slow" devices
+touch init_data.xml
 expect "Large;Small;built-in;Unserved;Slow" devices
 
-scene "a GPU whose driver refuses the image follows the built-in device, and is asked once"
+scene "a device stays if it runs some programs, or if the application has their source"
+install_driver a Other "cpu|Maker|Slow|"
+install_driver b Strange "gpu|Maker|Unserved|"
+install_driver c CUDA "$NVIDIA|Fast|"
+KERNELS=add-cpu expect "built-in;Fast" devices
+KERNELS=recorded expect "Fast;built-in;Unserved;Slow" devices
+KERNELS=private expect Fast devices
+KERNELS=spirv expect "built-in;Unserved;Fast;Slow" devices
+KERNELS=add-spirv expect "Fast;built-in" devices
+KERNELS=add-spirv expect "CUDA;AnyCL;Other" platforms
+
+scene "a GPU whose driver refuses the image is left out, and is asked once"
 install_driver picky Picky "$NVIDIA|Old|refuses"
 ANYCL_LOG=1 expect "*trying the registered programs on Old*;$SUM_OF_SQUARES" run
 ANYCL_LOG=1 expect "!(*trying the registered*)" platforms
-expect "AnyCL;Picky" platforms
+expect AnyCL platforms
 ANYCL_CACHE_DIR=none expect built-in choose
 ANYCL_DEVICE=gpu expect Old choose
 install_driver picky Picky "$NVIDIA|Old|refuses" "$NVIDIA|New|"
-expect "New;Old;built-in" devices
+expect "New;built-in" devices
+expect "New;New" first-contexts
 ANYCL_DEVICE=gpu expect New choose
 
 scene "a platform's discrete GPU comes before its integrated one"
@@ -108,11 +125,11 @@ expect "0 -59 0 -59" other-loader
 
 scene "a driver without a GPU is loaded only when it is used"
 install_driver other Other "cpu|Maker|Slow|"
-expect "AnyCL;Other" platforms
-expect "" gpus
+KERNELS=none expect "AnyCL;Other" platforms
+KERNELS=add-spirv expect "" gpus
 expect "$SUM_OF_SQUARES" run
 expect_loads other 1
-expect "Slow;Slow" contexts
+KERNELS=none expect "Slow;Slow" contexts
 expect_loads other 2
 
 scene "variables turn drivers and probes off"

@@ -29,7 +29,7 @@ static bool is_fit(void)
 {
     mock_open(&mock_nvidia);
     mock.refused = "bad";
-    bool verdict = anycl__is_fit_for_programs(mock_device(0), true);
+    bool verdict = anycl__fitness_for_programs(mock_device(0), true) == FITNESS_FULL;
     mock_close(NULL);
     for (; bundle_count > 0; bundle_count--) {
         anycl_unregister_bundle(bundles[bundle_count - 1].data);

@@ -22,9 +22,10 @@ ANYCL_DEVICE=fast expect "Fast;Fast" contexts
 
 scene "Apple's platform and devices are numbers"
 install_system_library Apple "cpu|Intel|Core|" "integrated|Intel|Iris|" "gpu|AMD|Radeon Pro|"
-expect "built-in;Radeon Pro;Iris;Core" devices
+expect built-in devices
+KERNELS=none expect "Radeon Pro;Iris;Core;built-in" devices
 expect "$SUM_OF_SQUARES" run
-expect "Radeon Pro;Radeon Pro" contexts
+KERNELS=none expect "Radeon Pro;Radeon Pro" first-contexts
 ANYCL_DEVICE=core expect "Core;Core" contexts
 NEEDS_GPU=1 expect "Radeon Pro" choose
 
@@ -44,6 +45,6 @@ ANYCL_PROBE=1 expect "$SUM_OF_SQUARES" run
 
 scene "a driver without a GPU is loaded only when it is used"
 install_system_library Other "cpu|Maker|Slow|"
-expect "AnyCL;Other" platforms
+KERNELS=none expect "AnyCL;Other" platforms
 expect_loads system 1
-expect "Slow;Slow" contexts
+KERNELS=none expect "Slow;Slow" contexts
