@@ -29,24 +29,47 @@ const char *name_recorded_program(const struct bundle_program *program, struct p
                        RECORDED_NAME_DIGITS, digits);
 }
 
-static bool has_target(const struct bundle_program *program, const char *target)
+static bool assume_alike(const struct bundle_image *a, const struct bundle_image *b)
 {
-    for (uint32_t i = 0; i < program->image_count; i++)
-        if (strcmp(program->images[i].target, target) == 0)
+    bool are_alike = a->assumption_count == b->assumption_count;
+    for (uint32_t i = 0; are_alike && i < a->assumption_count; i++) {
+        const struct bundle_assumption *first = &a->assumptions[i], *second = &b->assumptions[i];
+        are_alike =
+            strcmp(first->macro, second->macro) == 0 && first->least == second->least && first->most == second->most;
+    }
+    return are_alike;
+}
+
+/* Images of one target that were built as different devices stand side by side. */
+static bool is_replaced(const struct bundle_image *image, const struct bundle_program *later)
+{
+    for (const struct bundle_image *other = later->images; other < later->images + later->image_count; other++)
+        if (strcmp(other->target, image->target) == 0 && (image->kind == IMAGE_CPU || !image->lists_assumptions ||
+                                                          (other->needs == image->needs && assume_alike(image, other))))
             return true;
     return false;
 }
 
-/* The earlier program keeps only the targets that the later one lacks. */
+/* A device takes a target's first image that it can, so one that needs less must come later. */
+static void insert_image(struct bundle_image *images, uint32_t count, const struct bundle_image *image)
+{
+    uint32_t place = 0;
+    while (place < count && (strcmp(images[place].target, image->target) != 0 ||
+                             __builtin_popcount(images[place].needs) >= __builtin_popcount(image->needs)))
+        place++;
+    memmove(&images[place + 1], &images[place], (count - place) * sizeof *images);
+    images[place] = *image;
+}
+
 static void merge_images(struct bundle_program *earlier, const struct bundle_program *later, struct pool *pool)
 {
     struct bundle_image *images = pool_allocate(pool, earlier->image_count + later->image_count, sizeof *images);
     uint32_t count = 0;
     for (uint32_t i = 0; i < earlier->image_count; i++)
-        if (!has_target(later, earlier->images[i].target))
+        if (!is_replaced(&earlier->images[i], later))
             images[count++] = earlier->images[i];
     for (uint32_t i = 0; i < later->image_count; i++)
-        images[count++] = later->images[i];
+        insert_image(images, count++, &later->images[i]);
     earlier->images = images;
     earlier->image_count = count;
 }

@@ -62,9 +62,15 @@ choose='drop_in_linked - "" $(anycl devices | grep -q GPU && echo 1.cl || echo 2
 refuses 0 "holds 2 programs" anycl record --as nvidia,cpu --private -o both.clb sh -c "$choose"
 shows both.clb '[.programs[] | [.images[].kind] | unique] | sort' '[["cpu"],["opencl-c","ptx"]]'
 [ "$(ANYCL_BUNDLES=both.clb anycl run sh -c "$choose")" = "AnyCL 2" ]
+refuses 0 "holds 1 program" anycl record --as apple --as nvidia -t x86-64-v1,ptx -o sides.clb drop_in_linked - "" vendor.cl
+shows sides.clb '[.programs[].images[] | [.target, .macros.__NV_CL_C_VERSION[0]]] | sort' \
+    '[["ptx",0],["ptx",1],["x86-64-v1",0]]'
+[ "$(ANYCL_BUNDLES=sides.clb ANYCL_COMPILER=none as cpu vendor.cl)" = "AnyCL 310011" ]
+[ "$(ANYCL_BUNDLES=sides.clb as nvidia vendor.cl)" = "NVIDIA CUDA 300110" ]
 anycl record --as nvidia -o linked.clb drop_in_linked - "" 1.cl linked
 shows linked.clb '[.programs[].images[] | select(.target == "ptx")] | length' 2
 anycl record --as amd --native-only -o native.clb drop_in_linked - "" 1.cl
+shows native.clb '[.programs[].images[].kind] | unique' '["amdgpu"]'
 refuses 1 "cannot record as apple" anycl record --as apple --native-only -o native.clb touch ran
 refuses 3 "as intel, the program ended with status 3" anycl record --as intel,nvidia -o failed.clb \
     sh -c 'drop_in_linked - "" 1.cl | grep -q NVIDIA || exit 3'
