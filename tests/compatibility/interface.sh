@@ -16,8 +16,8 @@ accepts() {
 accepts build -o --output -t --targets --name --variant --with-source --native-only --symbol --depfile --report
 accepts inspect --json --extract -o --name --variant --without-doubles
 accepts devices --json --refresh
-accepts run --
-accepts record -o --output -t --targets -a --append --native-only --symbol
+accepts run -- --as
+accepts record --as --private -o --output -t --targets -a --append --native-only --symbol
 accepts build --param
 accepts build --debug -include -v --verbose
 accepts profile -o --output

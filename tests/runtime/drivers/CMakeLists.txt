@@ -32,7 +32,7 @@ if(WIN32)
     # This client lies beside the drop-in OpenCL.dll, which probes through rundll32.
     add_executable(drivers_dll_client)
     set_target_properties(drivers_dll_client PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/anycl)
-    target_link_libraries(drivers_dll_client PRIVATE drivers_client_objects anycl_loader anycl_os_static)
+    target_link_libraries(drivers_dll_client PRIVATE drivers_client_objects anycl_loader anycl_bundle_static anycl_os_static)
     add_scenes(windows system drivers_client)
     add_scenes(windows_dll system drivers_dll_client)
     set_tests_properties(drivers_windows drivers_windows_dll PROPERTIES RESOURCE_LOCK system_library)
