@@ -31,7 +31,8 @@ struct bundle_argument {
 };
 
 enum kernel_flag {
-    KERNEL_UNIFORM_GROUPS = 1 << 0 /* the local size must divide the global size */
+    KERNEL_UNIFORM_GROUPS = 1 << 0, /* the local size must divide the global size */
+    KERNEL_USES_SUB_GROUPS = 1 << 1
 };
 
 struct bundle_kernel {

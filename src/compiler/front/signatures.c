@@ -221,9 +221,15 @@ void read_signatures(LLVMModuleRef module, bool with_argument_info, struct pool 
     struct bundle_kernel *kernels = pool_allocate(pool, count, sizeof *kernels);
     image->kernels = kernels;
     image->kernel_count = count;
-    FOR_EACH_FUNCTION (function, module)
-        if (is_kernel(function))
-            *kernels++ = read_kernel((struct kernel_reader){function, NULL, 0, with_argument_info, pool});
+    bool has_sub_groups = uses_sub_groups(module);
+    FOR_EACH_FUNCTION (function, module) {
+        if (!is_kernel(function))
+            continue;
+        *kernels = read_kernel((struct kernel_reader){function, NULL, 0, with_argument_info, pool});
+        if (has_sub_groups && (find_optional_features(function) & FEATURE_SUB_GROUPS))
+            kernels->flags |= KERNEL_USES_SUB_GROUPS;
+        kernels++;
+    }
 }
 
 unsigned sub_group_size_of(LLVMValueRef kernel, unsigned usual)

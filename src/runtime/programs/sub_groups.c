@@ -14,6 +14,12 @@ static size_t required_sub_group_size(const struct bundle_kernel *signature)
     return attribute ? strtoul(attribute + strlen(ABI_SUB_GROUP_ATTRIBUTE "("), NULL, 10) : 0;
 }
 
+size_t anycl__sub_group_size(const struct bundle_kernel *signature, size_t usual_size)
+{
+    size_t required = required_sub_group_size(signature);
+    return required ? required : usual_size;
+}
+
 static size_t count_sub_groups(size_t item_count, size_t size)
 {
     return item_count / size + (item_count % size != 0);
@@ -57,7 +63,7 @@ static cl_int reply_local_size(const struct bundle_kernel *signature, struct sub
 cl_int anycl__reply_sub_group_info(const struct bundle_kernel *signature, struct sub_group_limits limits,
                                    struct sub_group_query query)
 {
-    size_t required = required_sub_group_size(signature), size = required ? required : limits.usual_size;
+    size_t size = anycl__sub_group_size(signature, limits.usual_size);
     switch (query.name) {
     case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
     case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
@@ -69,7 +75,7 @@ cl_int anycl__reply_sub_group_info(const struct bundle_kernel *signature, struct
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
         return REPLY_VALUE(query.reply, size_t, 0);
     case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
-        return REPLY_VALUE(query.reply, size_t, required);
+        return REPLY_VALUE(query.reply, size_t, required_sub_group_size(signature));
     }
     anycl__report(limits.told_context, CL_INVALID_VALUE, "0x%x is no query about sub-groups", query.name);
     return CL_INVALID_VALUE;

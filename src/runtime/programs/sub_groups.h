@@ -20,6 +20,8 @@ struct sub_group_limits {
     cl_context told_context; /* as for REQUIRE */
 };
 
+size_t anycl__sub_group_size(const struct bundle_kernel *signature, size_t usual_size);
+
 cl_int anycl__reply_sub_group_info(const struct bundle_kernel *signature, struct sub_group_limits limits,
                                    struct sub_group_query query);
 

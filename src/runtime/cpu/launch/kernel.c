@@ -7,6 +7,7 @@
 #include "runtime/cpu/objects/arithmetic.h"
 #include "runtime/cpu/objects/device.h"
 #include "runtime/cpu/objects/entry_points.h"
+#include "runtime/programs/sub_groups.h"
 
 #include <CL/cl_ext.h>
 #include <stdlib.h>
@@ -164,6 +165,13 @@ cl_int anycl__kernel_code(cl_kernel kernel, struct loaded_kernel **code)
     return CL_SUCCESS;
 }
 
+/* A partial sub-group runs with a mask, however short the CPU's vectors are. */
+static size_t preferred_multiple(const struct bundle_kernel *signature)
+{
+    return signature->flags & KERNEL_USES_SUB_GROUPS ? anycl__sub_group_size(signature, ABI_SUB_GROUP_SIZE)
+                                                     : anycl__device_vector_width(sizeof(cl_float));
+}
+
 cl_int CL_API_CALL anycl__cpu_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                                        cl_kernel_work_group_info name, size_t capacity, void *value,
                                                        size_t *size)
@@ -178,7 +186,7 @@ cl_int CL_API_CALL anycl__cpu_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_devi
     uint64_t posed_group = anycl__guise_number(CL_KERNEL_WORK_GROUP_SIZE, largest_group);
     largest_group = smaller(larger(posed_group, (uint64_t)required[0] * required[1] * required[2]), largest_group);
     uint64_t multiple =
-        anycl__guise_number(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, anycl__device_vector_width(sizeof(cl_float)));
+        anycl__guise_number(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, preferred_multiple(kernel->signature));
     struct loaded_kernel *code;
     switch (name) {
     case CL_KERNEL_WORK_GROUP_SIZE:

@@ -10,6 +10,14 @@ static size_t ask(cl_kernel kernel, cl_kernel_sub_group_info name, size_t input_
     return answer;
 }
 
+static size_t preferred_multiple(cl_kernel kernel)
+{
+    size_t multiple = 0;
+    assert_success(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+                                            sizeof multiple, &multiple, NULL));
+    return multiple;
+}
+
 static void check_sizes(const char *name, size_t size, size_t required)
 {
     const size_t local[] = {7, 3, 2}, count = (42 + size - 1) / size;
@@ -22,6 +30,7 @@ static void check_sizes(const char *name, size_t size, size_t required)
     assert_int_equal(ask(kernel, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, sizeof count, &(size_t){4097}), 0);
     assert_int_equal(ask(kernel, CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, NULL), 4096 / size);
     assert_int_equal(ask(kernel, CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, 0, NULL), required);
+    assert_int_equal(preferred_multiple(kernel), size);
 
     assert_success(clEnqueueNDRangeKernel(queue, kernel, 3, NULL, local, local, NO_EVENTS));
     cl_uint *seen = read_buffer(buffer);
@@ -37,6 +46,16 @@ static void the_queries_agree_with_the_kernel(void **state)
     (void)state;
     check_sizes("usual_sub_groups", 16, 0);
     check_sizes("sub_groups_of_8", 8, 8);
+}
+
+static void other_kernels_prefer_a_multiple_of_a_vector(void **state)
+{
+    (void)state;
+    cl_uint width = 0;
+    cl_kernel kernel = make_kernel("increment", NULL);
+    assert_success(clGetDeviceInfo(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof width, &width, NULL));
+    assert_int_equal(preferred_multiple(kernel), width);
+    assert_success(clReleaseKernel(kernel));
 }
 
 static void bad_queries_are_refused(void **state)
@@ -79,6 +98,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_queries_agree_with_the_kernel),
+        cmocka_unit_test(other_kernels_prefer_a_multiple_of_a_vector),
         cmocka_unit_test(a_block_stops_at_the_edges_of_an_image),
         cmocka_unit_test(bad_queries_are_refused),
     };
