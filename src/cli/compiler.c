@@ -70,7 +70,8 @@ static void refuse(struct build_result *result, const char *what, const char *wh
 
 static void serve(const struct compiler_request *request, struct build_result *result)
 {
-    struct build_input input = {.options = request->options, .text = request->source};
+    struct build_input input = {
+        .options = request->options, .text = request->source, .parameters = request->parameters, .is_recorded = true};
     struct build_settings settings = {
         .targets = *request->targets ? request->targets : NULL,
         .plan = *request->plan ? request->plan : NULL,

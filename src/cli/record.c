@@ -3,6 +3,7 @@
 #include "cli/bundles/files.h"
 #include "cli/bundles/outputs.h"
 #include "cli/bundles/privacy.h"
+#include "cli/bundles/suggestions.h"
 #include "cli/command.h"
 #include "cli/drop_in.h"
 #include "cli/guises/guise.h"
@@ -31,6 +32,7 @@ static const char help[] =
     "  --as LIST               runs it once as each of these devices, and builds for the targets that each takes:\n"
     "                          " GUISE_NAMES "\n"
     "  -a, --append            add to the programs that OUT has already\n"
+    "  --param NAME:TYPE       the macro NAME is a value of that scalar type, which may differ in later runs\n"
     "  --private               while the bundle is registered, no source reaches a driver, a compiler or a cache\n"
     "  --native-only           leave out the portable forms, PTX and SPIR-V\n"
     "  --symbol NAME           the name of the bytes in a .c, as for `anycl build`\n\n"
@@ -39,6 +41,7 @@ static const char help[] =
 struct record_arguments {
     const char *output, *targets, *symbol;
     bool appends, native_only, is_private, wants_help;
+    struct buffer parameters; /* every --param, joined */
     char **program;
     struct guise *guises;
     size_t guise_count;
@@ -60,6 +63,7 @@ static bool add_guises(const char *list, struct record_arguments *arguments)
 static int parse_arguments(int argc, char **argv, struct record_arguments *arguments)
 {
     int i = 1;
+    const char *value;
     for (; i < argc && argv[i][0] == '-' && strcmp(argv[i], "--") != 0; i++) {
         const char *list;
         if (take_option(argc, argv, &i, "--as", &list)) {
@@ -73,6 +77,8 @@ static int parse_arguments(int argc, char **argv, struct record_arguments *argum
             arguments->native_only = true;
         else if (strcmp(argv[i], "--private") == 0)
             arguments->is_private = true;
+        else if (take_option(argc, argv, &i, "--param", &value))
+            anycl__buffer_printf(&arguments->parameters, "%s,", value);
         else if (!take_option(argc, argv, &i, "--symbol", &arguments->symbol) &&
                  !take_option(argc, argv, &i, "-o", &arguments->output) &&
                  !take_option(argc, argv, &i, "--output", &arguments->output) &&
@@ -87,6 +93,8 @@ static int parse_arguments(int argc, char **argv, struct record_arguments *argum
         return usage_error("record", "name the bundle to write with -o");
     if (!*arguments->program)
         return usage_error("record", "name the program to run");
+    if (check_parameters("record", arguments->parameters.data) != 0)
+        return EXIT_USAGE;
     return check_bundle_names("record", arguments->output, arguments->symbol);
 }
 
@@ -147,6 +155,9 @@ static bool save(const struct recorded_programs *recorded, const struct record_a
              recorded->has_gaps ? "" : ": the program built no OpenCL source");
         return false;
     }
+    warn_of_unused_parameters(arguments->parameters.data,
+                              &(struct bundle){(uint32_t)recorded->count, recorded->programs});
+    advise_on_values(recorded);
     if (recorded->is_private && !make_private(recorded->programs, recorded->count))
         return false;
     if (!write_bundle_file(arguments->output, &(struct bundle){(uint32_t)recorded->count, recorded->programs},
@@ -249,6 +260,7 @@ static int record(const struct record_arguments *arguments)
     if (make_folders(arguments->output, &folders)) {
         set_variable(RECORDING_FOLDER_VARIABLE, folders.main);
         set_variable(RECORDING_SPARE_VARIABLE, folders.spare);
+        set_variable(RECORDING_PARAMETERS_VARIABLE, arguments->parameters.data);
         set_variable(RECORDING_TARGETS_VARIABLE, arguments->targets);
         status = arguments->guise_count ? run_in_guises(arguments) : run_to_end(arguments->program);
         if (!gather_and_save(arguments, &folders, status == EXIT_SUCCESS) && status == EXIT_SUCCESS)
@@ -262,7 +274,7 @@ static int record(const struct record_arguments *arguments)
 
 int record_command(int argc, char **argv)
 {
-    struct record_arguments arguments = {0};
+    static struct record_arguments arguments; /* its memory ends with the process */
     int status = parse_arguments(argc, argv, &arguments);
     if (arguments.wants_help)
         fputs(help, stdout);

@@ -19,6 +19,7 @@ accepts devices --json --refresh
 accepts run -- --as
 accepts record --as --private -o --output -t --targets -a --append --native-only --symbol
 accepts build --param
+accepts record --param
 accepts build --debug -include -v --verbose
 accepts profile -o --output
 accepts cache info clear

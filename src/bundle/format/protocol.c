@@ -29,6 +29,7 @@ void anycl__request_write(const struct compiler_request *request, struct buffer 
     anycl__put_text(output, request->kernel);
     anycl__put_text(output, request->source_folder);
     anycl__put_text(output, request->guise);
+    anycl__put_text(output, request->parameters);
     anycl__end_envelope(output, start, 0);
 }
 
@@ -59,6 +60,7 @@ enum bundle_status anycl__request_read(const void *data, size_t size, struct poo
     request->kernel = has_more ? anycl__take_text(&body) : "";
     request->source_folder = body.at != body.end ? anycl__take_text(&body) : "";
     request->guise = body.at != body.end ? anycl__take_text(&body) : "";
+    request->parameters = body.at != body.end ? anycl__take_text(&body) : "";
     request->headers = headers;
     request->inputs = inputs;
     return status;

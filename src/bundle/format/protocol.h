@@ -71,6 +71,7 @@ struct compiler_request {
     const char *kernel;         /* the one to generate; NULL for all */
     const char *source_folder;  /* under REQUEST_DEBUG: where debuggers are to look for files, or NULL */
     const char *guise;          /* NULL, or the macros of the device that the CPU poses as: see front/guise.h */
+    const char *parameters;     /* of a recording, as for --param, or NULL */
 };
 
 enum reply_status {

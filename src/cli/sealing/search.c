@@ -4,6 +4,7 @@
 
 #include "bundle/limits.h"
 #include "bundle/source/key.h"
+#include "bundle/source/parameters/parameters.h"
 #include "bundle/source/text.h"
 #include "bundle/source/unicode.h"
 #include "cli/expressions/object.h"
@@ -27,16 +28,22 @@ enum {
 struct searcher {
     struct source_search *search;
     struct bytes file;
-    const char **options; /* those of the programs, without repeats */
-    struct span *strings; /* every run of text */
+    const struct bundle_program **options; /* a program for each set of options and parameters */
+    struct span *strings;                  /* every run of text */
     size_t option_count, string_count;
     unsigned stage;
     long budget;
 };
 
+/* A text that defines a parameter has another key, and so stays: a stub has no room for the value. */
+static struct hash key_as_in(const struct bundle_program *program, struct hash text)
+{
+    return anycl__key_with_parameters(anycl__key_of_text(text, program->options), parameters_of(program));
+}
+
 bool has_source(const struct bundle_program *program, struct hash text)
 {
-    return anycl__hash_equal(program->key, anycl__key_of_text(text, program->options));
+    return anycl__hash_equal(program->key, key_as_in(program, text));
 }
 
 void join_pieces(struct bytes file, const struct span *pieces, size_t count, struct buffer *text)
@@ -58,8 +65,7 @@ static const struct bundle_program *find_program(const struct searcher *searcher
 {
     const struct source_search *search = searcher->search;
     for (size_t i = 0; i < searcher->option_count; i++) {
-        const struct bundle_program *wanted =
-            &(struct bundle_program){.key = anycl__key_of_text(text, searcher->options[i])};
+        const struct bundle_program *wanted = &(struct bundle_program){.key = key_as_in(searcher->options[i], text)};
         const struct bundle_program **found = (const struct bundle_program **)bsearch(
             (void *)&wanted, (void *)search->programs, search->program_count, sizeof *search->programs, compare_keys);
         if (found)
@@ -303,9 +309,9 @@ static void list_options(struct searcher *searcher)
 {
     struct hash_index seen = {0};
     for (size_t i = 0; i < searcher->search->program_count; i++) {
-        const char *options = searcher->search->programs[i]->options;
-        if (anycl__hash_index_add(&seen, anycl__hash(options, strlen(options)), NULL))
-            APPEND(searcher->options, searcher->option_count, options);
+        const struct bundle_program *program = searcher->search->programs[i];
+        if (anycl__hash_index_add(&seen, key_as_in(program, (struct hash){{0}}), NULL))
+            APPEND(searcher->options, searcher->option_count, program);
     }
     if (seen.failed)
         out_of_memory();

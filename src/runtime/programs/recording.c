@@ -1,6 +1,7 @@
 /* Leaves programs and warnings in the folder of a recording. */
 #include "runtime/programs/recording.h"
 
+#include "bundle/source/parameters/fingerprint.h"
 #include "os/environment.h"
 #include "os/path.h"
 #include "runtime/core/guise.h"
@@ -89,13 +90,28 @@ static void leave_program(struct hash identity, struct bytes bundle)
         leave_log(RECORDED_ERROR_SUFFIX, LOST_PROGRAM, strerror(errno));
 }
 
+/* It only serves a suggestion, so nothing is lost without it. */
+static void leave_fingerprint(const struct task *task, struct hash identity)
+{
+    struct buffer file = {0}, fingerprint = {0};
+    if (task->options)
+        anycl__take_fingerprint(task->source, task->options, &fingerprint, &file);
+    anycl__buffer_append(&file, "", 1);
+    anycl__buffer_append(&file, fingerprint.data, fingerprint.size);
+    if (fingerprint.size && !fingerprint.failed && !file.failed)
+        write_in(RECORDING_FOLDER_VARIABLE, identity, RECORDED_NUMBERS_SUFFIX, (struct bytes){file.data, file.size});
+    anycl__buffer_free(&file);
+    anycl__buffer_free(&fingerprint);
+}
+
 static bool record_for_targets(const struct task *task, const char *targets, struct hash identity, bool is_last_try)
 {
     struct compiler_request request = {.action = REQUEST_BUILD,
                                        .targets = targets,
                                        .options = task->options_text,
                                        .source = task->source,
-                                       .guise = anycl__guise_macros()};
+                                       .guise = anycl__guise_macros(),
+                                       .parameters = anycl__variable(RECORDING_PARAMETERS_VARIABLE)};
     request.flags |= request.guise ? REQUEST_GUISE_FOR_GPUS : 0;
     struct compiler_reply reply;
     struct pool pool = {0};
@@ -111,6 +127,8 @@ static bool record_for_targets(const struct task *task, const char *targets, str
         leave_log(RECORDED_WARNING_SUFFIX, "a program is tried for its device alone, because of this", log);
     else if (strstr(log, "has no image for"))
         leave_log(RECORDED_WARNING_SUFFIX, "a program was recorded for only some targets", log);
+    else if (strstr(log, "warning: the parameter"))
+        leave_log(RECORDED_WARNING_SUFFIX, "a program was recorded with warnings", log);
     anycl__buffer_free(&problem);
     anycl__pool_free(&pool);
     return is_built;
@@ -184,6 +202,7 @@ void anycl__record_build(const struct translation *translation)
     const char *targets = anycl__variable(RECORDING_TARGETS_VARIABLE);
     const char *own_target = targets ? NULL : anycl__target_for_device(&translation->profile);
     anycl__log("recording the program");
+    leave_fingerprint(translation->task, identity);
     write_in(RECORDING_FOLDER_VARIABLE, identity, RECORDED_PENDING_SUFFIX, (struct bytes){"", 0});
     if (!record_for_targets(translation->task, targets, identity, !own_target) && own_target)
         record_for_targets(translation->task, own_target, identity, true);

@@ -71,7 +71,8 @@ const struct compiler_request sample_request = {REQUEST_LINK,
                                                 inputs,
                                                 REQUEST_DRAFT,
                                                 "one_kernel",
-                                                "/sources"};
+                                                "/sources",
+                                                .parameters = "N:int"};
 const struct compiler_reply sample_reply = {
     REPLY_INVALID_OPTIONS, "a warning\n", {"bundle", 6}, true, 2, files, 1, &tool, true, {{5}}, {"module", 6}};
 
@@ -141,7 +142,8 @@ bool equal_requests(const struct compiler_request *a, const struct compiler_requ
     return SAME(action) && SAME(runtime_abi) && SAME(bundle_version) && SAME(absent_features) && SAME_TEXT(targets) &&
            SAME_TEXT(options) && SAME_TEXT(plan) && equal_bytes(&a->source, &b->source) &&
            EQUAL_LISTS(a, b, headers, header_count, equal_headers) &&
-           EQUAL_LISTS(a, b, inputs, input_count, equal_bytes) && SAME(flags) && SAME_TEXT(kernel);
+           EQUAL_LISTS(a, b, inputs, input_count, equal_bytes) && SAME(flags) && SAME_TEXT(kernel) &&
+           SAME_TEXT(parameters);
 }
 
 static bool equal_files(const void *first, const void *second)

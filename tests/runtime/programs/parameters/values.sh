@@ -106,3 +106,53 @@ refuses 0 'warning: no program uses the parameter M' build k.cl -o k.clb --param
 refuses 0 "its value '1' is converted" build k.cl -o k.clb --param N:size_t -DN=1
 refuses 2 "NAME:TYPE" build k.cl -o k.clb --param N
 refuses 2 "cannot have the type 'int4'" build k.cl -o k.clb --param N:int4
+
+refuses 2 "gives N two types" anycl record -o k.clb --param N:int --param N:uint true
+
+record() {
+    anycl record -t x86-64-v1 -o k.clb "$@" >/dev/null
+}
+program '#define A 1' '#define B 2.5f'
+refuses 0 'record with --param N:int' record "$client" k.cl -DN=1 -DN=2
+program '#define A 1' '#define B 3.5f'
+refuses 0 'record with --param N:int --param B:float' record --append "$client" k.cl -DN=1
+record --param N:int --param B:float "$client" k.cl -DN=1 -DN=2 2>log
+lacks --param log
+# This program has another use for the name.
+echo 'kernel void answer(global ulong *N) { *N = 6; }' >other.cl
+record --append --param N:int "$client" other.cl '' 2>log
+shows k.clb '.programs | map(.parameters | length)' '[2,0]'
+program '#define A 1' '#define B 4.5f'
+gives 3 k.cl -DN=3
+gives 6 other.cl ''
+program '#define A 2' '#define B 4.5f'
+refuses 1 'anycl' served k.cl -DN=3
+
+# A sealed string, with the value in a line before it.
+cat >app.c <<'END'
+#include <anycl/anycl.h>
+#include <stdio.h>
+int main(int argc, char **argv)
+{
+    const char *parts[] = {argv[argc - 1], "\n", "kernel void answer(void) { int secret = N; printf(\"%d\\n\", secret); }"};
+    cl_context context = clCreateContextFromType(NULL, CL_DEVICE_TYPE_CPU, NULL, NULL, NULL);
+    cl_program program = clCreateProgramWithSource(context, 3, parts, NULL, NULL);
+    cl_device_id device;
+    clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof device, &device, NULL);
+    cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
+    return clBuildProgram(program, 0, NULL, NULL, NULL, NULL) ||
+           clEnqueueNDRangeKernel(queue, clCreateKernel(program, "answer", NULL), 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL) ||
+           clFinish(queue);
+}
+END
+link() {
+    "$CC" -w -DCL_TARGET_OPENCL_VERSION=300 -I"$ANYCL_SOURCE_DIR/include" -I"$ANYCL_BUILD_DIR/include" "$@" \
+        "$ANYCL_BUILD_DIR/lib/libanycl.a" -pthread -ldl -o app
+}
+link app.c
+anycl record -t x86-64-v1 -o kernels.c --param N:int ./app '#define N 1' &>log
+link app.c kernels.c
+anycl seal app &>log
+lacks secret app
+[ "$(./app '#define N 42')" = 42 ]
+refuses 1 '' ./app '#define M 42'
