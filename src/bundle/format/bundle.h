@@ -157,6 +157,7 @@ enum program_flag {
     PROGRAM_HAS_ARGUMENT_INFO = 1 << 0,
     PROGRAM_IS_PRIVATE = 1 << 2,        /* built with --private */
     PROGRAM_HAS_PARAMETERS = 1 << 3,    /* built with --param */
+    PROGRAM_HAS_DEBUG_INFO = 1 << 4,    /* in its images for CPUs */
     PROGRAM_FROM_IL = 1 << 8,           /* it was made of SPIR-V */
     PROGRAM_HAS_UNLISTED_FILES = 1 << 1 /* it depends on files that only a preprocessor can find */
 };

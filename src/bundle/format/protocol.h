@@ -15,7 +15,6 @@
 
 /* What messages and debuggers call source that came as a string. */
 #define DEBUG_SOURCE_NAME "<source>"
-enum { PROGRAM_HAS_DEBUG_INFO = 1 << 4 };
 
 #define COMPILER_SUBCOMMAND "compiler"
 
