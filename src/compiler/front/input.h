@@ -14,7 +14,7 @@ struct build_input {
     struct bytes text;          /* decoded or not */
     enum input_devices devices; /* for which targets to build it; "spirv" and "opencl-c" are for both */
     const char *parameters;     /* as for --param, with commas between, or NULL */
-    bool is_recorded;           /* of those, it has only the ones that it defines */
+    bool is_recorded;           /* it lacks those of them that it uses without defining them */
 };
 
 #endif

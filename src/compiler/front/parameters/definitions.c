@@ -141,13 +141,15 @@ static const char *option_value(const struct taking *taking, const struct survey
     return option ? option->value : NULL;
 }
 
-/* In a recorded program that defines no such macro, the name may well be a variable's. */
+/* In a recorded program that uses a name without defining it, that may well be a variable's. One that it does not use
+ * at all stays a parameter, so that a later run may define it. */
 static void keep_defined_names(struct taking *taking)
 {
     struct bundle_parameter *kept = pool_allocate(taking->pool, taking->declared.count, sizeof *kept);
     uint32_t count = 0;
     for (const struct survey *survey = taking->surveys; survey < taking->surveys + taking->declared.count; survey++)
-        if (survey->site_count || option_value(taking, survey))
+        if (survey->site_count || option_value(taking, survey) ||
+            (!survey->is_mentioned && !taking->source->uncertain_files))
             kept[count++] = *survey->declared;
     taking->declared = (struct parameter_list){kept, count};
     survey_source(taking);

@@ -120,11 +120,11 @@ record --param N:int --param B:float "$client" k.cl -DN=1 -DN=2 2>log
 lacks --param log
 # This program has another use for the name.
 echo 'kernel void answer(global ulong *N) { *N = 6; }' >other.cl
-record --append --param N:int "$client" other.cl '' 2>log
-shows k.clb '.programs | map(.parameters | length)' '[2,0]'
+record --append --param N:int --param UNUSED:int "$client" other.cl '' 2>log
+shows k.clb '.programs | map(.parameters | length)' '[2,1]'
 program '#define A 1' '#define B 4.5f'
 gives 3 k.cl -DN=3
-gives 6 other.cl ''
+gives '6 6' other.cl '' -DUNUSED=1
 program '#define A 2' '#define B 4.5f'
 refuses 1 'anycl' served k.cl -DN=3
 
