@@ -150,8 +150,15 @@ function(anycl_add_llvm_library)
     endif()
     message(STATUS "LLVM: ${ANYCL_LLVM_CONFIG}, ${ANYCL_LLVM_LINKAGE}")
 
+    # Their neighbours must stay out of sight: conda-forge has an iconv.h there that would hide the C library's.
+    file(MAKE_DIRECTORY ${folder}/include)
+    foreach(headers ${ANYCL_LLVM_INCLUDE_DIR}/llvm ${ANYCL_LLVM_INCLUDE_DIR}/llvm-c ${ANYCL_SPIRV_HEADERS}/spirv)
+        cmake_path(GET headers FILENAME name)
+        file(CREATE_LINK ${headers} ${folder}/include/${name} SYMBOLIC)
+    endforeach()
+
     add_library(anycl_llvm INTERFACE)
-    target_include_directories(anycl_llvm SYSTEM INTERFACE ${ANYCL_LLVM_INCLUDE_DIR} ${ANYCL_SPIRV_HEADERS})
+    target_include_directories(anycl_llvm SYSTEM INTERFACE ${folder}/include)
     target_link_libraries(anycl_llvm INTERFACE ${libraries})
     target_link_options(anycl_llvm INTERFACE ${options})
 endfunction()
