@@ -28,8 +28,11 @@ add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototy
 add_compile_definitions(CL_TARGET_OPENCL_VERSION=300)
 include_directories(${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
 
-# MinGW's own printf is the standard one, but GCC checks our formats against Microsoft's.
-if(MINGW)
+if(ANYCL_FOR_MSVC)
+    # Enumerations are signed in that ABI, and MinGW-w64's intrin.h includes a header that clang has deprecated.
+    add_compile_options("SHELL:-include os/windows/msvc_stdio.h" -Wno-sign-compare -Wbitfield-enum-conversion -Wno-cpp)
+elseif(MINGW)
+    # MinGW's own printf is the standard one, but GCC checks our formats against Microsoft's.
     add_compile_definitions(__USE_MINGW_ANSI_STDIO=1)
     add_compile_options(-Wno-format)
 endif()
