@@ -1,9 +1,18 @@
-# What is installed, by component. An ordinary installation has the first two, the tarball the first three, and the
-# .deb the first and the last. Outside the last, no file holds a path into the tree, so it can be moved.
-#   anycl    AnyCL itself
+# What is installed, by component. An ordinary installation has the first three, in which no file holds a path into the
+# tree, so it can be moved. release.sh makes the packages from them.
+#   anycl    the runtime
 #   khronos  Khronos's headers
-#   llvm     the parts of LLVM that the command needs
+#   command  the anycl command and the manual
 #   debian   the listing of the ICD, and the copyright file
+
+# The target anycl_installed builds what is installed, and no tests.
+add_custom_target(anycl_installed)
+if(ANYCL_FOR_MSVC)
+    add_dependencies(anycl_installed anycl_static)
+    install(FILES $<TARGET_FILE:anycl_static> DESTINATION lib RENAME anycl-static.lib)
+    return()
+endif()
+
 include(CMakePackageConfigHelpers)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME anycl)
 set(package_folder lib/cmake/AnyCL)
@@ -28,7 +37,11 @@ install(FILES ${PROJECT_SOURCE_DIR}/NOTICES DESTINATION share/anycl)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/cmake/toolchains DESTINATION share/anycl)
 
 write_basic_package_version_file(AnyCLConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(FILES AnyCLConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/AnyCLConfigVersion.cmake
+include(AnyCLSystem.cmake)
+anycl_identify_system(own_system)
+configure_file(AnyCLConfig.cmake.in AnyCLConfig.cmake @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/AnyCLConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/AnyCLConfigVersion.cmake
+              AnyCLSystem.cmake
               ${PROJECT_SOURCE_DIR}/cmake/AnyCLKernels.cmake ${PROJECT_SOURCE_DIR}/cmake/AnyCLExpressions.cmake
         DESTINATION ${package_folder})
 
@@ -50,6 +63,19 @@ install_pkg_config_file(anycl-vec "Vector expressions" "anycl = ${PROJECT_VERSIO
 install_pkg_config_file(anycl-shared "The OpenCL runtime, as a shared library" "" -lanycl)
 
 if(ANYCL_BUILD_COMPILER)
+    set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME command)
     include(Command.cmake)
+    include(Debian.cmake)
 endif()
-include(Archives.cmake)
+
+get_directory_property(folders DIRECTORY ${PROJECT_SOURCE_DIR} SUBDIRECTORIES)
+while(folders)
+    list(POP_FRONT folders folder)
+    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    get_directory_property(subfolders DIRECTORY ${folder} SUBDIRECTORIES)
+    list(APPEND folders ${subfolders})
+    list(REMOVE_ITEM targets anycl_installed)
+    foreach(target IN LISTS targets)
+        add_dependencies(anycl_installed ${target})
+    endforeach()
+endwhile()

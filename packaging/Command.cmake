@@ -1,4 +1,4 @@
-# Installs the anycl command, and as the component `llvm` the copy of LLVM that makes it independent of the machine.
+# Installs the anycl command and the manual.
 set_target_properties(anycl_command PROPERTIES EXPORT_NAME anycl
                                                INSTALL_RPATH "$ORIGIN/../lib/anycl/llvm/lib;${ANYCL_LLVM_LIBRARY_DIR}")
 set_target_properties(anycl_devices PROPERTIES INSTALL_RPATH $ORIGIN/llvm/lib)
@@ -12,10 +12,12 @@ foreach(watcher IN LISTS watchers)
 endforeach()
 install(EXPORT command NAMESPACE AnyCL:: FILE AnyCLCommand.cmake DESTINATION ${package_folder})
 
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/anycl OPTIONAL)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/anycl OPTIONAL)
+install(CODE "set(source [[${PROJECT_SOURCE_DIR}]])
+              include([[${CMAKE_CURRENT_SOURCE_DIR}/install-manual.cmake]])")
 
-install(CODE "set(llvm_root [[${ANYCL_LLVM_PREFIX}]])
-              set(command [[$<TARGET_FILE:anycl_command>]])
-              include([[${CMAKE_CURRENT_SOURCE_DIR}/carry-llvm.cmake]])"
-        COMPONENT llvm EXCLUDE_FROM_ALL)
+set(help ${CMAKE_CURRENT_BINARY_DIR}/help)
+install(CODE "execute_process(COMMAND sh [[${CMAKE_CURRENT_SOURCE_DIR}/help/generate.sh]] [[$<TARGET_FILE:anycl_command>]]
+                                      [[${help}]] COMMAND_ERROR_IS_FATAL ANY)")
+install(FILES ${help}/anycl.1 DESTINATION share/man/man1)
+install(FILES ${help}/anycl DESTINATION share/bash-completion/completions)
+install(FILES ${help}/_anycl DESTINATION share/zsh/site-functions)

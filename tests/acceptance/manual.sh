@@ -80,7 +80,7 @@ print_unknown_names() {
 cmake --install "$ANYCL_BUILD_DIR" --prefix "$folder/installed" >/dev/null
 export PATH=$folder/installed/bin:$PATH PKG_CONFIG_PATH=$folder/installed/lib/pkgconfig CMAKE_PREFIX_PATH=$folder/installed
 "$ANYCL_SOURCE_DIR/dev" help >dev-help
-grep -rohiP '\banycl_\w+' --exclude='*.md' "$ANYCL_SOURCE_DIR"/{src,include,cmake,bench,dev} | sort -u >names
+grep -rohiP '\banycl_\w+' --exclude='*.md' "$ANYCL_SOURCE_DIR"/{src,include,cmake,bench,dev,packaging} | sort -u >names
 
 scripts=0
 for page in "$ANYCL_SOURCE_DIR"/{README,CONTRIBUTING}.md "$ANYCL_SOURCE_DIR"/docs/*.md; do

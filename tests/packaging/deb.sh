@@ -3,7 +3,7 @@
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/user.sh"
 
-cpack --config "$ANYCL_BUILD_DIR/CPackConfig.cmake" -G DEB -B .
+cp "$packages"/anycl_*.deb .
 dpkg-deb --info anycl_*.deb
 dpkg-deb --field anycl_*.deb Depends | grep 'clang-22.*libcjson'
 apt-get --simulate install ./anycl_*.deb

@@ -14,6 +14,10 @@ if grep -rlF -e "$ANYCL_SOURCE_DIR" -e "$scratch" "$prefix"/lib/{cmake,pkgconfig
     exit 1
 fi
 
+for page in "$prefix"/share/doc/anycl/{,docs/}*.md; do
+    { grep -oP '\]\(\K[^)#:]+(?=[)#])' "$page" || true; } | while read -r link; do ls -d "${page%/*}/$link"; done
+done >/dev/null
+
 build_project -DCMAKE_PREFIX_PATH="$prefix" -DANYCL_KERNEL_TARGETS=host
 expect_output 42 build/scale
 

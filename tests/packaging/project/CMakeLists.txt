@@ -12,4 +12,11 @@ endif()
 
 add_executable(scale scale.c)
 target_link_libraries(scale PRIVATE AnyCL::static)
+install(TARGETS scale)
+
+# Where there is no anycl command, the bundle was made beforehand.
+if(EXISTS ${PROJECT_SOURCE_DIR}/kernels.c)
+    target_sources(scale PRIVATE kernels.c)
+    return()
+endif()
 anycl_add_kernels(scale scale.cl)

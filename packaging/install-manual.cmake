@@ -1,0 +1,22 @@
+# Runs while installing. Copies the manual and the examples from `source` to share/doc/anycl. A link to a file that is
+# not installed, such as a test, becomes its text and the file's path in the source tree.
+cmake_policy(VERSION 3.20)
+set(manual "${CMAKE_INSTALL_PREFIX}/share/doc/anycl")
+file(GLOB wanted ${source}/*.md ${source}/LICENSE ${source}/NOTICES ${source}/docs ${source}/examples)
+file(INSTALL ${wanted} DESTINATION "${manual}" PATTERN __pycache__ EXCLUDE)
+
+file(GLOB pages RELATIVE ${source} ${source}/*.md ${source}/docs/*.md)
+foreach(page IN LISTS pages)
+    cmake_path(GET page PARENT_PATH folder)
+    file(READ ${source}/${page} text)
+    string(REGEX MATCHALL "\\[[^];[]*\\]\\([^):#]+(#[^)]*)?\\)" links "${text}")
+    foreach(link IN LISTS links)
+        string(REGEX MATCH "^.(.*).\\(([^)#]+)[^)]*\\)$" link "${link}")
+        cmake_path(APPEND folder ${CMAKE_MATCH_2} OUTPUT_VARIABLE path)
+        cmake_path(NORMAL_PATH path)
+        if(NOT EXISTS "$ENV{DESTDIR}${manual}/${path}")
+            string(REPLACE "${link}" "${CMAKE_MATCH_1} (`${path}` in the source)" text "${text}")
+        endif()
+    endforeach()
+    file(WRITE "$ENV{DESTDIR}${manual}/${page}" "${text}")
+endforeach()

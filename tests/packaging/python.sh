@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# The Python module and its example, laid out as in a wheel, with the PyOpenCL that `./dev test` unpacks.
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/user.sh"
+
+unpacked=$ANYCL_BUILD_DIR/unpacked/python3-pyopencl/usr/lib/python3/dist-packages
+[ -d "$unpacked" ] || exit 77
+cp -r "$ANYCL_SOURCE_DIR"/{python/anycl,examples/shipping/python/smooth} .
+cmake --install "$ANYCL_BUILD_DIR" --prefix "$scratch/anycl" --component anycl >/dev/null
+"$ANYCL" build "$ANYCL_SOURCE_DIR/examples/shipping/python/smooth.cl" -t host -o smooth/kernels.clb
+echo 'kernel void fill(global int *out) { *out = N; }' >fill.cl
+"$ANYCL" build fill.cl -t host --variant=-DN=1 --variant=-DN=2 -o fill.clb
+
+ANYCL_COMPILER=none PYTHONPATH=$scratch:$unpacked PYTHONDONTWRITEBYTECODE=1 \
+    /usr/bin/python3 -m pytest -q -p no:cacheprovider "$(dirname "$0")/test_module.py"
