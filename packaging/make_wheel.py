@@ -99,7 +99,9 @@ def main() -> None:
     path = given.folder / f"anycl-{version}-py3-none-{given.platform}.whl"
     with zipfile.ZipFile(path, "w") as wheel:
         rows = [add(wheel, *member) for member in tree_members(given.tree)]
-        rows += [add(wheel, name, text.encode(), False) for name, text in text_files(given.tree, version, given.platform)]
+        rows += [
+            add(wheel, name, text.encode(), False) for name, text in text_files(given.tree, version, given.platform)
+        ]
         name = f"anycl-{version}.dist-info/RECORD"
         record = io.StringIO()
         csv.writer(record, lineterminator="\n").writerows([*rows, (name, "", "")])

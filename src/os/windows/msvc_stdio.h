@@ -11,8 +11,7 @@ enum { MSVC_STANDARD_ROUNDING = 1 << 5 };
 
 static inline int msvc_vsnprintf(char *text, size_t size, const char *format, va_list arguments)
 {
-    const unsigned options =
-        _CRT_INTERNAL_PRINTF_STANDARD_SNPRINTF_BEHAVIOR | MSVC_STANDARD_ROUNDING;
+    const unsigned options = _CRT_INTERNAL_PRINTF_STANDARD_SNPRINTF_BEHAVIOR | MSVC_STANDARD_ROUNDING;
     int length = __stdio_common_vsprintf(options, text, size, format, NULL, arguments);
     return length < 0 ? -1 : length;
 }
