@@ -10,7 +10,7 @@ echo 'kernel void fill(global int *out) { *out = N; }' >fill.cl
 "$ANYCL" build fill.cl -t x86-64 --variant=-DN=1 --variant=-DN=2 -o fill.clb
 python3 -m venv venv
 venv/bin/pip wheel --quiet --no-deps ./package
-if unzip -p smooth-*.whl | grep -aF get_global_id; then exit 1; fi
+if unzip -p smooth-*.whl | grep -aF -e "input[" -e "last = "; then exit 1; fi
 
 venv/bin/pip install --quiet "$packages"/runtime-only/*.whl smooth-*.whl "$pyopencl" pytest
 test ! -e venv/bin/anycl
