@@ -294,6 +294,39 @@ static LLVMValueRef build_division(struct derivation *derivation, LLVMValueRef d
     return LLVMBuildSub(builder, dividend, LLVMBuildMul(builder, quotient, divisor, ""), "");
 }
 
+/* As in (y + 1) % HEIGHT and (y + HEIGHT - 1) % HEIGHT, where the sum is nearly always under twice the divisor. */
+static bool wraps_around(struct derivation *derivation, LLVMValueRef division)
+{
+    LLVMValueRef sum = LLVMGetOperand(division, 0);
+    return opcode_of(division) == LLVMURem && opcode_of(sum) == LLVMAdd &&
+           (is_constant_or_parametric(LLVMGetOperand(sum, 0), &derivation->known) ||
+            is_constant_or_parametric(LLVMGetOperand(sum, 1), &derivation->known));
+}
+
+/* One subtraction then does, and addresses need not wait for two multiplications. The remainder moves to a rare path.
+ */
+static void try_subtraction_first(struct backend *backend, LLVMValueRef remainder)
+{
+    LLVMBuilderRef builder = backend->builder;
+    LLVMValueRef divisor = LLVMGetOperand(remainder, 1), next = LLVMGetNextInstruction(remainder);
+    LLVMBasicBlockRef tail = LLVMGetInstructionParent(remainder), head = split_before(backend, remainder);
+    LLVMBasicBlockRef rare = add_block(backend, "");
+    LLVMValueRef sum = LLVMBuildFreeze(builder, LLVMGetOperand(remainder, 0), "");
+    LLVMValueRef guess = build_minimum(backend, sum, LLVMBuildSub(builder, sum, divisor, ""));
+    LLVMValueRef is_wrong = LLVMBuildFreeze(builder, LLVMBuildICmp(builder, LLVMIntUGE, guess, divisor, ""), "");
+    LLVMTypeRef lanes = LLVMIntTypeInContext(backend->context, component_count(LLVMTypeOf(sum)));
+    build_likely_branch(backend, LLVMBuildIsNull(builder, LLVMBuildBitCast(builder, is_wrong, lanes, ""), ""), tail,
+                        rare);
+    LLVMPositionBuilderAtEnd(builder, rare);
+    LLVMInstructionRemoveFromParent(remainder);
+    LLVMInsertIntoBuilder(builder, remainder);
+    LLVMBuildBr(builder, tail);
+    build_before(backend, next);
+    LLVMValueRef result = LLVMBuildPhi(builder, LLVMTypeOf(sum), "");
+    LLVMReplaceAllUsesWith(remainder, result);
+    LLVMAddIncoming(result, (LLVMValueRef[]){guess, remainder}, (LLVMBasicBlockRef[]){head, rare}, 2);
+}
+
 static bool divides_by_parameters(struct derivation *derivation, LLVMValueRef instruction)
 {
     return is_division(instruction) && lane_bits(LLVMTypeOf(instruction)) >= 8 &&
@@ -337,9 +370,13 @@ static void derive_for_function(struct derivation *derivation, LLVMValueRef func
 {
     struct pool pool = {0};
     struct map visited = derivation->known = derivation->copies = (struct map){.pool = &pool};
-    FOR_EACH_IN_FUNCTION (division, function)
-        if (divides_by_parameters(derivation, division))
-            LLVMReplaceAllUsesWith(division, build_division(derivation, division));
+    FOR_EACH_IN_FUNCTION (division, function) {
+        if (!divides_by_parameters(derivation, division) || !LLVMGetFirstUse(division))
+            continue;
+        if (wraps_around(derivation, division))
+            try_subtraction_first(derivation->backend, division);
+        LLVMReplaceAllUsesWith(division, build_division(derivation, division));
+    }
     FOR_EACH_IN_FUNCTION (instruction, function)
         if (!is_parametric(instruction, &derivation->known))
             fetch_operands(derivation, instruction, &visited);

@@ -2,7 +2,9 @@
  * agree, so each work-item's own word serves as a zero that no compiler knows. */
 #ifdef ONLY_PARAMETERS
 #define CHECK(dividend, divisor) (wrong += (dividend) / (divisor) + (dividend) % (divisor))
+#define WRAP CHECK
 #else
+#define WRAP(sum, divisor) (wrong |= ((sum) % (divisor)) ^ ((sum) % ((divisor) + zero)))
 #define CHECK(dividend, divisor)                                                   \
     (wrong |= ((dividend) / (divisor)) ^ ((dividend) / ((divisor) + zero)), \
      wrong |= ((dividend) % (divisor)) ^ ((dividend) % ((divisor) + zero)))
@@ -22,6 +24,10 @@ kernel void answer(global ulong *out)
     CHECK((int)x - 1, I);
     CHECK(x, UL);
     CHECK((long)x, L);
+    WRAP(id + 1, U);
+    WRAP(id % 3 + U - 1, U);
+    WRAP((uint)get_group_id(0) + 1, U);
+    WRAP(x + UL, UL);
     CHECK((uchar)x, (uchar)U);
     CHECK(get_group_id(0) * 0x123456789ABCDEFul, UL);
     CHECK((int)get_group_id(0) * -12345, I);
