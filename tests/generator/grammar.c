@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_SYMBOLS = 128, MAX_FLAGS = 32 };
+enum { MAX_SYMBOLS = 192, MAX_FLAGS = 32 };
 
 static struct symbol symbols[MAX_SYMBOLS];
 static const char *flag_names[MAX_FLAGS];

@@ -107,6 +107,7 @@ struct kernel kernel_generate(uint64_t seed, bool is_modern, bool is_small)
     kernel.flags |= flag_if(one_in(&random, 3), "interleaved");
     kernel.flags |= flag_if(one_in(&random, 2), "terse");
     kernel.flags |= flag_if(one_in(&random, 3), "real") | flag_if(seed % 8 == 5, "relaying");
+    kernel.flags |= flag_if(seed % 4 == 2, "halved");
     if (one_in(&random, 6))
         choose_local_size(&random, kernel.dimensions, kernel.required_size);
 

@@ -8,13 +8,15 @@ typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;
+typedef _Float16 half;
 
 /* clang-format off */
 #define EACH_LENGTH(macro, ...) \
     macro(2, __VA_ARGS__) macro(3, __VA_ARGS__) macro(4, __VA_ARGS__) macro(8, __VA_ARGS__) macro(16, __VA_ARGS__)
 #define EACH_COMPONENT(macro, ...) \
     EACH_LENGTH(macro, uchar, __VA_ARGS__) EACH_LENGTH(macro, ushort, __VA_ARGS__) EACH_LENGTH(macro, uint, __VA_ARGS__) \
-    EACH_LENGTH(macro, ulong, __VA_ARGS__) EACH_LENGTH(macro, float, __VA_ARGS__) EACH_LENGTH(macro, double, __VA_ARGS__)
+    EACH_LENGTH(macro, ulong, __VA_ARGS__) EACH_LENGTH(macro, float, __VA_ARGS__) EACH_LENGTH(macro, double, __VA_ARGS__) \
+    EACH_LENGTH(macro, half, __VA_ARGS__)
 
 /* The oracle's buffers come from calloc. */
 #define VECTOR(n, type, ...) typedef type type##n __attribute__((ext_vector_type(n), aligned(sizeof(type))));
@@ -47,7 +49,7 @@ EACH_COMPONENT(VECTOR) VECTOR(4, int)
     FUNCTION type min(type a, type b) { return b < a ? b : a; } \
     FUNCTION type max(type a, type b) { return a < b ? b : a; } \
     FUNCTION type clamp(type value, type low, type high) { return min(max(value, low), high); }
-ORDERED(float) ORDERED(double) ORDERED(__int128)
+ORDERED(half) ORDERED(float) ORDERED(double) ORDERED(__int128)
 
 /* Every sum is exact in 128 bits, and so are the bits of every product. */
 #define BITS(type) (8 * (int)sizeof(type))
@@ -72,6 +74,7 @@ INTEGERS(char) INTEGERS(short) INTEGERS(int) INTEGERS(long)
 
 FUNCTION float fmin(float a, float b) { return min(a, b); }
 FUNCTION float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+FUNCTION double fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
 FUNCTION float fmod(float a, float b) { return __builtin_fmodf(a, b); }
 FUNCTION float floor(float a) { return __builtin_floorf(a); }
 FUNCTION float fabs(float a) { return __builtin_fabsf(a); }
@@ -81,6 +84,15 @@ FUNCTION uint as_uint(float a) { return __builtin_bit_cast(uint, a); }
 FUNCTION ulong as_ulong(double a) { return __builtin_bit_cast(ulong, a); }
 
 FUNCTION float as_float(uint a) { return __builtin_bit_cast(float, a); }
+
+/* Where a double cannot hold a * b + c of halves, the product is too small to matter. */
+FUNCTION half fma(half a, half b, half c) { return (double)a * b + c; }
+FUNCTION half fmin(half a, half b) { return min(a, b); }
+FUNCTION half floor(half a) { return floor((float)a); }
+FUNCTION half fabs(half a) { return fabs((float)a); }
+FUNCTION half sqrt(half a) { return sqrt((double)a); }
+FUNCTION ushort as_ushort(half a) { return __builtin_bit_cast(ushort, a); }
+FUNCTION half as_half(ushort a) { return __builtin_bit_cast(half, a); }
 
 /* What AnyCL makes of the values that OpenCL leaves open. A long double holds every integer. */
 #define OPEN_VALUES(type, least, most) \
@@ -109,8 +121,10 @@ FUNCTION uint4 select(uint4 a, uint4 b, int4 c) { return (a & ~(uint4)(c >> 31))
 #define CONVERSION(n, type, from) \
     FUNCTION type##n convert_##type##n(from##n a) { return __builtin_convertvector(a, type##n); }
 #define FUSED(n, type) \
-    FUNCTION type##n fma(type##n a, type##n b, type##n c) { return __builtin_elementwise_fma(a, b, c); }
-EACH_COMPONENT(MOVES) EACH_LENGTH(FUSED, float) EACH_LENGTH(FUSED, double)
+    FUNCTION type##n fma(type##n a, type##n b, type##n c) { \
+        for (int i = 0; i < n; i++) a[i] = fma(a[i], b[i], c[i]); \
+        return a; }
+EACH_COMPONENT(MOVES) EACH_LENGTH(FUSED, half) EACH_LENGTH(FUSED, float) EACH_LENGTH(FUSED, double)
 EACH_COMPONENT(CONVERSION, uchar) EACH_COMPONENT(CONVERSION, ushort) EACH_COMPONENT(CONVERSION, uint)
 EACH_COMPONENT(CONVERSION, float)
 
@@ -123,21 +137,33 @@ FUNCTION uint atomic_inc(uint *p) { return atomic_add(p, 1); }
 FUNCTION uint atomic_cmpxchg(uint *p, uint wanted, uint value) { uint old = *p; if (old == wanted) *p = value; return old; }
 /* clang-format on */
 
-/* Combines the values of the group's first `count` work-items. */
-static inline uint combine(uint value, size_t count, uint (*accumulate)(uint *, uint))
+/* Combines the values of `count` work-items of the group, from number `first` on. All of the group must call it. */
+static inline uint combine(uint value, size_t first, size_t count, uint (*accumulate)(uint *, uint))
 {
     static uint values[MAX_GROUP_SIZE];
     uint result = 0;
     values[work_item->number] = value;
     barrier(0);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = first; i < first + count && i < work_item->group_size; i++)
         accumulate(&result, values[i]);
     barrier(0);
     return result;
 }
 
-/* Here each work-item is a sub-group of its own. */
-#define get_sub_group_local_id() 0
+#define get_sub_group_local_id() (work_item->number % 16)
+#define FIRST_IN_SUB_GROUP (work_item->number - get_sub_group_local_id())
+#define get_sub_group_size() min((uint)(work_item->group_size - FIRST_IN_SUB_GROUP), 16u)
+#define sub_group_broadcast(value, lane) combine(value, FIRST_IN_SUB_GROUP + (lane), 1, atomic_add)
+#define sub_group_shuffle_xor(value, mask) combine(value, work_item->number ^ (mask), 1, atomic_add)
+#define sub_group_clustered_reduce_add(value, size) combine(value, work_item->number & -(size), size, atomic_add)
+#define sub_group_reduce_add(value) combine(value, FIRST_IN_SUB_GROUP, 16, atomic_add)
+#define sub_group_reduce_max(value) combine(value, FIRST_IN_SUB_GROUP, 16, atomic_max)
+#define sub_group_any(value) combine(value, FIRST_IN_SUB_GROUP, 16, atomic_or)
+#define sub_group_scan_exclusive_add(value) combine(value, FIRST_IN_SUB_GROUP, get_sub_group_local_id(), atomic_add)
+#define sub_group_scan_inclusive_add(value) combine(value, FIRST_IN_SUB_GROUP, get_sub_group_local_id() + 1, atomic_add)
+#define sub_group_scan_inclusive_max(value) combine(value, FIRST_IN_SUB_GROUP, get_sub_group_local_id() + 1, atomic_max)
+
+/* These are called in any branch, but only in ways whose results are the same whichever work-items take part. */
 #define sub_group_shuffle(value, lane) (value)
 #define sub_group_ballot(predicate) (predicate)
 #define sub_group_inverse_ballot(ballot) (ballot)
@@ -145,8 +171,8 @@ static inline uint combine(uint value, size_t count, uint (*accumulate)(uint *, 
 #define sub_group_non_uniform_scan_inclusive_add(value) (value)
 #define sub_group_non_uniform_scan_exclusive_add(value) 0
 
-#define work_group_scan_exclusive_add(value) combine(value, work_item->number, atomic_add)
-#define work_group_scan_inclusive_add(value) combine(value, work_item->number + 1, atomic_add)
-#define work_group_reduce_add(value) combine(value, work_item->group_size, atomic_add)
-#define work_group_reduce_max(value) combine(value, work_item->group_size, atomic_max)
-#define work_group_any(value) combine((int)(value) != 0, work_item->group_size, atomic_or)
+#define work_group_scan_exclusive_add(value) combine(value, 0, work_item->number, atomic_add)
+#define work_group_scan_inclusive_add(value) combine(value, 0, work_item->number + 1, atomic_add)
+#define work_group_reduce_add(value) combine(value, 0, work_item->group_size, atomic_add)
+#define work_group_reduce_max(value) combine(value, 0, work_item->group_size, atomic_max)
+#define work_group_any(value) combine((int)(value) != 0, 0, work_item->group_size, atomic_or)

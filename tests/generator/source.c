@@ -104,6 +104,8 @@ char *source_of_file(const struct kernel *kernels, size_t count)
     char *line = without_unused_pieces(text_finish(&text));
 
     text_start(&text);
+    if (strstr(line, "half"))
+        fputs("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n", text.stream);
     fputs("#pragma OPENCL FP_CONTRACT OFF\n"
           "#ifndef cast /* the oracle has its own, since C leaves some of their values undefined */\n"
           "#define cast(type, a) ((type)(a))\n"

@@ -25,6 +25,6 @@ fi
 
 generate-case shrunk.cl "$seed" --shrink sh -c '! grep -q "barrier(" shrunk.cl'
 grep -q 'barrier(' shrunk.cl
-[ "$(grep -c ';' shrunk.cl)" -lt "$(grep -c ';' first.cl)" ]
+[ "$(grep ';' shrunk.cl | wc -c)" -lt "$(grep ';' first.cl | wc -c)" ]
 [ "$(grep -cF '[test]' shrunk.cl)" = 1 ]
 "$here/check-case" "$bin" plan-scalar shrunk.cl
