@@ -42,7 +42,7 @@ for vendors in "$peers"/*/etc/OpenCL/vendors; do
     [ -d "$vendors" ] || continue
     export OCL_ICD_VENDORS=$vendors
     # PoCL lacks most extensions of sub-groups, and gets some of the core functions wrong. Its compiler takes over ten
-    # minutes on many-skipped-barriers, and it has no halves.
-    mapfile -t own < <(printf '%s\n' "${cases[@]}" | if [[ $vendors = */pocl/* ]]; then grep -vE '/sub_groups/|/halves|/many-skipped-barriers'; else cat; fi)
+    # minutes on many-skipped-barriers, and it has no halves, which float-atomics uses too.
+    mapfile -t own < <(printf '%s\n' "${cases[@]}" | if [[ $vendors = */pocl/* ]]; then grep -vE '/sub_groups/|/halves|/float-atomics|/many-skipped-barriers'; else cat; fi)
     check "$(devices true)" "${own[@]}"
 done
