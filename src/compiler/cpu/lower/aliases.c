@@ -145,8 +145,16 @@ void mark_aliases(struct backend *backend, LLVMValueRef function, bool has_disti
     }
 }
 
+static bool reads_constant_variable(LLVMValueRef access)
+{
+    LLVMValueRef object = LLVMIsALoadInst(access) ? underlying_object(access_pointer(access)) : NULL;
+    return LLVMIsAGlobalVariable(object) && LLVMIsGlobalConstant(object);
+}
+
 bool are_separate(LLVMValueRef a, LLVMValueRef b)
 {
+    if (reads_constant_variable(a) != reads_constant_variable(b) && (LLVMIsAStoreInst(a) || LLVMIsAStoreInst(b)))
+        return true;
     unsigned kind = LLVMGetMDKindIDInContext(LLVMGetValueContext(a), BUFFER_METADATA, strlen(BUFFER_METADATA));
     if (LLVMGetMetadata(a, kind) && LLVMGetMetadata(b, kind))
         return LLVMGetMetadata(a, kind) != LLVMGetMetadata(b, kind);

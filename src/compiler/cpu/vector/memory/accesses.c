@@ -1,5 +1,5 @@
 /* Makes a group of accesses as its plan says, with the test that the plan asks for. */
-#include "compiler/cpu/vector/memory/move.h"
+#include "compiler/cpu/vector/memory/narrow.h"
 
 bool is_thread_memory(LLVMValueRef pointer)
 {
@@ -220,7 +220,7 @@ static void move_packed(const struct move *fields)
     words.vectors = vectors;
     unsigned word_count = words.record->length * widener->parts, field_count = fields->record->length * widener->parts;
     for (unsigned i = 0; fields->is_store && i < word_count; i++)
-        vectors[i] = build_bit_field(widener, fields->vectors, field_count, 8 * words.record->unit * i, words.type);
+        vectors[i] = build_word(widener, &fields->vectors[i * field_count / word_count], words.type);
     follow_plan(words);
     for (unsigned i = 0; i < result_count(fields); i++)
         fields->vectors[i] = build_bit_field(widener, vectors, word_count, 8 * fields->record->unit * i, fields->type);

@@ -1,5 +1,5 @@
 /* Loads through a window: whole vectors, and permutations that pick each lane's element from them. */
-#include "compiler/cpu/vector/memory/move.h"
+#include "compiler/cpu/vector/memory/narrow.h"
 
 struct lookup {
     const struct move *move;
@@ -122,12 +122,29 @@ static void load_from_table(struct lookup *lookup, LLVMValueRef start)
 {
     struct widener *widener = lookup->move->widener;
     LLVMTypeRef type = wide_type(widener, widener->backend->i32);
+    LLVMValueRef elements[MOST_PARTS] = {0};
     load_contents(lookup, start);
     FOR_EACH_PART (part, widener) {
         LLVMValueRef records = LLVMBuildIntCast2(widener->builder, frozen_indices(lookup, part), type, false, "");
         records = LLVMBuildSub(widener->builder, records, constant_of(type, lookup->window->first_index), "");
-        pick_fields(lookup, build_element_count(lookup, records), part);
+        elements[part] = build_element_count(lookup, records);
     }
+    if (shuffles_bytes(widener->backend, lookup->move->record)) {
+        pick_bytes(lookup->move, lookup->vectors, lookup->window->vector_count, elements);
+        return;
+    }
+    FOR_EACH_PART (part, widener)
+        pick_fields(lookup, elements[part], part);
+}
+
+static bool is_within_variable(const struct lookup *lookup)
+{
+    const struct window *window = lookup->window;
+    const struct widener *widener = lookup->move->widener;
+    int64_t begin = window->address.offset + window->first_index * window->address.scale + lookup->move->record->begin;
+    return LLVMIsAGlobalVariable(window->address.base) && begin >= 0 &&
+           (uint64_t)begin + window->vector_count * vector_size(widener) <=
+               size_of(widener->backend, LLVMGlobalGetValueType(window->address.base));
 }
 
 static void gather_instead(struct move move)
@@ -266,13 +283,15 @@ static LLVMValueRef test_neighborhood(const struct lookup *lookup, unsigned part
     return LLVMBuildAnd(builder, is_aligned, build_none(widener, strays), "");
 }
 
-static LLVMValueRef build_within_neighborhoods(const struct lookup *lookup, LLVMValueRef *starts, LLVMValueRef *distances)
+static LLVMValueRef build_within_neighborhoods(const struct lookup *lookup, LLVMValueRef *starts,
+                                               LLVMValueRef *distances)
 {
     struct widener *widener = lookup->move->widener;
     LLVMValueRef holds =
         widener->mask.parts[0] ? build_all(widener, widener->mask) : constant_of(widener->backend->i1, 1);
     FOR_EACH_PART (part, widener)
-        holds = LLVMBuildAnd(widener->builder, holds, test_neighborhood(lookup, part, &starts[part], &distances[part]), "");
+        holds =
+            LLVMBuildAnd(widener->builder, holds, test_neighborhood(lookup, part, &starts[part], &distances[part]), "");
     return holds;
 }
 
@@ -290,7 +309,7 @@ void load_through_window(const struct move *move)
         return;
     }
     LLVMValueRef start = build_window_start(&lookup, constant_of(backend->i64, window->first_index));
-    if (is_thread_memory(start))
+    if (is_thread_memory(start) || is_within_variable(&lookup))
         load_from_table(&lookup, start);
     else
         load_from_table_in_page(&lookup, start);

@@ -34,6 +34,12 @@ static unsigned affordable_vectors(const struct cpu_target *plan, const struct r
     return (record->unit < sizeof(uint32_t) && record->used_count > 1 ? 4 : 2) / count_picks(record);
 }
 
+bool shuffles_bytes(const struct backend *backend, const struct record *record)
+{
+    return backend->plan->has_gathers && !backend->plan->has_mask_registers && backend->target->has_gathers &&
+           record->length * record->unit == 1;
+}
+
 static unsigned count_vectors(const struct cpu_target *plan, uint64_t size)
 {
     unsigned count = 1;
@@ -78,7 +84,16 @@ static bool is_spaced_for_window(const struct record *record, int64_t spacing)
            spacing <= MOST_RECORD_BYTES;
 }
 
-static bool find_table(const struct backend *backend, const struct record *record, struct window *window)
+/* The shuffles of bytes serve 16 lanes at once. For fewer, the largest tables take as long as a gather. */
+static unsigned affordable_table(const struct backend *backend, const struct record *record, unsigned lanes)
+{
+    if (!shuffles_bytes(backend, record))
+        return affordable_vectors(backend->plan, record);
+    return lanes >= 16 ? MOST_BYTE_VECTORS : MOST_BYTE_VECTORS / 2;
+}
+
+static bool find_table(const struct backend *backend, const struct record *record, unsigned lanes,
+                       struct window *window)
 {
     const struct indexed_address *address = &window->address;
     uint64_t count = 0;
@@ -86,7 +101,7 @@ static bool find_table(const struct backend *backend, const struct record *recor
         !find_indices(backend, address, record->begin, &window->first_index, &count))
         return false;
     window->vector_count = count_vectors(backend->plan, (count - 1) * address->scale + record->length * record->unit);
-    return window->vector_count <= affordable_vectors(backend->plan, record);
+    return window->vector_count <= affordable_table(backend, record, lanes);
 }
 
 /* The rise is only an estimate, so half of the room that it asks for is still worth a test. */
@@ -121,7 +136,7 @@ bool find_window(const struct backend *backend, const struct shapes *shapes, con
     if (!may_read_around(backend, shapes, window->address.base))
         return false;
     if (is_on(backend, USE_TABLES) && shape_of(shapes, window->address.index).kind == SHAPE_VARYING &&
-        find_table(backend, record, window))
+        find_table(backend, record, shapes->request.lanes, window))
         return true;
     window->slides = true;
     return is_on(backend, USE_SLIDING_WINDOWS) && find_sliding_window(backend, indexing, record, width, window);

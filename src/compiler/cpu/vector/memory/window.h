@@ -7,7 +7,7 @@
 #include "compiler/cpu/vector/memory/groups.h"
 #include "compiler/cpu/vector/memory/pattern.h"
 
-enum { MOST_WINDOW_VECTORS = 16 };
+enum { MOST_WINDOW_VECTORS = 16, MOST_BYTE_VECTORS = 8 };
 
 struct window {
     struct indexed_address address;
@@ -25,6 +25,9 @@ int64_t record_spacing(const struct indexing *indexing, bool slides);
 
 /* How many times a lane picks from the window. Narrow fields may be cut from the words that the record touches. */
 unsigned count_picks(const struct record *record);
+
+/* Whether a table of such records is looked up with AVX2's shuffle of bytes. */
+bool shuffles_bytes(const struct backend *backend, const struct record *record);
 
 /* For a load. Returns false if there is no window, or none that would beat a gather. */
 bool find_window(const struct backend *backend, const struct shapes *shapes, const struct indexing *indexing,

@@ -1,0 +1,13 @@
+/* Moves of fields that are narrower than a word. */
+#ifndef ANYCL_COMPILER_CPU_VECTOR_MEMORY_NARROW_H
+#define ANYCL_COMPILER_CPU_VECTOR_MEMORY_NARROW_H
+
+#include "compiler/cpu/vector/memory/move.h"
+
+/* bytes.c: loads each part's byte from a table in `count` vectors. It overwrites the parts' `indices`. */
+void pick_bytes(const struct move *move, const LLVMValueRef *table, unsigned count, LLVMValueRef *indices);
+
+/* words.c: packs as many of the fields' `vectors` as fill a word. */
+LLVMValueRef build_word(struct widener *widener, const LLVMValueRef *vectors, LLVMTypeRef word);
+
+#endif
