@@ -90,3 +90,13 @@ done
 image gfx1030 atomics.cl -cl-std=CL2.0 -DSCOPE=memory_scope_all_svm_devices
 disassemble gfx1030
 has cmpswap text
+
+# A lock is released within the loop that takes it, and each lane decides for itself whether it has it.
+anycl build "$ANYCL_SOURCE_DIR/tests/cases/control/waiting-work-items.cl" -t gfx1100 -o locks.clb
+anycl inspect locks.clb --extract gfx1100 -o image
+for kernel in locked_sum sum_under_bit; do
+    "$llvm/bin/llvm-objdump" --disassemble-symbols=$kernel image >text
+    sed -n '/global_atomic_swap/,/s_endpgm/p' text >release
+    has 's_c?branch' release
+    lacks s_cbranch_vcc text
+done

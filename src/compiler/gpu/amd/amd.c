@@ -67,7 +67,8 @@ static bool optimize(struct gpu_build *build, LLVMModuleRef module, const char *
     LLVMTargetMachineRef machine = create_target_machine(TRIPLE, processor, "", LLVMCodeGenLevelDefault, build->log);
     if (!machine)
         return false;
-    bool optimized = close_program(module, build->log) && prepare_for_amd(build, module, machine) &&
+    bool optimized = close_program(module, build->log) && keep_locks_in_their_loops(module, build->log) &&
+                     prepare_for_amd(build, module, machine) &&
                      run_passes(module, OPTIMIZING_PASSES, machine, build->log) &&
                      check_constructors(module, build->log);
     LLVMDisposeTargetMachine(machine);

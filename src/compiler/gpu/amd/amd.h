@@ -8,6 +8,9 @@
 /* Links and inlines the built-ins into a closed program for the AMD triple. */
 bool prepare_for_amd(struct gpu_build *build, LLVMModuleRef module, LLVMTargetMachineRef machine);
 
+/* For a closed program that has yet to get its built-ins. */
+bool keep_locks_in_their_loops(LLVMModuleRef module, struct buffer *log);
+
 struct sieve {
     struct gpu_build *build;
     LLVMModuleRef module;
