@@ -21,12 +21,13 @@ accepts record --as --private -o --output -t --targets -a --append --native-only
 accepts build --param
 accepts record --param
 accepts build --debug -include -v --verbose
+accepts check --only --skip --json bounds races barriers uninitialized portability calls leaks
 accepts profile -o --output
 accepts cache info clear
 accepts seal --bundle
 
 for name in DEVICE VENDORS PROBE ISA THREADS COMPILER BUNDLES CACHE_DIR CACHE_SIZE LOG SHOW_KERNELS \
-    DEBUG PERF WATCHER RUN_FOLDER RUN_VENDORS RECORD_FOLDER RECORD_TARGETS; do
+    DEBUG PERF WATCHER CHECKER RUN_FOLDER RUN_VENDORS RECORD_FOLDER RECORD_TARGETS; do
     grep -qaP "ANYCL_$name\x00" "$ANYCL_BUILD_DIR/lib/libanycl.so"
 done
 

@@ -29,7 +29,7 @@ struct checked_argument {
 /* The name, the source and the code last as long as the launch. */
 struct checked_launch {
     const char *kernel_name;
-    struct bytes source; /* as the application gave it */
+    struct bytes source; /* as the compiler was given it; empty if the program was linked */
     const struct abi_kernel *code;
     const uint64_t *chosen_local_size; /* NULL if the application left it to the device */
     const struct checked_argument *arguments;

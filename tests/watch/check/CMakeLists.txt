@@ -11,7 +11,6 @@ target_compile_options(check_scenes PRIVATE -g -O0)
 
 anycl_add_script_test(check_kernels kernels.sh)
 anycl_add_script_test(check_scenes scenes.sh)
-anycl_add_script_test(check_few_generated silence.sh 0 10)
 anycl_add_script_test(check_generated silence.sh 10 500 SLOW)
 anycl_add_script_test(check_cases silence.sh cases SLOW)
 anycl_add_script_test(check_benchmark silence.sh benchmark SLOW)

@@ -50,6 +50,7 @@ ANYCL_BUNDLES=plain.clb check 1 "$scenes" bundled
 finds 'map(.kind)' '["unchecked"]'
 ANYCL_BUNDLES=sourced.clb check 1 "$scenes" bundled
 finds "$places" '[["out-of-bounds",2,"to"]]'
+grep -q '2 | kernel void shift' messages
 # A bundle that has the program's source by its key gives way to that source.
 echo 'kernel void k(global int *out) { out[-1] = 0; }' >keyed.cl
 build keyed.cl -o keyed.clb

@@ -36,9 +36,10 @@ cl_int anycl__checked_begin(cl_kernel kernel, const struct abi_kernel *code, con
     for (uint32_t i = 0; arguments && i < code->argument_count; i++)
         arguments[i] = describe_argument(kernel, i);
     anycl__shared_memory_visit(kernel->context, add_block, &blocks);
-    const struct buffer *source = &anycl__program_from_handle(kernel->program)->source;
+    const struct compiler_request *request =
+        anycl__program_from_handle(kernel->program)->devices->product.unchecked_request;
     struct checked_launch launch = {.kernel_name = kernel->signature->name,
-                                    .source = {anycl__buffer_text(source), source->size},
+                                    .source = request ? request->source : (struct bytes){0},
                                     .code = code,
                                     .chosen_local_size = chosen_local_size,
                                     .arguments = arguments,
