@@ -44,11 +44,17 @@ static LLVMValueRef derived_operand(struct derivation *derivation, LLVMValueRef 
     return LLVMIsConstant(operand) ? operand : derive(derivation, operand)->value;
 }
 
+static LLVMFastMathFlags liberties_of(LLVMValueRef instruction)
+{
+    return LLVMCanValueUseFastMathFlags(instruction) ? LLVMGetFastMathFlags(instruction) : 0;
+}
+
 /* Equal for instructions that do the same to the same operands. Each variant of a kernel has its own copy of them. */
 static struct hash identify_operation(struct derivation *derivation, LLVMValueRef instruction)
 {
     const uintptr_t facts[] = {opcode_of(instruction), (uintptr_t)LLVMTypeOf(instruction),
-                               LLVMGetICmpPredicate(instruction), LLVMGetFCmpPredicate(instruction)};
+                               LLVMGetICmpPredicate(instruction), LLVMGetFCmpPredicate(instruction),
+                               liberties_of(instruction)};
     struct hash identity = anycl__hash(facts, sizeof facts);
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
         identity = anycl__hash_extend(identity, &(LLVMValueRef){derived_operand(derivation, instruction, i)},
@@ -58,13 +64,38 @@ static struct hash identify_operation(struct derivation *derivation, LLVMValueRe
     return identity;
 }
 
-static LLVMValueRef copy_operation(struct derivation *derivation, LLVMValueRef instruction)
+/* A promise such as "no overflow" may hold only in the branch where the instruction stood, and the copy serves all. */
+static LLVMValueRef build_without_promises(struct backend *backend, LLVMValueRef instruction, LLVMValueRef *operands)
 {
+    LLVMBuilderRef builder = backend->builder;
+    if (LLVMIsAICmpInst(instruction))
+        return LLVMBuildICmp(builder, LLVMGetICmpPredicate(instruction), operands[0], operands[1], "");
+    if (LLVMIsABinaryOperator(instruction))
+        return LLVMBuildBinOp(builder, opcode_of(instruction), operands[0], operands[1], "");
+    if (LLVMIsACastInst(instruction))
+        return LLVMBuildCast(builder, opcode_of(instruction), operands[0], LLVMTypeOf(instruction), "");
+    if (LLVMIsAIntrinsicInst(instruction))
+        return build_call(backend, LLVMGetCalledValue(instruction), operands);
     LLVMValueRef copy = LLVMInstructionClone(instruction);
     for (unsigned i = 0; i < data_operand_count(instruction); i++)
-        LLVMSetOperand(copy, i, derived_operand(derivation, instruction, i));
-    build_in(derivation->backend, derivation->end);
-    LLVMInsertIntoBuilder(derivation->backend->builder, copy);
+        LLVMSetOperand(copy, i, operands[i]);
+    LLVMInsertIntoBuilder(builder, copy);
+    return copy;
+}
+
+static LLVMValueRef copy_operation(struct derivation *derivation, LLVMValueRef instruction)
+{
+    struct backend *backend = derivation->backend;
+    LLVMValueRef *operands =
+        (void *)pool_allocate(backend->pool, data_operand_count(instruction) + 1, sizeof *operands);
+    for (unsigned i = 0; i < data_operand_count(instruction); i++)
+        operands[i] = derived_operand(derivation, instruction, i);
+    build_in(backend, derivation->end);
+    LLVMValueRef copy = build_without_promises(backend, instruction, operands);
+    if (!LLVMIsAInstruction(copy))
+        return copy;
+    if (liberties_of(instruction))
+        LLVMSetFastMathFlags(copy, liberties_of(instruction));
     LLVMInstructionSetDebugLoc(copy, NULL);
     return copy;
 }

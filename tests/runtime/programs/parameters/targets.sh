@@ -24,6 +24,18 @@ for options in '' '-cl-mad-enable -cl-finite-math-only -cl-no-signed-zeros'; do
     agrees k.cl "-DF=0.7f $options"
 done
 
+# What is known of a value within one branch does not hold outside it.
+cat >k.cl <<'END'
+kernel void answer(global ulong *out)
+{
+    if (N > 0 && N < 100)
+        out[1] = N * 1000 / 7;
+    out[0] = (int)((uint)N * 1000) / 7;
+}
+END
+anycl build k.cl -o k.clb -t host --param N:int
+gives '-714 -207822848' k -DN=-5 -DN=2000000000
+
 printf '%s\n' '#pragma OPENCL EXTENSION cl_khr_fp16 : enable' 'struct counter { int n; counter(int start) : n(100 / N) {} };' \
     'global counter c(0);' 'kernel void answer(global ulong *out) { out[0] = c.n + as_ushort(H); }' >k.cl
 build k.cl -o k.clb -cl-std=CLC++ --param N:int --param H:half
