@@ -56,6 +56,37 @@ if command -v x86_64-w64-mingw32-gcc >/dev/null; then
     seals app.exe 10 --bundle kernels.clb
 fi
 
+# A sealed string still has its headers compared, and leaves the kernel's name that the linker took from its end.
+cat >header.c <<'END'
+#include <CL/cl.h>
+int main(void)
+{
+    const char *source = "#include \"value.h\"\n"
+                         "kernel void print_the_value(void) { int secret = VALUE; printf(\"is %d\\n\", secret); } // print_the_value";
+    cl_context context = clCreateContextFromType(NULL, CL_DEVICE_TYPE_CPU, NULL, NULL, NULL);
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    cl_device_id device;
+    clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof device, &device, NULL);
+    cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
+    return clBuildProgram(program, 0, NULL, NULL, NULL, NULL) ||
+           clEnqueueNDRangeKernel(queue, clCreateKernel(program, "print_the_value", NULL), 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL) ||
+           clFinish(queue);
+}
+END
+clang-22 -O1 "${flags[@]}" header.c "${runtime[@]}" -o header
+for value in 1 2; do
+    echo "#define VALUE $value" >value.h
+    ANYCL_PLAN=scalar refuses 0 "is $value" anycl record -a -t x86-64-v1 -o header.clb ./header
+done
+refuses 0 'sealed the source of 1 program' anycl seal header --bundle header.clb
+lacks secret header
+for value in 1 2; do
+    echo "#define VALUE $value" >value.h
+    ANYCL_BUNDLES=header.clb refuses 0 "is $value" ./header
+done
+echo "#define VALUE 3" >value.h
+ANYCL_BUNDLES=header.clb refuses 1 '' ./header
+
 # What cannot be sealed stays whole, and is reported.
 cat >rest.c <<'END'
 const char *tiny = "kernel void k(){}", *unknown = "kernel void unknown(global int *x) { *x = 1; }";

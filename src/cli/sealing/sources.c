@@ -1,11 +1,12 @@
 /* A sealed string keeps its place and its length, and has no NUL in it, so it does not matter how the program measures
- * it. It starts with a label that tells it from other strings, and the rest is blank but for stubs and its last bytes.
- */
+ * it. It starts with a label that tells it from other strings, and the rest is blank but for stubs, its #include
+ * lines and its last bytes. */
 #include "cli/sealing/sources.h"
 
 #include "bundle/source/key.h"
 #include "bundle/source/stubs.h"
 #include "cli/expressions/object.h"
+#include "cli/sealing/headers.h"
 #include "compiler/support/memory.h"
 
 #include <ctype.h>
@@ -14,10 +15,25 @@
 
 enum { LONGEST_LABEL = 3, KEPT_END = 8, LONG_PIECE = 80, MOST_WARNINGS = 10, QUOTED_SIZE = 48 };
 
-/* The linker may have pointed a short string such as "}\n" into the end of this one, and a compiler that copies a
- * string may take its last word from an instruction. A bare name may be used elsewhere too, as that of a kernel is. */
-static size_t blank_size(const unsigned char *text, size_t size, bool is_whole)
+/* The size of the longest name of a kernel that the text ends with. */
+static size_t final_name_size(const struct bundle_program *program, const unsigned char *text, size_t size)
 {
+    size_t longest = 0;
+    for (const struct bundle_image *image = program->images; image < program->images + program->image_count; image++) {
+        for (uint32_t i = 0; i < image->kernel_count; i++) {
+            size_t length = strlen(image->kernels[i].name);
+            if (length > longest && length <= size && memcmp(text + size - length, image->kernels[i].name, length) == 0)
+                longest = length;
+        }
+    }
+    return longest;
+}
+
+/* The linker may have pointed a short string such as "}\n" or a kernel's name into the end of this one, and a compiler
+ * that copies a string may take its last word from an instruction. A bare name may be used elsewhere too. */
+static size_t blank_size(const struct found_source *source, const unsigned char *text, size_t size)
+{
+    bool is_whole = source->piece_count == 1;
     size_t name_size = 0, end = size;
     while (name_size < size && (isalnum(text[name_size]) || text[name_size] == '_'))
         name_size++;
@@ -25,6 +41,8 @@ static size_t blank_size(const unsigned char *text, size_t size, bool is_whole)
         end--;
     if ((is_whole || size >= LONG_PIECE) && size >= LONGEST_LABEL + STUB_SIZE + KEPT_END && end > size - KEPT_END)
         end = size - KEPT_END;
+    size_t name_start = size - final_name_size(source->program, text, size);
+    end = end < name_start ? end : name_start;
     return name_size == size || end <= LONGEST_LABEL ? 0 : end;
 }
 
@@ -34,7 +52,7 @@ static void blank_pieces(const struct source_search *search, const unsigned char
     size_t label = 0;
     for (const struct found_source *source = search->found; source < search->found + search->found_count; source++) {
         for (const struct span *piece = source->pieces; piece < source->pieces + source->piece_count; piece++) {
-            size_t size = blank_size(original + piece->offset, piece->size, source->piece_count == 1);
+            size_t size = blank_size(source, original + piece->offset, piece->size);
             if (!writes_labels)
                 memset(view + piece->offset, ' ', size);
             for (size_t rest = ++label, i = 0; writes_labels && rest && i < size; rest /= 64)
@@ -44,19 +62,45 @@ static void blank_pieces(const struct source_search *search, const unsigned char
 }
 
 /* Returns NULL if no piece has room. */
+static char *find_room(const struct found_source *source, struct bytes view, size_t size)
+{
+    char *blank = memset(allocate(size, 1), ' ', size), *room = NULL;
+    for (size_t i = source->piece_count; i-- > 0 && !room;) {
+        struct bytes piece = bytes_of(view, source->pieces[i]);
+        room = (char *)find_bytes(piece, piece.data, (struct bytes){blank, size});
+    }
+    free(blank);
+    return room;
+}
+
 static char *reserve_stub(const struct found_source *source, struct bytes view)
 {
-    char blank[STUB_SIZE];
-    memset(blank, ' ', sizeof blank);
-    for (size_t i = source->piece_count; i-- > 0;) {
-        struct bytes piece = bytes_of(view, source->pieces[i]);
-        char *room = (char *)find_bytes(piece, piece.data, (struct bytes){blank, sizeof blank});
-        if (room) {
-            anycl__write_stub(room, source->text, source->text);
-            return room;
-        }
+    char *room = find_room(source, view, STUB_SIZE);
+    if (room)
+        anycl__write_stub(room, source->text, source->text);
+    return room;
+}
+
+/* The runtime follows these lines, and so still notices a header that has changed. Returns whether it will find all. */
+static bool keep_includes(const struct found_source *source, struct bytes original, struct bytes view)
+{
+    struct buffer wanted = {0}, kept = {0};
+    list_includes(source, original, &wanted);
+    const char *first = buffer_contents(&wanted), *end = first + wanted.size;
+    for (const char *line = first; line < end; line += strlen(line) + 1) {
+        size_t size = strlen(line);
+        char *room = find_room(source, view, size);
+        if (room)
+            memcpy(room, line, size); /* NOLINT(bugprone-not-null-terminated-result): it lies within a string */
     }
-    return NULL;
+    list_includes(source, view, &kept);
+    struct bytes found = {buffer_contents(&kept), kept.size};
+    bool has_all = true;
+    for (const char *line = first; line < end; line += strlen(line) + 1)
+        has_all &= find_bytes(found, found.data, (struct bytes){line, strlen(line)}) != NULL;
+    anycl__buffer_free(&wanted);
+    anycl__buffer_free(&kept);
+    return has_all;
 }
 
 /* Writes the stub, unless that is NULL. Returns whether the pieces then stand for their source. */
@@ -80,6 +124,9 @@ static size_t try_sealing(const struct source_search *search, const unsigned cha
     memcpy(view, original, search->file.size);
     blank_pieces(search, original, view, false);
     blank_pieces(search, original, view, true);
+    for (size_t i = 0; i < count; i++)
+        if (!keep_includes(&search->found[i], (struct bytes){original, search->file.size}, search->file))
+            return i;
     char **stubs = (char **)allocate(count, sizeof *stubs);
     for (size_t i = 0; i < count; i++)
         stubs[i] = reserve_stub(&search->found[i], search->file);
@@ -112,18 +159,6 @@ static void leave_source(struct source_search *search, size_t index, const char 
             i = search->found_count;
         }
     }
-}
-
-/* Only the source says which headers to look at. */
-static bool has_rivals(const struct source_search *search, struct hash text)
-{
-    for (size_t i = 1; i < search->program_count; i++) {
-        const struct bundle_program *first = search->programs[i - 1], *second = search->programs[i];
-        if (anycl__hash_equal(first->key, second->key) && has_source(first, text) &&
-            !anycl__compute_alike(first, second))
-            return true;
-    }
-    return false;
 }
 
 static void warn_of_missing_sources(const struct source_search *search, struct buffer *log)
@@ -169,8 +204,9 @@ void seal_sources(struct source_search *search, unsigned char *view, struct buff
     if (anycl__read_stubs(search->file, &(struct hash){{0}}) == STUB_ABSENT)
         warn_of_missing_sources(search, log);
     for (size_t i = search->found_count; i-- > 0;) {
-        if (has_rivals(search, search->found[i].text)) {
-            leave_source(search, i, "the bundles have it with different versions of a header", log);
+        if (hides_includes(&search->found[i], search->file)) {
+            leave_source(search, i,
+                         "a macro or __has_include chooses its headers, so a change in them would go unnoticed", log);
             i = search->found_count;
         }
     }
