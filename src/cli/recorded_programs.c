@@ -61,6 +61,19 @@ static void insert_image(struct bundle_image *images, uint32_t count, const stru
     images[place] = *image;
 }
 
+/* A build that left a value to a header's #ifndef knows its default, which one that gave the value does not. */
+static void merge_parameters(struct bundle_program *earlier, const struct bundle_program *later, struct pool *pool)
+{
+    if (earlier->parameter_count == 0 || earlier->parameter_count != later->parameter_count)
+        return;
+    struct bundle_parameter *merged = pool_allocate(pool, earlier->parameter_count, sizeof *merged);
+    for (uint32_t i = 0; i < earlier->parameter_count; i++) {
+        bool knows_more = earlier->parameters[i].flags & ~later->parameters[i].flags & PARAMETER_IS_TESTED;
+        merged[i] = (knows_more ? later : earlier)->parameters[i];
+    }
+    earlier->parameters = merged;
+}
+
 static void merge_images(struct bundle_program *earlier, const struct bundle_program *later, struct pool *pool)
 {
     struct bundle_image *images = pool_allocate(pool, earlier->image_count + later->image_count, sizeof *images);
@@ -79,6 +92,7 @@ static void add_program(struct recorded_programs *recorded, struct bundle_progra
     for (size_t i = 0; i < recorded->count; i++) {
         if (anycl__is_same_program(&recorded->programs[i], &program)) {
             merge_images(&recorded->programs[i], &program, &recorded->pool);
+            merge_parameters(&recorded->programs[i], &program, &recorded->pool);
             return;
         }
     }

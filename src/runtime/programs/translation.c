@@ -377,18 +377,15 @@ static cl_int build_by_key(struct translation *translation, struct hash text, co
 
 /* Programs pass on the version that their device reports, so one that was bundled in an earlier version serves too. */
 static cl_int build_by_text(struct translation *translation, struct bytes source, const struct build_options *wanted,
-                            struct parameter_list parameters)
+                            struct parameter_list parameters, bool *stub_misfits)
 {
     static const enum language languages[] = {LANGUAGE_CL_3_0, LANGUAGE_CL_2_0, LANGUAGE_CL_1_2, LANGUAGE_CL_1_1,
                                               LANGUAGE_CL_1_0};
     struct hash text;
     enum stub_finding stub = anycl__read_stubs(source, &text);
-    if (stub == STUB_MISFITS) {
-        note_trouble(translation, TROUBLE_NO_CODE);
-        anycl__translation_note(translation,
-                                "This source was sealed, but the application has changed it or added to it.");
+    *stub_misfits &= stub == STUB_MISFITS;
+    if (stub == STUB_MISFITS)
         return CL_BUILD_PROGRAM_FAILURE;
-    }
     if (stub == STUB_ABSENT)
         text = anycl__text_hash(source.data, source.size);
     cl_int status = build_by_key(translation, text, wanted, parameters);
@@ -405,13 +402,14 @@ static cl_int build_by_text(struct translation *translation, struct bytes source
     return status;
 }
 
-static cl_int build_with_parameters(struct translation *translation, struct parameter_list parameters)
+static cl_int build_with_parameters(struct translation *translation, struct parameter_list parameters,
+                                    bool *stub_misfits)
 {
     struct pool pool = {0};
     struct separated_text text;
     struct build_options options = anycl__separate_options(translation->task->options, parameters, &pool);
     cl_int status = anycl__separate_text(translation->task->source, parameters, &pool, &text)
-                        ? build_by_text(translation, text.rest, &options, parameters)
+                        ? build_by_text(translation, text.rest, &options, parameters, stub_misfits)
                         : CL_OUT_OF_HOST_MEMORY;
     anycl__pool_free(&pool);
     return status;
@@ -422,11 +420,17 @@ static cl_int build_from_registry(struct translation *translation)
 {
     const struct task *task = translation->task;
     struct bundle holders = {0};
-    cl_int status = build_by_text(translation, task->source, task->options, (struct parameter_list){0});
+    bool stub_misfits = true; /* whichever lines are taken for parameters */
+    cl_int status = build_by_text(translation, task->source, task->options, (struct parameter_list){0}, &stub_misfits);
     if (status == CL_BUILD_PROGRAM_FAILURE)
         REQUIRE_MEMORY(NULL, anycl__find_parameter_lists(&translation->product.pool, &holders));
     for (uint32_t i = 0; i < holders.program_count && status == CL_BUILD_PROGRAM_FAILURE; i++)
-        status = build_with_parameters(translation, parameters_of(&holders.programs[i]));
+        status = build_with_parameters(translation, parameters_of(&holders.programs[i]), &stub_misfits);
+    if (status == CL_BUILD_PROGRAM_FAILURE && stub_misfits) {
+        note_trouble(translation, TROUBLE_NO_CODE);
+        anycl__translation_note(translation,
+                                "This source was sealed, but the application has changed it or added to it.");
+    }
     return status;
 }
 

@@ -3,6 +3,7 @@
 
 #include "bundle/source/key.h"
 #include "bundle/source/parameters/parameters.h"
+#include "bundle/source/stubs.h"
 #include "bundle/source/unicode.h"
 #include "runtime/programs/bundles/registry.h"
 #include "runtime/programs/source/headers.h"
@@ -247,13 +248,19 @@ bool anycl__fetch_image(const struct bundle_image **image, struct pool *pool)
     return whole->data != NULL;
 }
 
+static struct hash hash_before_sealing(struct bytes text)
+{
+    struct hash original;
+    return anycl__read_stubs(text, &original) == STUB_FITS ? original : anycl__text_hash(text.data, text.size);
+}
+
 static bool has_source_but_for_values(const struct bundle_program *variant, struct bytes source)
 {
     struct pool pool = {0};
     struct separated_text text;
     bool is_match = variant->parameter_count && anycl__separate_text(source, parameters_of(variant), &pool, &text);
     if (is_match) {
-        struct hash key = anycl__key_of_text(anycl__text_hash(text.rest.data, text.rest.size), variant->options);
+        struct hash key = anycl__key_of_text(hash_before_sealing(text.rest), variant->options);
         is_match = anycl__hash_equal(variant->key, anycl__key_with_parameters(key, parameters_of(variant)));
     }
     anycl__pool_free(&pool);
@@ -264,7 +271,7 @@ void anycl__explain_source_miss(struct bytes source, const struct build_options 
 {
     struct buffer repaired = {0};
     anycl__text_repair(source.data, source.size, &repaired);
-    struct hash as_is = anycl__text_hash(source.data, source.size), as_utf8 = anycl__hash(repaired.data, repaired.size);
+    struct hash as_is = hash_before_sealing(source), as_utf8 = anycl__hash(repaired.data, repaired.size);
     anycl__buffer_free(&repaired);
     const struct registry *registry = anycl__registry_open();
     if (!registry)

@@ -128,6 +128,13 @@ gives '6 6' other.cl '' -DUNUSED=1
 program '#define A 2' '#define B 4.5f'
 refuses 1 'anycl' served k.cl -DN=3
 
+# Every recorded build is served, in whichever order they came.
+printf '%s\n' '#ifndef N' '#define N 8' '#endif' >n.h
+program '#include "n.h"'
+record --param N:int "$client" k.cl -DN=4 2>log
+record --append --param N:int "$client" k.cl '' 2>log
+gives '8 5' k.cl '' -DN=5
+
 # A sealed string, with the value in a line before it.
 cat >app.c <<'END'
 #include <anycl/anycl.h>
@@ -140,7 +147,11 @@ int main(int argc, char **argv)
     cl_device_id device;
     clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof device, &device, NULL);
     cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
-    return clBuildProgram(program, 0, NULL, NULL, NULL, NULL) ||
+    char log[1000] = "";
+    cl_int status = clBuildProgram(program, 0, NULL, argc > 2 ? argv[1] : NULL, NULL, NULL);
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
+    fputs(log, stderr);
+    return status ||
            clEnqueueNDRangeKernel(queue, clCreateKernel(program, "answer", NULL), 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL) ||
            clFinish(queue);
 }
@@ -155,4 +166,6 @@ link app.c kernels.c
 anycl seal app &>log
 lacks secret app
 [ "$(./app '#define N 42')" = 42 ]
-refuses 1 '' ./app '#define M 42'
+refuses 1 'has changed it or added to it' ./app '#define M 42'
+refuses 1 'with parameters and the options ""' ./app -DOTHER '#define N 42'
+[ "$(./app '#define N 1.5' 2>&1)" = "error: the parameter N has the type int, and its value '1.5' is not an integer" ]
