@@ -70,8 +70,16 @@ static void repeat_variant(struct runner *runner, struct variant variant, LLVMVa
     build_in(backend, after);
 }
 
-/* Runs the variants from `level` on until `position` reaches `end`. Where one stops, the next covers one of its steps.
- */
+/* How many work-items a variant leaves to the next before it tries again. A stencil gives up at both ends of a row. If
+ * it starts again after half a step, the other half is all that is left at the far end. */
+static unsigned lanes_passed_on(const struct runner *runner, const struct region *region, unsigned level)
+{
+    unsigned lanes = region->variants[level].lanes;
+    bool has_long_halves = level + 1 < region->variant_count && lanes >= MOST_PARTS * region->variants[level + 1].lanes;
+    return runner->build->item->is_group_independent && has_long_halves ? lanes / 2 : lanes;
+}
+
+/* Runs the variants from `level` on until `position` reaches `end`. Where one stops, the next takes over briefly. */
 static void cover_row(struct runner *runner, const struct region *region, unsigned level, LLVMValueRef position,
                       LLVMValueRef end)
 {
@@ -91,8 +99,8 @@ static void cover_row(struct runner *runner, const struct region *region, unsign
     else
         build_likely_branch(backend, is_done, done, rest);
     build_in(backend, rest);
-    LLVMValueRef step =
-        build_minimum(backend, LLVMBuildSub(builder, end, start, ""), constant_of(backend->i64, variant.lanes));
+    LLVMValueRef step = build_minimum(backend, LLVMBuildSub(builder, end, start, ""),
+                                      constant_of(backend->i64, lanes_passed_on(runner, region, level)));
     if (is_last) {
         step = LLVMBuildSelect(builder, runner->row_is_regular, step, constant_of(backend->i64, 1), "");
         call_variant(runner, variant, start, step);

@@ -5,23 +5,41 @@
 
 #include <stdlib.h>
 
-enum { LEAST_DISTANCE = 512, MOST_LINES = 8 };
+enum { LEAST_DISTANCE = 512, MOST_LINES = 8, FEW_ROWS = 3 };
 
 /* Whether an earlier access in the block has asked for the same row. */
-static bool has_earlier_neighbour(const struct move *move)
+static bool has_earlier_neighbour(const struct widener *widener, const struct access_plan *own)
 {
     enum { FURTHEST = 64 };
-    LLVMValueRef pointer = access_pointer(move->access), other = move->access;
+    LLVMValueRef pointer = access_pointer(own->group->leader), other = own->group->leader;
     for (unsigned i = 0; i < FURTHEST && (other = LLVMGetPreviousInstruction(other)); i++) {
         int64_t distance = 0, step = 0;
-        const struct access_plan *plan = map_get(&move->widener->plans, other);
-        if (plan && plan->group->leader == other && plan->stride == move->plan->stride &&
+        const struct access_plan *plan = map_get(&widener->plans, other);
+        if (plan && plan->group->leader == other && plan->stride == own->stride &&
             (constant_distance(access_pointer(other), pointer, &distance) ||
              usual_distance(access_pointer(other), pointer, &distance, &step)) &&
             llabs(distance) < LEAST_DISTANCE)
             return true;
     }
     return false;
+}
+
+/* The processor follows those by itself, and where they are in the last cache, prefetches cost a fifth of the speed. */
+static bool runs_along_few_rows(const struct widener *widener)
+{
+    const struct cfg *cfg = widener->shapes->cfg;
+    if (!widener->item || !widener->item->is_group_independent || cfg->loop_count ||
+        uses_dimension(widener->item->function, 1) || uses_dimension(widener->item->function, 2))
+        return false;
+    unsigned count = 0;
+    FOR_EACH_IN_FUNCTION (access, cfg->function) {
+        const struct access_plan *plan = map_get(&widener->plans, access);
+        count += plan && plan->group->leader == access && plan->usual != ACCESS_UNIFORM &&
+                 address_space_of(access_pointer(access)) == SPACE_GLOBAL && !has_earlier_neighbour(widener, plan);
+        if (count > FEW_ROWS)
+            return false;
+    }
+    return true;
 }
 
 /* A bit for each dimension whose ids the value may derive from. */
@@ -71,7 +89,8 @@ void prefetch_row(const struct move *move)
     int64_t stride = move->plan->stride;
     if (!is_on(backend, USE_PREFETCHES) || address_space_of(pointer) != SPACE_GLOBAL || stride <= 0 ||
         stride > MOST_LINES * CACHE_LINE / lane_count(widener) || is_invariant(widener, pointer) ||
-        has_earlier_neighbour(move) || (widener->node->loop && is_shared_by_rows(move)))
+        has_earlier_neighbour(widener, move->plan) || runs_along_few_rows(widener) ||
+        (widener->node->loop && is_shared_by_rows(move)))
         return;
     int64_t span = stride * lane_count(widener), distance = 4 * span > LEAST_DISTANCE ? 4 * span : LEAST_DISTANCE;
     for (int64_t offset = 0; offset < span; offset += CACHE_LINE)

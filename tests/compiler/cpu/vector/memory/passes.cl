@@ -179,3 +179,32 @@ kernel void some_records(global const float4 *in, global const int *places, glob
     if (place > 0)
         out[get_global_id(0)] = exp(length(in[place]));
 }
+
+/* The processor follows a few whole rows by itself. */
+// after widen for x86-64-v4, in few_rows.unmasked:
+//   0 call void @llvm.prefetch
+//   + load <16 x float>
+kernel void few_rows(global const float *a, global const float *b, global float *out)
+{
+    out[get_global_id(0)] = a[get_global_id(0)] + b[get_global_id(0)];
+}
+
+/* The stores form one group, although the table is read between them. */
+// after widen for x86-64-v3 without choose-parts,streaming, in byte_table.unmasked:
+//   4 llvm.x86.avx2.pshuf.b
+//   1 store
+constant uchar alphabet[64] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+";
+kernel void byte_table(global const uchar *in, global uchar *out)
+{
+    size_t i = get_global_id(0);
+    uchar byte = in[i];
+    out[2 * i] = alphabet[byte & 63];
+    out[2 * i + 1] = alphabet[byte >> 2];
+}
+
+// after widen for x86-64-v3 without choose-parts, in like_components.unmasked:
+//   1 llvm.uadd.sat.v(32|64)i8
+kernel void like_components(global const uchar4 *in, global uchar4 *out)
+{
+    out[get_global_id(0)] = add_sat(in[get_global_id(0)], (uchar4)(1, 2, 3, 4));
+}
