@@ -2,6 +2,7 @@
  * varying value matters, that half is computed on its own: in an index into local memory, and in a test of low bits. */
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/range.h"
+#include "compiler/cpu/vector/shorts.h"
 #include "compiler/cpu/vector/vector.h"
 
 enum { MOST_DEPTH = 8 };
@@ -70,7 +71,7 @@ static bool is_narrowable(const struct narrowing *narrowing, LLVMValueRef user, 
            range_of(value).greatest <= greatest && range_of(other).greatest <= greatest;
 }
 
-bool narrow_lanes(struct backend *backend, const struct shapes *shapes)
+static bool halve_long_lanes(struct backend *backend, const struct shapes *shapes)
 {
     struct narrowing narrowing = {backend, shapes, {.pool = backend->pool}};
     struct use {
@@ -89,4 +90,10 @@ bool narrow_lanes(struct backend *backend, const struct shapes *shapes)
     for (size_t i = 0; i < count; i++)
         erase_if_unused(uses[i].value, &erased);
     return count > 0;
+}
+
+bool narrow_lanes(struct backend *backend, const struct shapes *shapes)
+{
+    bool has_shorts = shorten_lanes(backend, shapes);
+    return halve_long_lanes(backend, shapes) || has_shorts;
 }

@@ -15,8 +15,8 @@ bool outline_retry_loops(struct backend *backend, LLVMValueRef function);
  * outdates the graph. */
 bool flatten_branches(struct backend *backend, const struct shapes *shapes);
 
-/* Computes 32 bits of the varying 64-bit values whose upper half does not matter. Returns whether there were any,
- * which outdates the shapes. */
+/* Computes 32 bits of the varying 64-bit values whose upper half does not matter, and 16 bits of arithmetic on
+ * bytes. Returns whether there were any, which outdates the shapes. */
 bool narrow_lanes(struct backend *backend, const struct shapes *shapes);
 
 /* Unrolls the loops in which each work-item walks along a row of its own, so that its accesses form groups. Returns the

@@ -89,3 +89,13 @@ kernel void flattened(global const int *in, global int *out)
     int sum = kind == 8 || kind == 16 || kind == 25 || kind == 156 ? 3 : kind == 700 ? other * 5 : other ^ 9;
     out[get_global_id(0)] = sum;
 }
+
+/* Sums of bytes fit 16 bits, which doubles the lanes. */
+// after widen for x86-64-v3 without choose-parts, in short_sums.unmasked:
+//   + add <16 x i16>
+//   0 <16 x i32>
+kernel void short_sums(global const uchar *in, global uchar *out)
+{
+    size_t i = get_global_id(0);
+    out[i] = min(in[i] + 2 * in[i + 1] + in[i + 2], 255);
+}
