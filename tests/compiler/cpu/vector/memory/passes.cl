@@ -170,7 +170,7 @@ kernel void masked_bytes(global const uchar *in, global const float *weights, gl
 }
 
 /* The inactive lanes' addresses are chosen without branches, which would be mispredicted. */
-// after clean-up for x86-64-v4 without choose-parts,patterns,try-without-gathers,unmasked-variants, in some_records.run:
+// after clean-up for x86-64-v4 without choose-parts,patterns,try-without-gathers,unmasked-variants, in some_records:
 //   0 phi <4 x float>
 //   16 = load <4 x float>
 kernel void some_records(global const float4 *in, global const int *places, global float *out)
@@ -192,7 +192,7 @@ kernel void few_rows(global const float *a, global const float *b, global float 
 /* The stores form one group, although the table is read between them. */
 // after widen for x86-64-v3 without choose-parts,streaming, in byte_table.unmasked:
 //   4 llvm.x86.avx2.pshuf.b
-//   1 store
+//   1 store .*addrspace\(1\)
 constant uchar alphabet[64] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+";
 kernel void byte_table(global const uchar *in, global uchar *out)
 {
