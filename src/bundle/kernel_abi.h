@@ -20,6 +20,7 @@ enum {
     KERNEL_ABI_VERSION = 1,
     ABI_ALIGNMENT = 128,       /* of argument blocks, local memory, private memory and buffers: the size of long16 */
     ABI_MAX_GROUP_SIZE = 4096, /* work-items in a group, unless the kernel is ABI_KERNEL_GROUP_INDEPENDENT */
+    ABI_SHORT_ROW = 16,        /* with fewer work-items than this in dimension 0, see ABI_KERNEL_SPANS */
     ABI_MEMORY_SLACK = 1024    /* spare bytes on each side of a worker's local and private memory */
 };
 
@@ -119,7 +120,14 @@ enum abi_kernel_flag {
      * and the worker's local_memory_size is that of one. */
     ABI_KERNEL_FOR_LONE_ITEMS = 1 << 6,
     /* It is a module's constructor that only derives values from parameters: the source has none. */
-    ABI_KERNEL_ONLY_DERIVES = 1 << 7
+    ABI_KERNEL_ONLY_DERIVES = 1 << 7,
+    /* The lanes of this alternative span several short rows. In a bundle it runs any launch of the kernel. One that
+     * came on request runs those that were asked for. */
+    ABI_KERNEL_SPANS = 1 << 8,
+    /* The compiler has such a build, which it gives on request. */
+    ABI_KERNEL_MAY_SPAN = 1 << 9,
+    /* With either of those: the rows are of neighbouring groups, so it runs best when given many at once. */
+    ABI_KERNEL_JOINS_GROUPS = 1 << 10
 };
 
 enum abi_atomic_operation {

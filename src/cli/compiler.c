@@ -80,6 +80,7 @@ static void serve(const struct compiler_request *request, struct build_result *r
         .request_flags = request->flags,
         .guise = *request->guise ? request->guise : NULL,
         .kernel = *request->kernel ? request->kernel : NULL,
+        .span_size = request->action == REQUEST_GENERATE ? request->span_size : NULL,
         .source_folder = *request->source_folder ? request->source_folder : NULL,
     };
     /* A feature that the runtime lacks must fail the build, and only the back end finds it. So it is with a

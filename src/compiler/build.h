@@ -12,6 +12,7 @@ struct build_settings {
     uint32_t runtime_abi;      /* of the runtime that asks, or 0 for any: see abi.h */
     uint32_t request_flags;    /* enum request_flag */
     const char *kernel;        /* for generate_code: the only one, or NULL */
+    const uint32_t *span_size; /* for generate_code: NULL, or as in struct compiler_request */
     const char *source_folder; /* under REQUEST_DEBUG: where debuggers are to look for files, or NULL */
     const char *guise;         /* or NULL: see front/guise.h */
     bool with_source, native_only, report;

@@ -98,6 +98,7 @@ static bool compile_cpu_module(const struct task *task, LLVMModuleRef module, st
         .is_for_lone_items = flags & REQUEST_FOR_LONE_ITEMS,
         .is_for_several_items = flags & REQUEST_FOR_SEVERAL_ITEMS,
         .is_for_few_items = flags & REQUEST_FOR_FEW_ITEMS,
+        .span_size = program->settings->span_size,
         .keeps_debug_information = flags & REQUEST_DEBUG,
         .report = program->settings->report ? &result->report : NULL,
     };

@@ -65,3 +65,4 @@ endforeach()
 
 anycl_add_script_test(cases_runner runner/test.sh $<TARGET_FILE:run_cases>)
 anycl_add_script_test(cases_printed printed.sh $<TARGET_FILE:run_cases>)
+anycl_add_script_test(cases_short_rows short-rows.sh $<TARGET_FILE:run_cases>)

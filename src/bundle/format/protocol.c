@@ -30,6 +30,8 @@ void anycl__request_write(const struct compiler_request *request, struct buffer 
     anycl__put_text(output, request->source_folder);
     anycl__put_text(output, request->guise);
     anycl__put_text(output, request->parameters);
+    for (unsigned d = 0; d < 3; d++)
+        anycl__put_number(output, request->span_size[d]);
     anycl__end_envelope(output, start, 0);
 }
 
@@ -61,6 +63,8 @@ enum bundle_status anycl__request_read(const void *data, size_t size, struct poo
     request->source_folder = body.at != body.end ? anycl__take_text(&body) : "";
     request->guise = body.at != body.end ? anycl__take_text(&body) : "";
     request->parameters = body.at != body.end ? anycl__take_text(&body) : "";
+    for (unsigned d = 0; d < 3; d++)
+        request->span_size[d] = body.at != body.end ? anycl__take_number(&body) : 0;
     request->headers = headers;
     request->inputs = inputs;
     return status;

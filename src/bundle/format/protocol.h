@@ -71,6 +71,10 @@ struct compiler_request {
     const char *source_folder;  /* under REQUEST_DEBUG: where debuggers are to look for files, or NULL */
     const char *guise;          /* NULL, or the macros of the device that the CPU poses as: see front/guise.h */
     const char *parameters;     /* of a recording, as for --param, or NULL */
+    /* Zeros, or only the build with ABI_KERNEL_SPANS is to be generated, for launches in whole groups of this size. For
+     * an ABI_KERNEL_GROUP_INDEPENDENT kernel it is the first one or two global sizes, and then zeros. Its tiles must
+     * cover those dimensions, and have at most ABI_MAX_GROUP_SIZE work-items. */
+    uint32_t span_size[3];
 };
 
 enum reply_status {

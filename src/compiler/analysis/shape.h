@@ -48,6 +48,9 @@ struct shape_request {
     enum speculation speculation;
     bool without_guards; /* a value that needs one is varying, whatever the speculation */
     bool is_sub_group;   /* the lanes are one sub-group */
+    unsigned row_pitch;  /* 0, or the lanes span short rows, and this is the guess at a factor of the row's number */
+    /* 0, or the first parameter counts this many positions, and a full vector starts at a multiple of its width. */
+    unsigned position_count;
 };
 
 struct shapes {
@@ -61,6 +64,12 @@ struct shapes {
 struct shapes *find_shapes(const struct cfg *cfg, const struct shape_request *request, struct pool *pool);
 
 struct shape shape_of(const struct shapes *shapes, LLVMValueRef value);
+
+/* Whether ids such as lane / 4 are the same in every vector, as in a sub-group or across short rows. */
+static inline bool has_fixed_lanes(const struct shapes *shapes)
+{
+    return shapes->request.is_sub_group || shapes->request.row_pitch;
+}
 
 static inline bool is_linear(struct shape shape)
 {

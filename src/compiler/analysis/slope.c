@@ -134,8 +134,8 @@ static struct slope follow_phi(struct walk *walk, LLVMValueRef phi)
         slope.has_samples &= rises(walk, &slope);
         return slope;
     }
-    /* The lanes of a sub-group often share out a row in this way, starting from lane / 2 or the like. */
-    LLVMValueRef start = !walk->loop && walk->shapes->request.is_sub_group ? find_counter_start(walk, phi) : NULL;
+    /* Such lanes often share out a row in this way, starting from lane / 2 or the like. */
+    LLVMValueRef start = !walk->loop && has_fixed_lanes(walk->shapes) ? find_counter_start(walk, phi) : NULL;
     if (start)
         return follow(walk, start);
     if (!walk->loop || block != walk->loop->header)
@@ -205,8 +205,13 @@ static bool is_argument(LLVMValueRef value)
 
 /* An argument that scales the id is a step, and steps are mostly 1. A coordinate that was rounded and is then scaled is
  * a row of a rotation or a warp, whose lanes cross rows. */
-static struct slope apply_uniform(LLVMOpcode opcode, struct slope slope, LLVMValueRef other)
+static struct slope apply_uniform(const struct walk *walk, LLVMOpcode opcode, struct slope slope, LLVMValueRef other)
 {
+    if (opcode == LLVMMul && !walk->loop && walk->shapes->request.row_pitch && slope.has_stairs && slope.has_samples) {
+        slope = apply_constant(walk, LLVMMul, slope, walk->shapes->request.row_pitch);
+        slope.granule = 1;
+        return slope;
+    }
     slope.has_samples &= opcode == LLVMMul && is_argument(other);
     if (opcode == LLVMXor || (opcode == LLVMMul && slope.is_rounded))
         slope.rise = INFINITY;
@@ -246,10 +251,10 @@ static struct slope follow_integer_operation(struct walk *walk, LLVMValueRef val
     }
     bool commutes = own == LLVMMul || own == LLVMAnd || own == LLVMOr || own == LLVMXor;
     if (commutes && is_still(walk, left))
-        return apply_uniform(opcode, follow(walk, right), left);
+        return apply_uniform(walk, opcode, follow(walk, right), left);
     int64_t number = 0;
     if (!constant_integer(right, &number))
-        return is_still(walk, right) ? apply_uniform(opcode, follow(walk, left), right) : unknown;
+        return is_still(walk, right) ? apply_uniform(walk, opcode, follow(walk, left), right) : unknown;
     if (own != LLVMShl && own != LLVMLShr && own != LLVMAShr)
         return apply_constant(walk, opcode, follow(walk, left), number);
     return number >= 0 && number < LONGEST_SHIFT

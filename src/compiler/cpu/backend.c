@@ -228,14 +228,14 @@ struct counted_loop begin_loop(struct backend *backend, LLVMValueRef count)
     LLVMPositionBuilderAtEnd(backend->builder, body);
     LLVMValueRef index = LLVMBuildPhi(backend->builder, LLVMTypeOf(count), ""), zero = LLVMConstNull(LLVMTypeOf(count));
     LLVMAddIncoming(index, &zero, &before, 1);
-    return (struct counted_loop){index, count};
+    return (struct counted_loop){index, count, constant_of(LLVMTypeOf(count), 1)};
 }
 
 void end_loop(struct backend *backend, struct counted_loop loop)
 {
     LLVMBuilderRef builder = backend->builder;
     LLVMBasicBlockRef latch = LLVMGetInsertBlock(builder), after = add_block(backend, "");
-    LLVMValueRef next = LLVMBuildNUWAdd(builder, loop.index, constant_of(LLVMTypeOf(loop.index), 1), "");
+    LLVMValueRef next = LLVMBuildNUWAdd(builder, loop.index, loop.step, "");
     LLVMAddIncoming(loop.index, &next, &latch, 1);
     LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, next, loop.count, ""),
                     LLVMGetInstructionParent(loop.index), after);

@@ -35,6 +35,7 @@ struct backend {
     bool avoids_gathers; /* in the build that is being widened: see add_gatherless_build */
     enum wanted_builds wanted_builds;
     bool is_for_lone_items, is_for_several_items, is_for_few_items;
+    uint32_t span_size[3]; /* as in struct compiler_request */
     enum debugging debugging;
     struct frame *frames; /* see debug/frames.h */
     unsigned frame_count;
@@ -119,6 +120,7 @@ void build_likely_branch(struct backend *backend, LLVMValueRef condition, LLVMBa
 /* A loop whose body runs at least once, with `index` counting from 0 up to `count`. */
 struct counted_loop {
     LLVMValueRef index, count;
+    LLVMValueRef step; /* 1, unless the body sets another that does not pass the count */
 };
 
 struct counted_loop begin_loop(struct backend *backend, LLVMValueRef count);

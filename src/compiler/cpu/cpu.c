@@ -42,6 +42,8 @@ bool cpu_compile(LLVMModuleRef program, const struct cpu_options *options, struc
                                                 .is_for_several_items = options->is_for_several_items,
                                                 .is_for_few_items = options->is_for_few_items,
                                                 .flushes_denormals = options->flush_denormals};
+    if (options->span_size)
+        memcpy(backend->span_size, options->span_size, sizeof backend->span_size);
     if (options->keeps_debug_information && has_debug_information(program))
         backend->debugging = keeps_variables(program) ? DEBUG_VARIABLES : DEBUG_LINES;
     if (!choose_target(backend, options))

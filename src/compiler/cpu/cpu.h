@@ -6,6 +6,7 @@
 
 #include <llvm-c/Types.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* The last two are as in enum request_flag. */
 enum wanted_builds { ALL_BUILDS, FIRST_BUILDS, OMITTED_BUILDS };
@@ -20,6 +21,7 @@ struct cpu_options {
     uint32_t checks; /* of REQUEST_CHECKS */
     enum wanted_builds wanted_builds;
     bool is_for_lone_items, is_for_several_items, is_for_few_items; /* as in enum request_flag */
+    const uint32_t *span_size;                                      /* NULL, or as in struct compiler_request */
     struct buffer *report; /* NULL, or where to describe the vector code; source lines come from line tables */
 };
 

@@ -5,6 +5,7 @@
 #include "compiler/cpu/kernel.h"
 #include "compiler/cpu/lower/waiting.h"
 #include "compiler/cpu/passes.h"
+#include "compiler/cpu/spans/spans.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <math.h>
@@ -62,7 +63,7 @@ static LLVMValueRef describe_kernel(struct backend *backend, const struct kernel
             offsets,
             constant_of(backend->i32, item->argument_count),
             constant_of(backend->i32, item->argument_block_size),
-            constant_of(backend->i32, flags),
+            constant_of(backend->i32, flags | span_flags(backend, source, build)),
             constant_of(backend->i32, build->dimension),
             constant_of(backend->i32, build->lane_count),
             constant_of(backend->i32, (int64_t)fmin(item->inlined_size, INT32_MAX)),

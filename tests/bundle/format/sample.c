@@ -72,7 +72,8 @@ const struct compiler_request sample_request = {REQUEST_LINK,
                                                 REQUEST_DRAFT,
                                                 "one_kernel",
                                                 "/sources",
-                                                .parameters = "N:int"};
+                                                .parameters = "N:int",
+                                                .span_size = {4, 2, 1}};
 const struct compiler_reply sample_reply = {
     REPLY_INVALID_OPTIONS, "a warning\n", {"bundle", 6}, true, 2, files, 1, &tool, true, {{5}}, {"module", 6}};
 
@@ -143,7 +144,7 @@ bool equal_requests(const struct compiler_request *a, const struct compiler_requ
            SAME_TEXT(options) && SAME_TEXT(plan) && equal_bytes(&a->source, &b->source) &&
            EQUAL_LISTS(a, b, headers, header_count, equal_headers) &&
            EQUAL_LISTS(a, b, inputs, input_count, equal_bytes) && SAME(flags) && SAME_TEXT(kernel) &&
-           SAME_TEXT(parameters);
+           SAME_TEXT(parameters) && SAME(span_size[0]) && SAME(span_size[1]) && SAME(span_size[2]);
 }
 
 static bool equal_files(const void *first, const void *second)

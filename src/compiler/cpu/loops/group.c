@@ -45,9 +45,12 @@ static LLVMValueRef wide_value(const struct runner *runner, unsigned parameter)
     return LLVMBuildZExt(runner->backend->builder, runner->values[parameter], runner->backend->i64, "");
 }
 
-static bool has_required_size(const struct item *item)
+/* NULL unless every launch has the same. */
+static const unsigned *fixed_local_size(const struct item *item)
 {
-    return item->required_size[0] && !item->is_group_independent;
+    if (item->span.kind != NO_SPAN)
+        return item->span.kind == SPAN_ROWS_OF_RANGE ? NULL : item->span.size;
+    return item->required_size[0] && !item->is_group_independent ? item->required_size : NULL;
 }
 
 static void read_launch(struct runner *runner, LLVMValueRef launch)
@@ -68,8 +71,8 @@ static void read_launch(struct runner *runner, LLVMValueRef launch)
         values[ITEM_GROUP_COUNT + d] =
             build_field(backend, backend->i64, base, offsetof(struct abi_launch, group_count));
         values[ITEM_ENQUEUED_SIZE + d] =
-            has_required_size(item)
-                ? constant_of(backend->i32, item->required_size[d])
+            fixed_local_size(item)
+                ? constant_of(backend->i32, fixed_local_size(item)[d])
                 : narrow(backend, build_field(backend, backend->i64, base, offsetof(struct abi_launch, local_size)));
     }
 }
@@ -187,6 +190,35 @@ static void enter_group(struct runner *runner, const struct odometer *group)
     }
 }
 
+/* Lays the group's rows end to end. */
+static void join_rows(struct runner *runner, const struct span *span)
+{
+    struct backend *backend = runner->backend;
+    LLVMValueRef *sizes = &runner->values[ITEM_LOCAL_SIZE];
+    for (unsigned d = 1; d < span->digit_count; d++) {
+        sizes[0] = LLVMBuildMul(backend->builder, sizes[0], sizes[d], "");
+        sizes[d] = constant_of(backend->i32, 1);
+    }
+    for (unsigned d = 0; d < 3; d++)
+        runner->values[ITEM_ENQUEUED_SIZE + d] = sizes[d];
+}
+
+/* Makes one group of this and those that follow it in dimension 0, and leaves the odometer at the last of them.
+ * Returns their number, which is at most `most`. */
+static LLVMValueRef join_groups(struct runner *runner, const struct odometer *group, LLVMValueRef most)
+{
+    struct backend *backend = runner->backend;
+    LLVMBuilderRef builder = backend->builder;
+    LLVMValueRef *values = runner->values, first = values[ITEM_GROUP_ID];
+    most =
+        build_minimum(backend, most, constant_of(backend->i64, ABI_MAX_GROUP_SIZE / runner->build->item->span.size[0]));
+    LLVMValueRef count = build_minimum(backend, most, LLVMBuildSub(builder, values[ITEM_GROUP_COUNT], first, ""));
+    LLVMValueRef end = LLVMBuildAdd(builder, first, count, "");
+    LLVMBuildStore(builder, LLVMBuildSub(builder, end, constant_of(backend->i64, 1), ""), group->variables[0]);
+    values[ITEM_LOCAL_SIZE] = LLVMBuildMul(builder, values[ITEM_LOCAL_SIZE], narrow(backend, count), "");
+    return count;
+}
+
 static void run_region(struct runner *runner, const struct region *region)
 {
     struct backend *backend = runner->backend;
@@ -218,6 +250,11 @@ static void run_groups(struct runner *runner, LLVMValueRef first, LLVMValueRef c
     set_odometer(backend, &group, first);
     struct counted_loop loop = begin_loop(backend, count);
     enter_group(runner, &group);
+    if (build->item->span.kind == SPAN_GROUPS) {
+        loop.step = join_groups(runner, &group, LLVMBuildSub(backend->builder, count, loop.index, ""));
+    } else if (build->item->span.kind != NO_SPAN) {
+        join_rows(runner, &build->item->span);
+    }
     runner->starts = pool_allocate(backend->pool, build->region_count, sizeof *runner->starts);
     for (unsigned i = 0; i < build->region_count; i++)
         runner->starts[i] = add_block(backend, "region");

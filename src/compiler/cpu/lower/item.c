@@ -153,6 +153,8 @@ bool works_on_wide_vectors(LLVMValueRef function)
 
 bool is_tiled(const struct item *item)
 {
+    if (item->span.kind != NO_SPAN)
+        return false;
     if (item->required_size[0])
         return !item->is_group_independent && item->required_size[1] > 1;
     return !item->is_group_independent && uses_dimension(item->function, 1) &&

@@ -46,6 +46,15 @@ struct item_argument {
     bool is_in_place;           /* the parameter points to it */
 };
 
+/* What an item's lanes span: see spans/spans.h. */
+enum span_kind { NO_SPAN, SPAN_GROUPS, SPAN_ROWS_OF_GROUP, SPAN_ROWS_OF_RANGE };
+
+struct span {
+    enum span_kind kind;
+    unsigned size[3];     /* as in compiler_request.span_size */
+    unsigned digit_count; /* the ids that the position stands for: by dimension, or the local id and the group's */
+};
+
 struct item {
     const char *name;
     LLVMValueRef function;
@@ -68,6 +77,7 @@ struct item {
     double inlined_size;       /* with every call counted as what it runs */
     bool is_group_independent; /* as in enum abi_kernel_flag */
     bool is_lone;              /* see lone_items.c */
+    struct span span;
     bool is_tuned_for_cpus;    /* it is a twin of a kernel that requires groups of one */
     bool is_spare;             /* its twin is all but sure to run every launch, so it is not worth vectors */
     bool has_distinct_buffers; /* it is only for launches with ABI_LAUNCH_DISTINCT_BUFFERS */

@@ -7,14 +7,10 @@
 
 /* In instructions of the first build's vector code. */
 enum { LARGEST_DOUBLED = 2500, LARGEST_WIDENED_TWICE = 6000 };
-enum { LARGEST_WITH_SCALAR_CHOICES = 6000 }; /* of the kernel itself */
-
-/* Estimates within this factor of one another are not trusted. */
-static const double doubt = 2.5;
 
 bool may_have_alternative(const struct kernel *kernel)
 {
-    return kernel->best && kernel->build_count < MOST_BUILDS &&
+    return kernel->best && kernel->build_count < MOST_BUILDS && kernel->item->span.kind == NO_SPAN &&
            kernel->best->build.item->code_size <= LARGEST_WITH_SCALAR_CHOICES;
 }
 
@@ -45,7 +41,7 @@ static bool is_small(const struct kernel *kernel)
 
 static bool is_scalar_close(const struct candidate *best)
 {
-    return total_scalar_cost(best) < doubt * best_cost(best);
+    return total_scalar_cost(best) < DOUBT * best_cost(best);
 }
 
 /* Only a launch shows whether the groups are wide enough to fill a vector. */
@@ -104,15 +100,15 @@ void add_doubtful_build(struct backend *backend, struct kernel *kernel)
 {
     unsigned widened = widened_size(kernel) > 0 ? count_widened(kernel->best, 1) : 0;
     bool is_unlikely = expects_few_items(kernel->item) && kernel->item->code_size > LARGEST_WITH_THREE_VARIANTS;
-    if (is_small(kernel) && !is_unlikely && count_widened(kernel->best, doubt) > widened)
-        add_build(kernel, build_vector(backend, kernel->best, doubt, false));
+    if (is_small(kernel) && !is_unlikely && count_widened(kernel->best, DOUBT) > widened)
+        add_build(kernel, build_vector(backend, kernel->best, DOUBT, false));
 }
 
 void add_crosswise_build(struct backend *backend, struct kernel *kernel)
 {
     const struct candidate *best = kernel->best, *other = kernel->crosswise;
     /* Of three dimensions, the first is often a few channels. */
-    double allowance = uses_dimension(best->build.item->function, 2) ? doubt : 1;
+    double allowance = uses_dimension(best->build.item->function, 2) ? DOUBT : 1;
     if (is_small(kernel) && other && count_widened(other, 1) &&
         (best->build.dimension || best_cost(other) < allowance * best_cost(best)))
         add_build(kernel, build_vector(backend, other, 1, false));

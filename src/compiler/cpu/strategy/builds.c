@@ -80,6 +80,9 @@ bool expects_few_items(const struct item *item)
 static struct kernel_build build_likeliest(struct backend *backend, const struct candidate *best, bool reports)
 {
     double bias = expects_few_items(best->build.item) ? 0 : 1;
+    /* A spanning build has to win a trial, and stands no chance as scalar code. */
+    if (best->build.item->span.kind != NO_SPAN && !count_widened(best, bias))
+        bias = DOUBT;
     if (reports)
         report_kernel(backend, best->build.item, best->build.dimension);
     struct kernel_build build = build_vector(backend, best, bias, reports);
@@ -97,6 +100,7 @@ void add_likeliest_build(struct backend *backend, struct kernel *kernel)
         *kernel->fallback = build_likeliest(backend, kernel->plain, false);
     }
     bool reports = !kernel->item->is_lone || backend->is_for_lone_items || kernel[-1].item->is_spare;
+    reports &= kernel->item->span.kind == NO_SPAN;
     kernel->builds[kernel->build_count++] =
         kernel->best ? build_likeliest(backend, kernel->best, reports) : build_scalar(backend, kernel->item, 0);
     /* The runtime gives a twin local memory for as many lanes as its builds have, and knows nothing of a fallback. */

@@ -8,13 +8,16 @@
 enum {
     LARGEST_WITH_CHOICES = 1500, /* of a kernel: a larger one is built in one way, and without LLVM's own vectorisers */
     LARGEST_WITH_TWO_VARIANTS = 1500, /* of a region */
-    LARGEST_WITH_THREE_VARIANTS = 300
+    LARGEST_WITH_THREE_VARIANTS = 300,
+    LARGEST_WITH_SCALAR_CHOICES = 6000 /* of a kernel */
 };
 
 enum { USUAL_TILE = 16 }; /* work-items in a row of a group that has several */
 
 /* The least factor that is worth more code, or a less usual way of running. */
 #define CLEAR_GAIN 1.2
+/* Estimates within this factor of one another are not trusted. */
+#define DOUBT 2.5
 
 struct region_choice {
     const struct candidate *candidate;

@@ -19,7 +19,7 @@ static bool has_choices(const struct item *item)
 
 static void add_candidates(struct backend *backend, struct kernel *kernel, const struct item *item)
 {
-    for (unsigned dimension = 0; dimension < 3; dimension++)
+    for (unsigned dimension = 0; dimension < (item->span.kind == NO_SPAN ? 3 : 1); dimension++)
         if (dimension == 0 || (has_choices(item) && !item->checks && uses_dimension(item->function, dimension)))
             POOL_APPEND(backend->pool, kernel->candidates, kernel->candidate_count,
                         (struct candidate){{item, dimension, .interleaves = true}, .row = usual_row(item, dimension)});

@@ -91,6 +91,10 @@ static double access_cost(const struct backend *backend, const struct shapes *sh
     double moved =
         (accumulates ? MEMORY_RECURRENCE : 1) * fields.used_count * registers_for(backend, 8 * fields.unit * width);
     unsigned rows = (fields.used_count * fields.unit + 15) / 16;
+    if (plan->is_certain)
+        return 4 * moved;
+    if (plan->runs.length)
+        return 4 * moved + 2.0 * width / plan->runs.length;
     if (plan->test == TEST_PATTERN)
         return width + 4 * moved; /* a guess may be wrong */
     switch (plan->usual) {

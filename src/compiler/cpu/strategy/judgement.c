@@ -18,12 +18,24 @@ static uint64_t private_size(const struct region_choice *choice)
     return choice->candidate->build.scratch_size + choice->candidate->build.context_size;
 }
 
+/* The rows of a range are mostly stored one after another, and those of a group far apart. */
+static unsigned likely_row_pitch(const struct span *span)
+{
+    enum { PICTURE_WIDTH = 1024 };
+    return span->kind == SPAN_ROWS_OF_RANGE ? span->size[0] : span->kind == SPAN_ROWS_OF_GROUP ? PICTURE_WIDTH : 0;
+}
+
 const struct shapes *analyse_region(struct backend *backend, const struct region_choice *choice, unsigned lanes,
                                     enum speculation speculation)
 {
+    const struct item *item = choice->candidate->build.item;
     struct shape_request request = {
-        parameter_shapes(backend, choice->cfg->function, choice->candidate->build.dimension), lanes, speculation,
-        .without_guards = !is_on(backend, USE_GUARDS)};
+        parameter_shapes(backend, choice->cfg->function, choice->candidate->build.dimension),
+        lanes,
+        speculation,
+        .without_guards = !is_on(backend, USE_GUARDS),
+        .row_pitch = likely_row_pitch(&item->span),
+        .position_count = item->span.kind == SPAN_ROWS_OF_GROUP ? item->required_size[0] : 0};
     return find_shapes(choice->cfg, &request, backend->pool);
 }
 

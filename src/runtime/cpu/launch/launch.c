@@ -9,6 +9,7 @@
 #include "runtime/cpu/launch/code/print.h"
 #include "runtime/cpu/launch/kernel.h"
 #include "runtime/cpu/launch/privatized_atomics.h"
+#include "runtime/cpu/launch/spans.h"
 #include "runtime/cpu/launch/tiles.h"
 #include "runtime/cpu/memory/memory.h"
 #include "runtime/cpu/objects/arithmetic.h"
@@ -277,10 +278,24 @@ static struct loaded_kernel *twin_if_it_serves(const struct launch_command *self
     return serves ? code->twin : code;
 }
 
+/* Sets *form to NULL, or to where the launch's time counts. */
+static struct loaded_kernel *choose_code(struct kernel_form **form, const struct abi_launch *launch)
+{
+    struct deferred_kernel *kernel = (*form)->kernel;
+    struct loaded_kernel *code = anycl__deferred_choose(*form);
+    if ((*form)->request_flags & REQUEST_DRAFT || kernel_has_flag(code, ABI_KERNEL_OMITS_BUILDS))
+        return code;
+    uint32_t span_size[3];
+    bool is_short = *form == &kernel->forms[FORM_FOR_ANY_LAUNCH] && anycl__find_span_size(code, launch, span_size);
+    struct loaded_kernel *chosen = is_short ? anycl__deferred_choose_spanning(kernel, code, span_size) : code;
+    *form = chosen ? NULL : &kernel->forms[FORM_FOR_SHORT_ROWS];
+    return chosen ? chosen : code;
+}
+
 static cl_int submit(const struct enqueue *enqueue, cl_kernel kernel, struct kernel_form *form,
                      const struct abi_launch *launch, bool has_local_size)
 {
-    struct loaded_kernel *chosen = form ? anycl__deferred_choose(form) : kernel->code;
+    struct loaded_kernel *chosen = form ? choose_code(&form, launch) : kernel->code;
     const struct abi_kernel *code = &chosen->builds[0];
     size_t tail = code->argument_count * sizeof(cl_mem) + ABI_ALIGNMENT + code->argument_block_size;
     struct launch_checks *checks = NULL;
@@ -294,7 +309,7 @@ static cl_int submit(const struct enqueue *enqueue, cl_kernel kernel, struct ker
     self->launch = *launch;
     self->is_draft = form && form->request_flags & REQUEST_DRAFT;
     atomic_init(&self->draft_time, 0);
-    self->warming = self->is_draft || kernel_has_flag(chosen, ABI_KERNEL_OMITS_BUILDS) ? form : NULL;
+    self->warming = form;
     capture_arguments(self, kernel, code);
     choose_ways_to_memory(self, chosen);
     anycl__schedule_start(&self->schedule, twin_if_it_serves(self, chosen), launch);

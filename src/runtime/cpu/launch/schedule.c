@@ -1,6 +1,7 @@
 /* Plans a launch from the compiler's estimate of its cost, or from what earlier ones took. */
 #include "runtime/cpu/launch/schedule.h"
 
+#include "runtime/cpu/launch/spans.h"
 #include "runtime/cpu/launch/tiles.h"
 #include "runtime/cpu/objects/arithmetic.h"
 #include "runtime/cpu/objects/device.h"
@@ -153,6 +154,17 @@ static void consult_tuning(struct schedule *schedule, uint64_t *item_time)
     }
 }
 
+/* Where there are too few groups to fill both the vectors and the threads, threads come first. */
+static uint64_t fit_grain(const struct schedule *schedule, const struct abi_launch *launch, uint64_t grain,
+                          unsigned width)
+{
+    unsigned build = schedule->kernel->spanning_build;
+    if (!build || (!schedule->on_trial && schedule->candidate != build))
+        return grain;
+    uint64_t filling = align_up(grain, anycl__span_grain(&schedule->kernel->builds[build], launch));
+    return larger(smaller(filling, volume(launch->group_count) / width), grain);
+}
+
 struct work_plan anycl__schedule_plan(struct schedule *schedule, struct abi_launch *launch)
 {
     const struct loaded_kernel *kernel = schedule->kernel;
@@ -171,7 +183,7 @@ struct work_plan anycl__schedule_plan(struct schedule *schedule, struct abi_laun
     uint64_t group_items = volume(launch->local_size), unit_count = volume(launch->group_count);
     return (struct work_plan){
         .unit_count = unit_count,
-        .grain = larger(chunk_items / group_items, 1),
+        .grain = fit_grain(schedule, launch, larger(chunk_items / group_items, 1), width),
         .width = limit_by_private_memory(kernel, group_items, limit_by_waiting(kernel, unit_count, width)),
         .brief = !is_open && saturating_multiply(schedule->item_count, item_time) < 2 * TIME_PER_THREAD,
         .backwards = schedule->backwards,

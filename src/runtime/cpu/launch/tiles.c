@@ -1,6 +1,7 @@
 /* Local sizes and tiles. */
 #include "runtime/cpu/launch/tiles.h"
 
+#include "runtime/cpu/launch/spans.h"
 #include "runtime/cpu/objects/arithmetic.h"
 #include "runtime/cpu/objects/device.h"
 
@@ -79,7 +80,8 @@ static uint64_t find_thin_width(const struct schedule *schedule, const uint64_t 
 bool anycl__find_strips(struct schedule *schedule, const uint64_t global[3])
 {
     const struct loaded_kernel *kernel = schedule->kernel;
-    if (!kernel_has_flag(kernel, ABI_KERNEL_GROUP_INDEPENDENT) || kernel->private_memory_per_item > 0)
+    if (!kernel_has_flag(kernel, ABI_KERNEL_GROUP_INDEPENDENT) || kernel->private_memory_per_item > 0 ||
+        kernel->spanning_build)
         return false;
     bool runs_across = false;
     for (unsigned i = 1; i < kernel->build_count && !runs_across; i++) {
@@ -184,7 +186,9 @@ void anycl__choose_tile(const struct schedule *schedule, uint64_t chunk_items, u
 {
     const struct loaded_kernel *kernel = schedule->kernel;
     uint64_t per_thread = schedule->item_count / width;
-    if (schedule->has_strips && schedule->on_trial)
+    if (kernel->spanning_build)
+        anycl__tile_for_span(kernel, items_in_row_tile(schedule, chunk_items, width), launch);
+    else if (schedule->has_strips && schedule->on_trial)
         tile_in_bands(schedule, trial_band(schedule, per_thread, launch->global_size[schedule->along]), launch);
     else if (schedule->candidate >= kernel->build_count ||
              (schedule->has_strips && kernel->builds[schedule->candidate].vector_dimension != schedule->along))

@@ -118,6 +118,7 @@ static struct hash key_of(const struct outline *outline, struct code_wish wish, 
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
         key = anycl__hash_extend_text(key, texts[i] ? texts[i] : "");
     uint32_t flags = flags_for(outline, wish);
+    key = anycl__hash_extend(key, wish.span_size, sizeof wish.span_size);
     return anycl__hash_extend(key, &flags, sizeof flags);
 }
 
@@ -134,7 +135,8 @@ static cl_int generate(struct outline *outline, struct code_wish wish, struct po
                                        .input_count = 1,
                                        .inputs = &module,
                                        .flags = flags_for(outline, wish),
-                                       .kernel = wish.kernel};
+                                       .kernel = wish.kernel,
+                                       .span_size = {wish.span_size[0], wish.span_size[1], wish.span_size[2]}};
     return ask_compiler(outline, request, pool, reply, problem);
 }
 

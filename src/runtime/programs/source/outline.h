@@ -20,8 +20,9 @@ struct outline {
 };
 
 struct code_wish {
-    const char *kernel; /* NULL for all */
-    uint32_t flags;     /* enum request_flag */
+    const char *kernel;    /* NULL for all */
+    uint32_t flags;        /* enum request_flag */
+    uint32_t span_size[3]; /* as in struct compiler_request */
 };
 
 /* The reply must live in `pool`, which gets a copy of all else. Fails with CL_OUT_OF_HOST_MEMORY, or with

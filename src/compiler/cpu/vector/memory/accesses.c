@@ -139,12 +139,24 @@ LLVMValueRef test_agreement(struct move *move, int64_t stride)
     return LLVMBuildAnd(widener->builder, holds, LLVMBuildNot(widener->builder, is_idle, ""), "");
 }
 
+static LLVMValueRef trust_pattern(struct move *move)
+{
+    struct widener *widener = move->widener;
+    FOR_EACH_PART (part, widener) {
+        LLVMValueRef first = lane_of(widener, access_pointer(move->access), part * widener->width);
+        move->firsts[part] = build_constant_offset(widener->backend, first, -pattern_offset(&move->plan->pattern, 0));
+    }
+    return constant_of(widener->backend->i1, 1);
+}
+
 static LLVMValueRef test_pattern(struct move *move)
 {
     struct widener *widener = move->widener;
     LLVMBuilderRef builder = widener->builder;
     const struct lane_pattern *pattern = &move->plan->pattern;
     const struct indexed_address *address = &pattern->address;
+    if (move->plan->is_certain)
+        return trust_pattern(move);
     if (!address->base)
         return test_pointers(move);
     LLVMTypeRef type = LLVMTypeOf(address->index);

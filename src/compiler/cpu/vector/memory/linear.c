@@ -201,6 +201,8 @@ static void move_part(const struct move *move)
         (move->plan->pattern.has_records ? load_record_pattern : load_pattern)(move);
     } else if (move->method == ACCESS_SHUFFLED && (!move->mask || can_mask_records(move))) {
         (move->is_store ? store_dense : load_dense)(move);
+    } else if (move->plan->runs.length && !move->mask) {
+        move_in_runs(move);
     } else if (move->plan->tries_agreement) {
         move_if_agreed(move);
     } else {
@@ -282,7 +284,7 @@ void move_under_mask(struct move move)
         move.method == ACCESS_CONTIGUOUS
             ? is_forgiving(&move) || (move.is_store ? has_mask_registers : can_mask(&move))
             : move.method == ACCESS_ANYWHERE && !avoids_instruction(&move) && (has_mask_registers || !move.is_store);
-    if (!widener->mask.parts[0] || is_mask_cheap) {
+    if (!widener->mask.parts[0] || (is_mask_cheap && !move.plan->runs.length)) {
         move_parts(move, widener->mask);
         return;
     }

@@ -61,6 +61,9 @@ void add_streaming_form(const struct move *move, LLVMValueRef before);
 void build_prefetch(struct backend *backend, LLVMValueRef pointer);
 void prefetch_row(const struct move *move);
 
+/* runs.c: for a plan with runs, and a move without a mask. */
+void move_in_runs(const struct move *move);
+
 /* gather.c: for any addresses. */
 void move_by_lanes(const struct move *move);
 

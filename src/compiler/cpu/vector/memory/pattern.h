@@ -47,4 +47,11 @@ bool guess_pattern(const struct indexing *indexing, unsigned unit, unsigned widt
 bool guess_record_pattern(const struct shapes *shapes, LLVMValueRef pointer, const struct record *record,
                           unsigned width, unsigned most_bytes, struct lane_pattern *pattern);
 
+/* certainty.c: from the lowest address to the lane's, in bytes. */
+int64_t pattern_offset(const struct lane_pattern *pattern, unsigned lane);
+
+/* certainty.c: whether the pattern holds in every vector whose lanes are all active. */
+bool is_pattern_certain(const struct shapes *shapes, LLVMValueRef pointer, const struct lane_pattern *pattern,
+                        unsigned width);
+
 #endif

@@ -89,13 +89,13 @@ static bool try_pattern(const struct planner *planner, struct access_plan *plan)
     return true;
 }
 
-/* Sub-groups alone get this, since their patterns come from the lane's number and hardly ever fail. Without mask
- * registers, no instruction permutes anything shorter than a word. */
+/* Sub-groups and short rows get this, since their patterns come from the lane's number and hardly ever fail. Without
+ * mask registers, no instruction permutes anything shorter than a word. */
 static bool try_record_pattern(const struct planner *planner, struct access_plan *plan)
 {
     enum { MOST_VECTORS = 10 };
     const struct cpu_target *target = planner->backend->plan;
-    if (!is_on(planner->backend, USE_PATTERNS) || !planner->shapes->request.is_sub_group || is_store(plan) ||
+    if (!is_on(planner->backend, USE_PATTERNS) || !has_fixed_lanes(planner->shapes) || is_store(plan) ||
         !target->has_gathers || has_kind(component_type(access_type(plan->group->leader), 0), LLVMPointerTypeKind) ||
         is_private(access_pointer(plan->group->leader)) ||
         !guess_record_pattern(planner->shapes, access_pointer(plan->group->leader), &plan->record, planner->width,
@@ -122,6 +122,19 @@ static bool may_agree(const struct planner *planner, const struct access_plan *p
     return false;
 }
 
+static struct lane_runs guess_runs(const struct planner *planner, const struct access_plan *plan)
+{
+    if (!planner->shapes->request.row_pitch || !is_on(planner->backend, USE_PATTERNS) || plan->record.length > 1)
+        return (struct lane_runs){0};
+    struct slope slope = slope_across_lanes(planner->shapes, access_pointer(plan->group->leader), planner->width);
+    struct lane_runs runs = {planner->width, (int64_t)((uint64_t)slope.samples[1] - (uint64_t)slope.samples[0])};
+    for (unsigned i = 1; i < planner->width; i++)
+        while (i % runs.length && (uint64_t)slope.samples[i] - (uint64_t)slope.samples[i - 1] != (uint64_t)runs.stride)
+            runs.length /= 2;
+    bool is_dense = runs.stride == plan->record.unit || (runs.stride == 0 && !is_store(plan));
+    return slope.has_samples && is_dense && runs.length > 1 ? runs : (struct lane_runs){0};
+}
+
 static void choose_methods(const struct planner *planner, struct access_plan *plan)
 {
     struct shape address = shape_of(planner->shapes, access_pointer(plan->group->leader));
@@ -133,10 +146,17 @@ static void choose_methods(const struct planner *planner, struct access_plan *pl
     bool has_test = address.kind == SHAPE_LINEAR ? try_linear(planner, plan, TEST_GUARDS, address.stride)
                                                  : try_butterfly(planner, plan) || try_pattern(planner, plan) ||
                                                        try_record_pattern(planner, plan);
+    plan->is_certain =
+        has_test && plan->usual == ACCESS_PATTERN &&
+        is_pattern_certain(planner->shapes, access_pointer(plan->group->leader), &plan->pattern, planner->width);
     bool has_little_hope = plan->test == TEST_BUTTERFLY || (has_test && plan->usual == ACCESS_PATTERN);
     plan->otherwise = has_little_hope ? ACCESS_ANYWHERE : general_method(planner, plan);
     plan->usual = has_test ? plan->usual : plan->otherwise;
     plan->stride = has_test || address.kind == SHAPE_LINEAR ? plan->stride : 0;
+    if (plan->usual == ACCESS_ANYWHERE && address.kind != SHAPE_LINEAR)
+        plan->runs = guess_runs(planner, plan);
+    if (plan->runs.length)
+        return;
     plan->tries_agreement = plan->usual == ACCESS_ANYWHERE && address.kind != SHAPE_LINEAR && may_agree(planner, plan);
     plan->tries_neighborhood =
         plan->usual == ACCESS_ANYWHERE && !is_store(plan) && !plan->tries_agreement &&

@@ -28,6 +28,12 @@ enum access_test {
     TEST_PATTERN    /* the indices keep to the pattern */
 };
 
+/* Each `length` lanes, a power of two, access elements that are `stride` bytes apart: neighbours, or the same one. */
+struct lane_runs {
+    unsigned length;
+    int64_t stride;
+};
+
 struct access_plan {
     const struct access_group *group;
     struct record record; /* as it is moved */
@@ -37,8 +43,10 @@ struct access_plan {
     int64_t stride; /* of a linear address, or of one that is likely to be or is tested for it; else 0 */
     struct butterfly butterfly;
     struct lane_pattern pattern;
+    bool is_certain; /* of ACCESS_PATTERN: its test cannot fail */
     struct window window;
     /* Before it gathers or scatters, it tests for one of these: */
+    struct lane_runs runs; /* if they have a length */
     bool tries_neighborhood;
     bool tries_agreement; /* the active lanes have one record, or the same one of their private arrays */
 };

@@ -9,6 +9,7 @@
 #include "runtime/cpu/objects/device.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Better code is due after one long launch, so that the pause comes early, or else after many short ones. */
 struct threshold {
@@ -91,6 +92,7 @@ static cl_int load_code(struct outline *outline, struct code_wish wish, struct g
 {
     TRY(anycl__outline_generate(outline, wish, &code->pool, &code->image, problem));
     const char *reason = "";
+    memcpy(code->span_size, wish.span_size, sizeof code->span_size);
     cl_int status = anycl__module_load(code->image->data, code->image->size, &code->module, &reason);
     if (status != CL_SUCCESS)
         anycl__buffer_printf(problem, "The image %s.", reason);
@@ -157,7 +159,7 @@ static struct loaded_kernel *set_once(struct loaded_kernel *_Atomic *place, stru
 
 static struct code_wish wish_for(const struct kernel_form *form, uint32_t builds)
 {
-    return (struct code_wish){form->kernel->interface.name, form->request_flags | builds};
+    return (struct code_wish){.kernel = form->kernel->interface.name, .flags = form->request_flags | builds};
 }
 
 /* A build that is forced may be any of them. */
@@ -305,6 +307,58 @@ struct loaded_kernel *anycl__deferred_choose(struct kernel_form *form)
     add_omitted_builds(form);
     anycl__prefetch_end();
     return form->best;
+}
+
+/* NULL if it cannot be used. */
+static struct loaded_kernel *join_spanning_build(struct kernel_form *form, const struct loaded_kernel *ordinary)
+{
+    const struct loaded_kernel *spanning = find_kernel(&form->first_slot, &form->kernel->interface);
+    if (!spanning || !kernel_has_flag(spanning, ABI_KERNEL_SPANS) || spanning->lane_count == 1 ||
+        ordinary->build_count == MAX_BUILDS)
+        return NULL;
+    struct loaded_kernel *all = &form->first_slot.code->joined;
+    for (unsigned i = 0; i <= ordinary->build_count; i++)
+        anycl__kernel_add_build(all, i == 1 ? spanning->builds : &ordinary->builds[i ? i - 1 : 0]);
+    return can_take_over(spanning, ordinary) && can_take_over(all, ordinary) ? all : NULL;
+}
+
+static void add_spanning_build(struct kernel_form *form, struct loaded_kernel *ordinary, const uint32_t size[3])
+{
+    struct code_wish wish = {form->kernel->interface.name, REQUEST_FIRST_BUILDS, {size[0], size[1], size[2]}};
+    anycl__prefetch_begin();
+    bool is_filled = fill_slot(form->kernel->program, &form->first_slot, wish, NULL) == CL_SUCCESS;
+    anycl__prefetch_end();
+    anycl__mutex_lock(&form->first_slot.lock);
+    if (!form->best) {
+        struct loaded_kernel *all = is_filled ? join_spanning_build(form, ordinary) : NULL;
+        anycl__log("kernel %s is hot in short rows, and has %s build that spans them", wish.kernel, all ? "a" : "no");
+        form->best = all ? all : ordinary;
+    }
+    anycl__mutex_unlock(&form->first_slot.lock);
+}
+
+/* The two forms share the cache's note, so a kernel that is known to be hot pauses once for all its builds. */
+static bool wants_spanning_build(struct kernel_form *form)
+{
+    if (anycl__device_forced_alternative() >= 0 || form->kernel->forms[FORM_FOR_ANY_LAUNCH].total_time >= hot.total)
+        return true;
+    bool is_first = !form->latest_start;
+    return is_hot(form, hot) ||
+           (is_first && anycl__outline_was_hot(&form->kernel->program->outline, wish_for(form, 0)));
+}
+
+struct loaded_kernel *anycl__deferred_choose_spanning(struct deferred_kernel *kernel, struct loaded_kernel *ordinary,
+                                                      const uint32_t span_size[3])
+{
+    struct kernel_form *form = &kernel->forms[FORM_FOR_SHORT_ROWS];
+    if (!form->best) {
+        if (!wants_spanning_build(form))
+            return NULL;
+        add_heat(form, hot.total);
+        add_spanning_build(form, ordinary, span_size);
+    }
+    const struct generated_code *code = form->first_slot.code;
+    return code && memcmp(code->span_size, span_size, sizeof code->span_size) == 0 ? form->best : ordinary;
 }
 
 void anycl__deferred_count(struct kernel_form *form, uint64_t nanoseconds)

@@ -12,7 +12,8 @@ struct generated_code {
     struct pool pool;
     const struct bundle_image *image;
     struct module module;
-    struct loaded_kernel joined; /* for omitted builds: the first build and then those */
+    uint32_t span_size[3];       /* that it was made for */
+    struct loaded_kernel joined; /* for omitted or spanning builds: those and the kernel's others */
 };
 
 /* The lock is held while the code is made, which is whole before it is published, and then stays. */
@@ -28,6 +29,7 @@ enum form_kind {
     FORM_FOR_LONE_ITEMS,    /* see ABI_KERNEL_FOR_LONE_ITEMS */
     FORM_FOR_SEVERAL_ITEMS, /* the same, with under a vector's worth for each thread */
     FORM_FOR_FEW_ITEMS,     /* the same, and too few to fill vectors */
+    FORM_FOR_SHORT_ROWS,    /* the form for any launch with a spanning build added, which has only a `best` */
     FORM_COUNT
 };
 
@@ -77,6 +79,12 @@ const struct loaded_kernel *anycl__deferred_replace_draft(struct kernel_form *dr
 
 /* The code for one launch of a prepared form. If that has ABI_KERNEL_OMITS_BUILDS, the launch must be counted. */
 struct loaded_kernel *anycl__deferred_choose(struct kernel_form *form);
+
+/* The same for a launch with short rows, given what that chose. Once such launches are hot, those of one size get a
+ * spanning build. Until then this returns NULL, and the launch must be counted for FORM_FOR_SHORT_ROWS. */
+struct loaded_kernel *anycl__deferred_choose_spanning(struct deferred_kernel *kernel, struct loaded_kernel *ordinary,
+                                                      const uint32_t span_size[3]);
+
 void anycl__deferred_count(struct kernel_form *form, uint64_t nanoseconds);
 
 #endif

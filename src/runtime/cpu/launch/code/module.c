@@ -57,6 +57,8 @@ void anycl__kernel_add_build(struct loaded_kernel *kernel, const struct abi_kern
 {
     if (build->lane_count == 1 && kernel->scalar_build == 0 && kernel->builds[0].lane_count > 1)
         kernel->scalar_build = kernel->build_count;
+    if (build->flags & ABI_KERNEL_SPANS)
+        kernel->spanning_build = kernel->build_count;
     kernel->builds[kernel->build_count++] = *build;
     kernel->lane_count = (uint32_t)larger(kernel->lane_count, build->lane_count);
     kernel->private_memory_fixed = larger(kernel->private_memory_fixed, build->private_memory_fixed);

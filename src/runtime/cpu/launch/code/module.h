@@ -17,6 +17,7 @@ struct loaded_kernel {
     uint32_t lane_count;
     uint64_t private_memory_fixed, private_memory_per_item;
     unsigned scalar_build;      /* the one to start with where vectors would be nearly empty */
+    unsigned spanning_build;    /* or 0: see ABI_KERNEL_SPANS */
     struct loaded_kernel *twin; /* or NULL: see ABI_KERNEL_FOR_LONE_ITEMS */
     struct tuning tunings[TUNING_CLASS_COUNT], narrow_tunings[TUNING_CLASS_COUNT];
 };

@@ -12,7 +12,7 @@
 
 enum {
     PICOSECONDS_PER_NANOSECOND = 1000,
-    MAX_BUILDS = 4,
+    MAX_BUILDS = 5, /* an image's four, and a spanning one */
     MAX_CANDIDATES = 2 * MAX_BUILDS,
     TUNING_CLASS_COUNT = 8 /* launches of very different sizes or shapes are tuned apart */
 };
