@@ -25,11 +25,11 @@ static int seal_file(struct seal_request *request, struct pool *pool)
     request->size = file.size;
     struct buffer log = {0};
     enum seal_outcome outcome = seal_program(request, &log);
-    fputs(buffer_contents(&log), stderr);
+    bool is_unwritten = outcome == SEAL_CHANGED && !write_output_file(request->path, file.data, file.size);
+    if (!is_unwritten) /* the log would say that it is sealed */
+        fputs(buffer_contents(&log), stderr);
     anycl__buffer_free(&log);
-    if (outcome == SEAL_CHANGED && !write_output_file(request->path, file.data, file.size))
-        return EXIT_FAILURE;
-    return outcome == SEAL_REFUSED ? EXIT_FAILURE : EXIT_SUCCESS;
+    return is_unwritten || outcome == SEAL_REFUSED ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 static int run(int argc, char **argv, struct pool *pool)

@@ -78,6 +78,9 @@ for value in 1 2; do
     echo "#define VALUE $value" >value.h
     ANYCL_PLAN=scalar refuses 0 "is $value" anycl record -a -t x86-64-v1 -o header.clb ./header
 done
+cp header before
+[ "$(ulimit -f 8 && anycl seal header --bundle header.clb 2>&1)" = 'anycl: cannot write header: File too large' ]
+cmp header before
 refuses 0 'sealed the source of 1 program' anycl seal header --bundle header.clb
 lacks secret header
 for value in 1 2; do
