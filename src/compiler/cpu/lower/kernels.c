@@ -53,3 +53,24 @@ void list_kernels(struct backend *backend)
         add_empty_constructor(backend);
     add_kernel(backend, destructor, DESTRUCTOR);
 }
+
+void add_twins(struct backend *backend, twin_maker *change, bool replaces)
+{
+    struct kernel *kernels = NULL;
+    unsigned count = 0;
+    for (struct kernel *kernel = backend->kernels; kernel < backend->kernels + backend->kernel_count; kernel++) {
+        POOL_APPEND(backend->pool, kernels, count, *kernel);
+        struct kernel twin = *kernel;
+        if (kernel->role != ORDINARY_KERNEL || !change(backend, &twin))
+            continue;
+        summarize_kernel(backend, &twin);
+        if (replaces) {
+            LLVMSetLinkage(kernel->item->function, LLVMInternalLinkage);
+            kernels[count - 1] = twin;
+        } else {
+            POOL_APPEND(backend->pool, kernels, count, twin);
+        }
+    }
+    backend->kernels = kernels;
+    backend->kernel_count = count;
+}

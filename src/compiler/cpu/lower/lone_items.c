@@ -4,6 +4,7 @@
 #include "bundle/kernel_abi.h"
 #include "compiler/cpu/copy.h"
 #include "compiler/cpu/kernel.h"
+#include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/lower/waiting.h"
 #include "compiler/cpu/passes.h"
 
@@ -108,30 +109,22 @@ static bool is_written_for_lone_items(const struct item *item)
                                       (!has_own_id || asks_for(item, ITEM_LOCAL_MEMORY, 1)));
 }
 
+static bool make_lone_twin(struct backend *backend, struct kernel *twin)
+{
+    struct item *original = twin->item;
+    if (!backend->plan || !may_have_lone_items(original))
+        return false;
+    twin->item = add_lone_item(backend, original);
+    if (may_wait_for_groups(backend, twin->item->function))
+        return false;
+    twin->with_distinct_buffers = add_lone_item(backend, twin->with_distinct_buffers);
+    original->is_spare = is_written_for_lone_items(original);
+    return true;
+}
+
+/* Where code comes on demand, the runtime asks for a twin if it meets such a launch. */
 void add_lone_twins(struct backend *backend)
 {
-    struct kernel *kernels = NULL;
-    unsigned count = 0;
-    for (struct kernel *kernel = backend->kernels; kernel < backend->kernels + backend->kernel_count; kernel++) {
-        POOL_APPEND(backend->pool, kernels, count, *kernel);
-        if (!backend->plan || kernel->role != ORDINARY_KERNEL || !may_have_lone_items(kernel->item))
-            continue;
-        if (backend->wanted_builds != ALL_BUILDS && !backend->is_for_lone_items)
-            continue; /* the runtime asks again if it meets such a launch */
-        struct kernel twin = *kernel;
-        twin.item = add_lone_item(backend, kernel->item);
-        if (may_wait_for_groups(backend, twin.item->function))
-            continue;
-        twin.with_distinct_buffers = add_lone_item(backend, kernel->with_distinct_buffers);
-        summarize_kernel(backend, &twin);
-        kernel->item->is_spare = is_written_for_lone_items(kernel->item);
-        if (backend->is_for_lone_items) {
-            LLVMSetLinkage(kernel->item->function, LLVMInternalLinkage);
-            kernels[count - 1] = twin;
-        } else {
-            POOL_APPEND(backend->pool, kernels, count, twin);
-        }
-    }
-    backend->kernels = kernels;
-    backend->kernel_count = count;
+    if (backend->wanted_builds == ALL_BUILDS || backend->is_for_lone_items)
+        add_twins(backend, make_lone_twin, backend->is_for_lone_items);
 }

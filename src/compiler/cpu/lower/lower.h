@@ -35,6 +35,11 @@ bool is_unshared(LLVMValueRef access);
 LLVMValueRef build_atomic_operation(struct backend *backend, LLVMAtomicRMWBinOp operation, LLVMValueRef old,
                                     LLVMValueRef operand);
 
+/* kernels.c: offers `change` a copy of each ordinary kernel, and keeps those for which it returns true. Such a twin
+ * follows its kernel in the list, or else replaces it. */
+typedef bool twin_maker(struct backend *backend, struct kernel *twin);
+void add_twins(struct backend *backend, twin_maker *change, bool replaces);
+
 /* normalize.c: gives the control flow the form that the analyses need. */
 void normalize_control_flow(struct backend *backend, LLVMValueRef function);
 

@@ -3,6 +3,7 @@
 
 #include "bundle/kernel_abi.h"
 #include "compiler/cpu/copy.h"
+#include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/lower/waiting.h"
 #include "compiler/cpu/passes.h"
 #include "compiler/cpu/strategy/candidate.h"
@@ -71,28 +72,19 @@ static struct span choose_span(struct backend *backend, const struct item *item)
     return is_column ? (struct span){0} : span;
 }
 
+static bool make_spanning_twin(struct backend *backend, struct kernel *twin)
+{
+    struct span span = choose_span(backend, twin->item);
+    if (span.kind == NO_SPAN)
+        return false;
+    twin->item = add_spanning_item(backend, twin->item, span);
+    twin->with_distinct_buffers = add_spanning_item(backend, twin->with_distinct_buffers, span);
+    return true;
+}
+
 void add_spanning_twins(struct backend *backend)
 {
-    struct kernel *kernels = NULL;
-    unsigned count = 0;
-    for (struct kernel *kernel = backend->kernels; kernel < backend->kernels + backend->kernel_count; kernel++) {
-        POOL_APPEND(backend->pool, kernels, count, *kernel);
-        struct span span = kernel->role == ORDINARY_KERNEL ? choose_span(backend, kernel->item) : (struct span){0};
-        if (span.kind == NO_SPAN)
-            continue;
-        struct kernel twin = *kernel;
-        twin.item = add_spanning_item(backend, kernel->item, span);
-        twin.with_distinct_buffers = add_spanning_item(backend, kernel->with_distinct_buffers, span);
-        summarize_kernel(backend, &twin);
-        if (backend->span_size[0]) {
-            LLVMSetLinkage(kernel->item->function, LLVMInternalLinkage);
-            kernels[count - 1] = twin;
-        } else {
-            POOL_APPEND(backend->pool, kernels, count, twin);
-        }
-    }
-    backend->kernels = kernels;
-    backend->kernel_count = count;
+    add_twins(backend, make_spanning_twin, backend->span_size[0] != 0);
 }
 
 /* A twin that did not come on request follows its kernel, and becomes its second build. */

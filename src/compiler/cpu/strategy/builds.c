@@ -38,8 +38,9 @@ static void widen(struct backend *backend, const struct region_choice *choice, s
     const struct shapes *widest = has_unmasked ? add_widest(backend, choice, region) : general;
     if (reports)
         report_vector_region(backend, widest, choice->width);
-    if (has_unmasked && size <= LARGEST_WITH_THREE_VARIANTS && widest != choice->single &&
-        !choice->candidate->build.item->is_group_independent)
+    const struct item *item = choice->candidate->build.item;
+    bool has_long_rows = item->is_group_independent || item->span.kind != NO_SPAN;
+    if (has_unmasked && size <= LARGEST_WITH_THREE_VARIANTS && widest != choice->single && !has_long_rows)
         add_variant(backend, choice, region, choice->single);
     add_variant(backend, choice, region, general);
 }
