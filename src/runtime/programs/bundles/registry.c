@@ -28,7 +28,8 @@ struct entry {
 
 static struct os_mutex lock;
 static struct registry registry;
-static bool has_read_files, has_started;
+static bool has_read_files;
+static volatile bool has_started; /* or clang would run its constructor at compile time, before all others */
 
 /* Each change to the list is one store, so a child finds it sound whatever other threads were doing. */
 static void take_lock(void)
