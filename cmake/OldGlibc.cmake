@@ -25,7 +25,14 @@ anycl_add_glibc_stand_in(dl 2 dladdr dlclose dlerror dlsym)
 anycl_add_glibc_stand_in(pthread 0 pthread_attr_getstack pthread_attr_setstacksize pthread_create pthread_getattr_np
                          pthread_join pthread_sigmask)
 
+include(CheckFunctionExists)
+check_function_exists(dladdr ANYCL_HAS_DLADDR_IN_LIBC)
+
 function(anycl_link_for_old_glibc)
+    # An old glibc has the real libraries, which the stand-ins would hide.
+    if(NOT ANYCL_HAS_DLADDR_IN_LIBC)
+        return()
+    endif()
     foreach(target IN LISTS ARGN)
         add_dependencies(${target} anycl_old_dl anycl_old_pthread)
         set(folder ${PROJECT_BINARY_DIR}/old-glibc)
