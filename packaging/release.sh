@@ -134,5 +134,6 @@ make_packages() {
 
     cpack --config "$build/CPackConfig.cmake" -B "$trees/debian" >/dev/null
     mv "$trees"/debian/*.deb out
+    cp packaging/Containerfile out
     du --apparent-size --si --all out
 }

@@ -35,11 +35,18 @@ class _DeviceFilter(ctypes.Structure):
     _fields_ = (("type", ctypes.c_uint64), ("name", ctypes.c_char_p), ("extensions", ctypes.c_char_p))
 
 
+def _open_library() -> ctypes.CDLL:
+    """A bundle serves only the contexts of the runtime that it is registered with. On Linux, PyOpenCL's is the one
+    that `anycl run` has loaded, or else this same file as a driver."""
+    if sys.platform == "linux" and hasattr(ctypes.CDLL(None), "anycl_create_program"):
+        return ctypes.CDLL(None)
+    names = {"win32": "bin/anycl.dll", "darwin": "lib/libanycl.0.dylib"}
+    return ctypes.CDLL(str(Path(__file__).resolve().parent / names.get(sys.platform, "lib/libanycl.so.0")))
+
+
 @functools.cache
 def _runtime() -> ctypes.CDLL:
-    """On Linux PyOpenCL loads the same file as a driver, so a bundle serves a context however that was made."""
-    names = {"win32": "bin/anycl.dll", "darwin": "lib/libanycl.0.dylib"}
-    library = ctypes.CDLL(str(Path(__file__).resolve().parent / names.get(sys.platform, "lib/libanycl.so.0")))
+    library = _open_library()
     pointer, text, size = ctypes.c_void_p, ctypes.c_char_p, ctypes.c_size_t
     library.anycl_register_bundle.argtypes = (text, size)
     library.anycl_choose_device.argtypes = (ctypes.c_int, pointer, pointer, pointer, pointer, text, size)

@@ -11,5 +11,11 @@ cmake --install "$ANYCL_BUILD_DIR" --prefix "$scratch/anycl" --component anycl >
 echo 'kernel void fill(global int *out) { *out = N; }' >fill.cl
 "$ANYCL" build fill.cl -t host --variant=-DN=1 --variant=-DN=2 -o fill.clb
 
-ANYCL_COMPILER=none PYTHONPATH=$scratch:$unpacked PYTHONDONTWRITEBYTECODE=1 \
-    /usr/bin/python3 -m pytest -q -p no:cacheprovider "$(dirname "$0")/test_module.py"
+export ANYCL_COMPILER=none PYTHONPATH=$scratch:$unpacked PYTHONDONTWRITEBYTECODE=1
+/usr/bin/python3 -m pytest -q -p no:cacheprovider "$(dirname "$0")/test_module.py"
+
+# There the module must share the runtime that PyOpenCL gets.
+"$ANYCL" run -- /usr/bin/python3 - <<'EOF'
+import anycl, pyopencl
+assert pyopencl.get_platforms()[0].get_devices() == [anycl.choose_device()]
+EOF
