@@ -35,7 +35,7 @@ kernel void also_shown(global int *SECRET_pointer)
 }
 END
 
-targets=x86-64-v3,aarch64,ptx,spirv,gfx11-generic
+targets=x86-64-v3,aarch64,ptx,spirv,opencl-c,gfx11-generic
 anycl build "$scratch"/SECRET_folder/{plain.cl,classes.clcpp} -I SECRET_folder/SECRET_headers -t $targets -o first.clb
 lacks SECRET first.clb
 lacks .debug_ first.clb

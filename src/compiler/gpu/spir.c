@@ -48,8 +48,8 @@ bool compile_for_lesser_devices_too(struct gpu_build *build, LLVMContextRef cont
         uint32_t omitted = 0;
         bool matters = true;
         for (size_t i = 0; i < group_count; i++) {
+            matters &= !(choice >> i & 1) || ((wanted & groups[i]) && !(omitted & groups[i]));
             omitted |= choice >> i & 1 ? groups[i] : 0;
-            matters &= !(choice >> i & 1) || (wanted & groups[i]);
         }
         if (matters)
             compile(build, build->absent_features | omitted, context);

@@ -22,7 +22,8 @@ struct tidying {
 bool tidy_for_driver(LLVMModuleRef module, const struct tidying *tidying, struct buffer *log);
 
 /* Calls `compile` for a device with every feature. It then calls it without each combination of the groups of features
- * that the first image depends on, so that a device finds the fullest image that it can take first. */
+ * that the first image depends on, so that a device finds the fullest image that it can take first. A
+ * group may include an earlier one. */
 bool compile_for_lesser_devices_too(struct gpu_build *build, LLVMContextRef context, const uint32_t *groups,
                                     size_t group_count,
                                     bool (*compile)(struct gpu_build *, uint32_t absent_features, LLVMContextRef));

@@ -1,4 +1,4 @@
-# Builds a call of each built-in function that clang declares. With "quick", PTX and AMD get a sample of the types.
+# Builds a call of each built-in function that clang declares. With "quick", all but SPIR-V get a sample of the types.
 # shellcheck shell=bash source=tests/compiler/gpu/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -20,6 +20,8 @@ build_calls() {
         awk -v skip="$3" -f "$here/every_builtin.awk" >calls.cl
     [ "$(grep -c 'in\[' calls.cl)" -gt 500 ] || fail "too few built-ins were found"
     image "$1" calls.cl -cl-std="$2" -w
+    [ "$(anycl inspect bundle.clb --json | jq '.programs[0].images[0].kernels | length')" = "$(grep -c '^kernel' calls.cl)" ] ||
+        fail "$1 has left out a kernel"
 }
 
 versions=(CL1.2 CL3.0) few='' fewer=''
@@ -31,6 +33,8 @@ fi
 for version in "${versions[@]}"; do
     build_calls spirv "$version" "^#$few"
     spirv-val --target-env spv1.0 image
+    build_calls opencl-c "$version" "^#$fewer"
+    "$llvm/bin/clang" -x cl --target=spir64 -cl-std=CL1.2 -w -fsyntax-only image
     build_calls ptx "$version" "^#$fewer"
     ! command -v ptxas >/dev/null || ptxas --gpu-name sm_80 --output-file cubin image
     build_calls gfx1030 "$version" "image$fewer"
@@ -44,3 +48,6 @@ done
 [ "$(grep -c sub_group calls.cl)" -gt 500 ] || fail "too few sub-group functions were found"
 image spirv calls.cl -cl-std=CL3.0 -w
 spirv-val --target-env spv1.3 image
+[ "$2" = all ] || exit 0
+image opencl-c calls.cl -cl-std=CL3.0 -w
+"$llvm/bin/clang" -x cl --target=spir64 -cl-std=CL3.0 -w -fsyntax-only image

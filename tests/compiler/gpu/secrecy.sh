@@ -29,7 +29,7 @@ MARKER_label:
 EOF
 }
 
-targets=host,ptx,spirv,gfx90a,gfx12-generic
+targets=host,ptx,spirv,opencl-c,gfx90a,gfx12-generic
 ! command -v ptxas >/dev/null || targets+=,sm_80
 write_program MARKER_first
 write_program 'MARKER second/deeper'
@@ -47,3 +47,6 @@ LC_ALL=C lacks $'BC\xc0\xde' first.clb # bitcode
 anycl inspect first.clb --extract ptx -o image
 has "$(printf visible | od -An -tu1 | xargs | sed 's/ /, /g')"
 lacks "$(printf MARKER | od -An -tu1 | xargs | sed 's/ /, /g')"
+
+anycl inspect first.clb --extract opencl-c -o image
+has visible

@@ -32,11 +32,12 @@ kernel void amdgpu(void) {}
 kernel void opencl_c(void) {}
 #endif
 END
-anycl build targets.cl -w -DNAMED_BY_OPTION=__nvvm_membar_gl -t aarch64,ptx,spirv,gfx1030 -o targets.clb
+anycl build targets.cl -w -DNAMED_BY_OPTION=__nvvm_membar_gl -t aarch64,ptx,spirv,opencl-c,gfx1030 -o targets.clb
 anycl inspect targets.clb --json | jq -r '.programs[0].images[] | [.target, .kernels[]] | join(" ")' >found
 diff - found <<'END'
 aarch64 has_common cpu
 gfx1030 has_amd has_common amdgpu
+opencl-c has_common opencl_c
 ptx has_nvidia has_common ptx
 spirv has_common spirv
 END

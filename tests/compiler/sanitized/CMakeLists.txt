@@ -21,9 +21,9 @@ target_link_options(anycl_sanitized PRIVATE ${sanitizers} $<$<C_COMPILER_ID:GNU>
 add_dependencies(anycl_sanitized generate_case)
 
 # The GPU back ends have most of their code in common, so they share the cases out.
-set(targets x86-64-v3 ptx spirv gfx1030)
-set(steps 1 3 3 3)
-set(firsts 1 1 2 3)
+set(targets x86-64-v3 ptx spirv opencl-c gfx1030)
+set(steps 1 4 4 4 4)
+set(firsts 1 1 2 3 4)
 foreach(target step first IN ZIP_LISTS targets steps firsts)
     add_test(NAME sanitized_${target} CONFIGURATIONS Sanitized
              COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/build.sh $<TARGET_FILE:anycl_sanitized> ${target} ${step} ${first})

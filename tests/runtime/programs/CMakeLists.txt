@@ -8,6 +8,7 @@ anycl_add_test(programs_bundled bundled.c ${support} FAULTS ENVIRONMENT ANYCL_CO
 target_compile_definitions(test_programs_bundled PRIVATE TEST_TARGET="${ANYCL_TEST_TARGETS}")
 anycl_add_test(programs_selection bundles/selection.c ${support} ENVIRONMENT ANYCL_CACHE_DIR=none)
 anycl_add_test(programs_wrapper vendors/wrapper.c ${support} FAULTS ENVIRONMENT ANYCL_CACHE_DIR=none)
+anycl_add_test(programs_vendor_text vendors/vendor_text.c ${support} ENVIRONMENT ANYCL_CACHE_DIR=none)
 anycl_add_test(programs_registry bundles/registry.c ${support} FAULTS UNIX)
 anycl_add_test(programs_assumptions assumptions.c ${support} ENVIRONMENT ANYCL_CACHE_DIR=none)
 anycl_add_test(programs_private private.c ${support} ENVIRONMENT ANYCL_CACHE_DIR=none)

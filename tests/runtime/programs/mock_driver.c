@@ -151,8 +151,11 @@ static cl_int CL_API_CALL get_context_info(cl_context handle, cl_context_info na
 static cl_program CL_API_CALL create_with_source(cl_context handle, cl_uint count, const char **strings,
                                                  const size_t *lengths, cl_int *error)
 {
-    assert_true(handle && count == 1 && !lengths);
-    struct mock_object *program = create(strings[0], strlen(strings[0]), error);
+    assert_true(handle && count > 0 && !lengths);
+    struct mock_object *program = create("", 0, error);
+    for (cl_uint i = 0; i < count; i++)
+        strncat(program->text, strings[i], sizeof program->text - 1 - strlen(program->text));
+    program->is_unacceptable = mock.accepts_source && !mock.accepts_source(program->text);
     program->is_source = true;
     return (cl_program)program;
 }

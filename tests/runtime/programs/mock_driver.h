@@ -25,6 +25,7 @@ extern struct mock_driver {
     const char *complaint; /* if set, the log of such a build */
 
     bool (*accepts)(const void *code, size_t size); /* if set, it builds only the binaries and SPIR-V that pass */
+    bool (*accepts_source)(const char *text);       /* the same for source */
     const char *compiled;                           /* if set, the binary of every program */
     bool withholds_binaries, is_cpu;
 

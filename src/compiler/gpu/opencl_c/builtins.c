@@ -184,7 +184,7 @@ static const char *fence_flags(struct writer *writer, const struct call *call)
         return text;
     return TEXT("%s | %s", text,
                 use_text(writer, "any_image_fence",
-                         "#ifdef CLK_IMAGE_MEM_FENCE\n#define any_image_fence CLK_IMAGE_MEM_FENCE\n#else\n"
+                         "#if __OPENCL_C_VERSION__ >= 200\n#define any_image_fence CLK_IMAGE_MEM_FENCE\n#else\n"
                          "#define any_image_fence CLK_GLOBAL_MEM_FENCE\n#endif\n"));
 }
 
@@ -356,8 +356,6 @@ static struct expression write_intrinsic(struct writer *writer, LLVMValueRef ins
         return write_block_call(writer, instruction);
     if (starts_with(name, "fmuladd."))
         return write_product_and_sum(writer, instruction);
-    if (starts_with(name, "fptosi.sat.") || starts_with(name, "fptoui.sat."))
-        return write_saturation(writer, instruction, starts_with(name, "fptosi") ? NUMBER_SIGNED : NUMBER_UNSIGNED, "");
     struct call call = {.instruction = instruction, .name = TEXT("%.*s", (int)strcspn(name, "."), name)};
     if (!is_listed(standard_names, call.name))
         return refuse_text(writer, "a call of", callee_name(instruction));

@@ -120,7 +120,7 @@ static void write_condition(struct layout *layout, const struct block *block, st
     const struct block *first = block->successors[0], *second = block->successors[1];
     bool is_deep = writer->function->depth > DEEPEST_ELSE;
     bool second_leaves = !is_nested(layout, block, second) && second != targets.next;
-    bool first_is_empty = first == targets.next && !LLVMIsAPHINode(LLVMGetFirstInstruction(first->llvm));
+    bool first_is_empty = !LLVMIsAPHINode(LLVMGetFirstInstruction(first->llvm)) && first == targets.next;
     if (second_leaves || first_is_empty ||
         (is_deep && arm_size(layout, block, second) < arm_size(layout, block, first))) {
         condition = TEXT("!%s", condition);

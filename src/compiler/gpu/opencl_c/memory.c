@@ -30,6 +30,26 @@ static struct c_type choose_unit(struct writer *writer, LLVMValueRef offset)
     return unit;
 }
 
+/* The length of the array in which the offset is a variable subscript, or 0. */
+static uint64_t subscripted_length(LLVMValueRef offset, int64_t unit_size)
+{
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(offset);
+    bool is_subscript = has_kind(type, LLVMArrayTypeKind) && LLVMGetNumOperands(offset) == 3 &&
+                        LLVMIsNull(LLVMGetOperand(offset, 1)) && gep_step(offset, 2).scale == unit_size;
+    return is_subscript ? LLVMGetArrayLength2(type) : 0;
+}
+
+/* A subscript stays one, since Intel's CPU runtime would otherwise gather neighbouring elements one by one. */
+static const char *add_to_pointer(struct writer *writer, LLVMValueRef offset, struct c_type type, const char *count)
+{
+    struct c_type unit = {type.number, type.opaque, 0};
+    uint64_t length = is_tagged(type.spaces) ? 0 : subscripted_length(offset, c_size(unit));
+    if (!length || unit.opaque)
+        return TEXT("(%s + (%s))", operand_as(writer, offset, 0, type), count);
+    return TEXT("(&(*(%s %s (*)[%" PRIu64 "])%s)[%s])", space_name(type.spaces), type_name(writer, unit), length,
+                expression_of(writer, LLVMGetOperand(offset, 0)).text, count);
+}
+
 struct expression write_offset(struct writer *writer, LLVMValueRef offset)
 {
     if (!has_kind(LLVMTypeOf(offset), LLVMPointerTypeKind) ||
@@ -52,8 +72,8 @@ struct expression write_offset(struct writer *writer, LLVMValueRef offset)
     }
     if (fixed)
         sum = sum ? TEXT("%s + %" PRId64 "L", sum, fixed) : TEXT("%" PRId64, fixed);
-    const char *base = operand_as(writer, offset, 0, type);
-    return (struct expression){sum ? TEXT("(%s + (%s))", base, sum) : base, type};
+    return (struct expression){sum ? add_to_pointer(writer, offset, type, sum) : operand_as(writer, offset, 0, type),
+                               type};
 }
 
 static struct expression plain_pointer(struct writer *writer, LLVMValueRef pointer)

@@ -1,6 +1,7 @@
 /* The back end that writes OpenCL C 1.2, for drivers that take nothing but source. */
 #include "compiler/analysis/cfg.h"
 #include "compiler/gpu/opencl_c/writer.h"
+#include "compiler/semantics/semantics.h"
 
 #include <string.h>
 
@@ -28,10 +29,22 @@ struct draft {
     unsigned problem_count;
 };
 
+/* A cast saturates here, but convert_int_sat costs Intel's CPU runtime far more than the comparisons that do the same.
+ */
+static void spell_out_cast(LLVMValueRef call, LLVMBuilderRef builder, void *state)
+{
+    (void)state;
+    bool is_signed = calls_intrinsic(call, "fptosi.sat");
+    if (is_signed || calls_intrinsic(call, "fptoui.sat"))
+        replace_instruction(call,
+                            build_saturated_conversion(builder, LLVMGetOperand(call, 0), LLVMTypeOf(call), is_signed));
+}
+
 /* Intel's CPU runtime does not vectorise an array that is cleared. If a driver unrolls its loops, the bits that replace
  * the clearing fold away. */
 static bool prepare_functions(LLVMModuleRef module, struct buffer *log)
 {
+    visit_instructions(module, spell_out_cast, NULL);
     if (track_written_elements(module) && !run_passes(module, "function(mem2reg," TIDY ")", NULL, log))
         return false;
     FOR_EACH_FUNCTION (function, module) {
@@ -128,7 +141,8 @@ static bool compile_without(struct gpu_build *build, uint32_t absent_features, L
 
 bool compile_for_opencl_c(struct gpu_build *build, LLVMContextRef context)
 {
-    static const uint32_t groups[] = {FEATURE_HALF, FEATURES_OF_SUB_GROUPS, FEATURE_PROGRAM_SCOPE_VARIABLES,
-                                      FEATURE_DOUBLE, FEATURE_INT64_ATOMICS};
+    static const uint32_t groups[] = {FEATURE_HALF,           FEATURES_OF_SUB_GROUPS - FEATURE_SUB_GROUPS,
+                                      FEATURES_OF_SUB_GROUPS, FEATURE_PROGRAM_SCOPE_VARIABLES,
+                                      FEATURE_DOUBLE,         FEATURE_INT64_ATOMICS};
     return compile_for_lesser_devices_too(build, context, groups, COUNT_OF(groups), compile_without);
 }
