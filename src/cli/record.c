@@ -34,7 +34,7 @@ static const char help[] =
     "  -a, --append            add to the programs that OUT has already\n"
     "  --param NAME:TYPE       the macro NAME is a value of that scalar type, which may differ in later runs\n"
     "  --private               while the bundle is registered, no source reaches a driver, a compiler or a cache\n"
-    "  --native-only           leave out the portable forms, PTX and SPIR-V\n"
+    "  --native-only           leave out the portable forms: PTX, SPIR-V and OpenCL C\n"
     "  --symbol NAME           the name of the bytes in a .c, as for `anycl build`\n\n"
     "If the program fails or is interrupted, what was recorded is added to what OUT had.\n";
 
