@@ -1,7 +1,7 @@
 """Copies the test programs of a cross build into a folder, in which `ctest` runs them on the real system.
 
-It leaves out the tests that are scripts, and those with the label `unix`, which may run the compiler. Where the
-folder is tried under an emulator, ANYCL_EMULATOR names that."""
+It leaves out the tests that are scripts, and those with the label `unexported`. Where the folder is tried under an
+emulator, ANYCL_EMULATOR names that."""
 
 import argparse
 import json
@@ -12,6 +12,11 @@ from typing import Any
 
 SOURCE = Path(__file__).resolve().parent.parent
 LEFT_OUT_VARIABLES = ("WINE", "XDG_CACHE_HOME=", "ANYCL_COMPILER=/")
+OPENING = """\
+get_filename_component(here CTestTestfile.cmake REALPATH)
+get_filename_component(here "${here}" DIRECTORY)
+string(REPLACE " " ";" emulator "$ENV{ANYCL_EMULATOR}")
+"""
 
 
 def quoted(words: list[str]) -> str:
@@ -40,7 +45,7 @@ class Exporter:
         command: list[str] = test.get("command", [])
         properties = {entry["name"]: entry["value"] for entry in test["properties"]}
         starts = [index for index, word in enumerate(command) if Path(word).parent == self.build / "bin"]
-        if not starts or Path(command[0]).name == "bash" or "unix" in properties.get("LABELS", []):
+        if not starts or Path(command[0]).name == "bash" or "unexported" in properties.get("LABELS", []):
             return ""
         name = test["name"]
         variables = [entry for entry in properties["ENVIRONMENT"] if not entry.startswith(LEFT_OUT_VARIABLES)]
@@ -61,9 +66,8 @@ def main() -> None:
     given = parser.parse_args()
     listing = subprocess.check_output(["ctest", "--test-dir", given.build, "--show-only=json-v1"])
     exporter = Exporter(given.build.resolve(), given.folder)
-    opening = 'get_filename_component(here . ABSOLUTE)\nstring(REPLACE " " ";" emulator "$ENV{ANYCL_EMULATOR}")\n'
     tests = "".join(map(exporter.export, json.loads(listing)["tests"]))
-    (given.folder / "CTestTestfile.cmake").write_text(opening + tests)
+    (given.folder / "CTestTestfile.cmake").write_text(OPENING + tests)
 
 
 if __name__ == "__main__":

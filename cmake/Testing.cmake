@@ -24,6 +24,11 @@
 set(ANYCL_TEST_SUPPORT ${PROJECT_SOURCE_DIR}/tests/support)
 set(ANYCL_WRAP_ALLOCATION LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 
+# zig takes -O0 to ask for a sanitizer.
+if(ANYCL_ZIG)
+    add_compile_options(-fno-sanitize=undefined)
+endif()
+
 # Debian has cmocka for the build machine alone.
 if(CMAKE_CROSSCOMPILING)
     add_library(anycl_test_support STATIC ${ANYCL_TEST_SUPPORT}/cross/cmocka.c)
@@ -62,8 +67,6 @@ function(anycl_add_test name)
                           "LIBRARIES;KERNELS;OPTIONS;ARGUMENTS;ENVIRONMENT")
     if((arg_UNIX AND WIN32) OR (arg_NATIVE AND CMAKE_CROSSCOMPILING) OR (arg_ONCE AND NOT ANYCL_BUILD_COMPILER))
         return()
-    elseif(arg_FAULTS AND APPLE) # its linker cannot wrap a function
-        return()
     endif()
     set(target test_${name})
     add_executable(${target} ${arg_UNPARSED_ARGUMENTS})
@@ -80,8 +83,9 @@ function(anycl_add_test name)
     endif()
     add_test(NAME ${name} COMMAND ${target} ${arg_ARGUMENTS})
     anycl_set_test_environment(${name} ${arg_ENVIRONMENT})
-    if(arg_UNIX)
-        set_tests_properties(${name} PROPERTIES LABELS unix)
+    # `./dev export-tests` leaves out those that may run the compiler, and Apple's linker cannot wrap a function.
+    if(arg_UNIX OR (arg_FAULTS AND APPLE))
+        set_tests_properties(${name} PROPERTIES LABELS unexported)
     endif()
 endfunction()
 
