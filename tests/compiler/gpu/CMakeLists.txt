@@ -12,3 +12,4 @@ anycl_add_script_test(gpu_source_drivers source_drivers.sh ${ANYCL_LLVM_PREFIX} 
 anycl_add_script_test(gpu_source_drivers_all source_drivers.sh ${ANYCL_LLVM_PREFIX} all $<TARGET_FILE:arguments_from_text> SLOW)
 anycl_add_script_test(gpu_builtins builtins.sh ${ANYCL_LLVM_PREFIX} quick)
 anycl_add_script_test(gpu_builtins_all builtins.sh ${ANYCL_LLVM_PREFIX} all SLOW)
+anycl_add_script_test(gpu_outside_compilers outside_compilers.sh ${ANYCL_LLVM_PREFIX} SLOW)
