@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
 # In a root with glibc 2.28, Python and no LLVM, the wheel installs in a virtual environment, builds a bundle, and runs
-# PyOpenCL's own tests of arrays with no variable set. An argument replaces the selection of those, as pytest's -k.
+# PyOpenCL's own tests of arrays with no variable set.
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/user.sh"
-selection=${1:-'basic_complexmath or pow_neg1 or vector_fill or absrealimag or test_len or concatenate or random_int'}
 
 make_old_root
 cp -a "$conda/python" root/python
@@ -32,7 +31,7 @@ values = pyopencl.array.arange(queue, 3, dtype="int32")
 anycl.create_program(context, "scale").build().scale(queue, values.shape, None, values.data)
 assert values.get().tolist() == [0, 3, 6]
 EOF
-in_root "$python" -m pytest -q /test/test_array.py -k "$selection" | tee results
+in_root "$python" -m pytest -q /test/test_array.py | tee results
 grep -qE '^[0-9]+ passed' results
 
 # Out here there are a shell, a C compiler and a loader. The README makes the environment.
