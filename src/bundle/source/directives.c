@@ -74,7 +74,7 @@ bool anycl__read_logical_line(struct logical_line *line)
     for (const char *c = start; c < next; c++)
         line->height += *c == '\n';
     const char *first = skip_blanks(anycl__buffer_text(&line->code));
-    line->directive = *first == '#' ? skip_blanks(first + 1) : NULL;
+    line->directive = *first == '#' || starts_with(first, "%:") ? skip_blanks(first + 1 + (*first == '%')) : NULL;
     line->depth += anycl__starts_directive(line, "if");
     line->depth -= line->depth && anycl__starts_directive(line, "endif");
     return !line->code.failed;

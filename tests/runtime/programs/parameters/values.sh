@@ -24,6 +24,8 @@ done
 refuses 1 "its value '(2*3)'" env ANYCL_BUNDLES=k.clb "$client" k.cl '-DN=(2*3)'
 program '#define N 5'
 gives '5 5' k.cl '' -DN=6
+program '%:define N 5'
+gives '5 5' k.cl '' -DN=6
 program $' # define\tN ( -0x10 ) /* a' 'b */ // c'
 sed -i 's/$/\r/' k.cl
 gives -16 k.cl ''
