@@ -163,8 +163,8 @@ static void search_for_sources(struct sealer *sealer)
     *search = (struct source_search){.file = {sealer->view, sealer->file.size}, .pool = &sealer->pool};
     for (size_t index = 0; index < sealer->bundle_count; index++) {
         const struct bundle *bundle = &sealer->bundles[index];
-        for (const struct bundle_program *program = bundle->programs; program < bundle->programs + bundle->program_count;
-             program++) {
+        for (const struct bundle_program *program = bundle->programs;
+             program < bundle->programs + bundle->program_count; program++) {
             APPEND(search->programs, search->program_count, program);
             for (uint32_t image = 0; image < program->image_count; image++)
                 sealer->has_source |= program->images[image].kind == IMAGE_SOURCE;
@@ -177,7 +177,8 @@ static void write_stubs(const struct sealer *sealer)
 {
     const struct source_search *search = &sealer->search;
     struct hash_index texts = {0};
-    for (const struct found_source *source = search->found; source && source < search->found + search->found_count; source++) {
+    for (const struct found_source *source = search->found; source && source < search->found + search->found_count;
+         source++) {
         anycl__hash_index_add(&texts, source->text, NULL);
         for (const struct span *piece = source->pieces; piece < source->pieces + source->piece_count; piece++)
             memcpy(sealer->request->data + piece->offset, sealer->view + piece->offset, piece->size);
@@ -197,9 +198,11 @@ static void warn(const struct sealer *sealer)
                              "name it with --bundle\n",
                              path);
     else if (sealer->catalog.count == 0 && sealer->search.found_count == 0)
-        anycl__buffer_printf(sealer->log, "anycl: warning: %s holds no vector expressions, and no source to seal\n", path);
+        anycl__buffer_printf(sealer->log, "anycl: warning: %s holds no vector expressions, and no source to seal\n",
+                             path);
     if (sealer->has_source)
-        anycl__buffer_printf(sealer->log, "anycl: warning: the bundle was built with --with-source, and keeps the text\n");
+        anycl__buffer_printf(sealer->log,
+                             "anycl: warning: the bundle was built with --with-source, and keeps the text\n");
 }
 
 enum seal_outcome seal_program(const struct seal_request *request, struct buffer *log)
@@ -229,4 +232,3 @@ enum seal_outcome seal_program(const struct seal_request *request, struct buffer
     anycl__pool_free(&sealer.pool);
     return outcome;
 }
-
