@@ -2,6 +2,7 @@
 #include "compiler/build.h"
 
 #include "bundle/limits.h"
+#include "compiler/front/front.h"
 #include "compiler/front/il/il.h"
 #include "compiler/front/parameters/parameters.h"
 #include "compiler/patches.h"
@@ -169,6 +170,8 @@ static bool link_bitcode(const struct bytes *objects, size_t count, struct progr
         if (!part || LLVMLinkModules2(whole, part))
             whole = NULL;
     }
+    if (whole && !(program->source.options.flags & OPTION_CREATE_LIBRARY))
+        front_finish_module(whole);
     if (!(program->settings->request_flags & REQUEST_DEBUG))
         program->description.flags &= ~(uint32_t)PROGRAM_HAS_DEBUG_INFO;
     if (whole && !(program->settings->request_flags & (REQUEST_DEBUG | REQUEST_LINE_TABLES)))

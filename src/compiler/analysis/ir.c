@@ -271,3 +271,14 @@ void set_callee(LLVMValueRef call, LLVMValueRef callee)
 {
     LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, callee);
 }
+
+bool is_only_called(LLVMValueRef function)
+{
+    FOR_EACH_USE (use, function) {
+        LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
+        if (!call || LLVMGetOperandUse(call, LLVMGetNumOperands(call) - 1) != use ||
+            LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(function))
+            return false;
+    }
+    return true;
+}

@@ -41,7 +41,8 @@ enum address_space {
 LLVMValueRef first_in_function(LLVMValueRef function);
 LLVMValueRef next_in_function(LLVMValueRef instruction);
 unsigned count_instructions(LLVMValueRef function);
-bool has_loops(LLVMValueRef function); /* true too if a branch merely leads to an earlier block */
+bool has_loops(LLVMValueRef function);      /* true too if a branch merely leads to an earlier block */
+bool is_only_called(LLVMValueRef function); /* directly, and with its own type */
 LLVMValueRef first_after_phis(LLVMBasicBlockRef block);
 LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef predecessor);
 

@@ -40,17 +40,6 @@ static bool will_be_defined(LLVMValueRef function)
            find_primitive(function)->id == PRIMITIVE_PRINTF;
 }
 
-static bool is_only_called(LLVMValueRef function)
-{
-    FOR_EACH_USE (use, function) {
-        LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
-        if (!call || LLVMGetOperandUse(call, LLVMGetNumOperands(call) - 1) != use ||
-            LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(function))
-            return false;
-    }
-    return true;
-}
-
 static bool needs_library(LLVMTypeRef type)
 {
     LLVMTypeKind kind = LLVMGetTypeKind(has_kind(type, LLVMVectorTypeKind) ? LLVMGetElementType(type) : type);

@@ -95,7 +95,22 @@ static void remove_attribute_lists(LLVMModuleRef module)
             LLVMDeleteGlobal(LLVMGetNamedGlobal(module, lists[i]));
 }
 
-static void finish_module(LLVMModuleRef module)
+/* Programs include whole libraries of their own, and call little of them. Callers mostly follow their callees. */
+static void remove_unused_functions(LLVMModuleRef module)
+{
+    for (bool has_removed = true; has_removed;) {
+        has_removed = false;
+        for (LLVMValueRef function = LLVMGetLastFunction(module), next; function; function = next) {
+            next = LLVMGetPreviousFunction(function);
+            if (LLVMGetLinkage(function) == LLVMInternalLinkage && !LLVMGetFirstUse(function)) {
+                LLVMDeleteFunction(function);
+                has_removed = true;
+            }
+        }
+    }
+}
+
+void front_finish_module(LLVMModuleRef module)
 {
     remove_attribute_lists(module);
     LLVMSetSourceFileName(module, "", 0);
@@ -106,6 +121,7 @@ static void finish_module(LLVMModuleRef module)
     FOR_EACH_GLOBAL (variable, module)
         if (!LLVMIsDeclaration(variable) && !starts_with(value_name(variable), "llvm."))
             make_internal(variable);
+    remove_unused_functions(module);
 }
 
 LLVMModuleRef front_read_module(const struct buffer *bitcode, LLVMContextRef context, struct buffer *log)
@@ -113,7 +129,7 @@ LLVMModuleRef front_read_module(const struct buffer *bitcode, LLVMContextRef con
     LLVMModuleRef module = read_bitcode(context, bitcode->data, bitcode->size);
     if (!module)
         return NULL;
-    finish_module(module);
+    front_finish_module(module);
     prepare_debug_information(module, log);
     if (call_parameters(module, log) && check_kernel_sizes(module, log))
         return define_semantics(module, log);

@@ -39,6 +39,9 @@ bool front_run_clang(struct source *source, const struct front_target *target, s
                      struct buffer *log);
 LLVMModuleRef front_read_module(const struct buffer *bitcode, LLVMContextRef context, struct buffer *log);
 
+/* Hides all but the kernels, and drops the functions that nothing uses. Reading a module does this too. */
+void front_finish_module(LLVMModuleRef module);
+
 /* Sets what an image of this target assumes of devices' macros. The result points into `pool`. */
 void find_assumptions(const struct source *source, const struct front_target *target, struct pool *pool,
                       struct bundle_image *image);

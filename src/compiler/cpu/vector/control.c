@@ -1,15 +1,22 @@
 /* Builds a variant by following the region's schedule. Masks and phis are variables, which LLVM later promotes: an
- * edge stores to those of its successor, and a block that lanes wait for empties its mask when it runs. */
+ * edge stores to those of its successor. */
 #include "compiler/cpu/vector/widener.h"
 
 #include <llvm-c/DebugInfo.h>
 
+/* The blocks whose masks one block empties. */
+struct dependants {
+    const struct block **blocks;
+    unsigned count;
+};
+
 struct control {
     struct widener widener;
     const struct schedule *schedule;
-    LLVMBasicBlockRef *starts; /* by node */
-    struct mask *waiting;      /* by block: variables */
-    struct mask *masks;        /* by block: the lanes that run it */
+    LLVMBasicBlockRef *starts;     /* by node */
+    struct mask *waiting;          /* by block: variables, for loop headers and has_own_mask */
+    struct mask *masks;            /* by block: the lanes that run it */
+    struct dependants *dependants; /* by block */
     struct mask all;
     struct map phis;       /* a struct wide of variables */
     LLVMValueRef *results; /* of a subroutine: variables, by component */
@@ -80,6 +87,12 @@ static void write_phi(struct control *control, LLVMValueRef phi, LLVMValueRef va
         write_vectors(widener, variables->vectors, value, mask);
 }
 
+static bool has_own_mask(const struct control *control, const struct block *block)
+{
+    return is_loop_header(block) ? loop_diverges(control->schedule, block->loop)
+                                 : !has_all_lanes(control->schedule, node_of(control->schedule, block));
+}
+
 /* Sends lanes along an edge, and returns the node at which they wait. The phis change for the block's other lanes too,
  * which need not wait for the condition: any of them that gets there later brings its own value. */
 static unsigned send(struct control *control, const struct block *successor, struct mask lanes)
@@ -89,7 +102,7 @@ static unsigned send(struct control *control, const struct block *successor, str
     bool merges = edge_merges(control->schedule, node, successor);
     FOR_EACH_PHI (phi, successor->llvm)
         write_phi(control, phi, incoming_from(phi, node->block->llvm), merges ? widener->mask : (struct mask){0});
-    FOR_EACH_PART (part, widener) {
+    for (unsigned part = 0; part < widener->parts && control->waiting[successor->index].parts[0]; part++) {
         LLVMValueRef variable = control->waiting[successor->index].parts[part];
         LLVMValueRef mask = lanes.parts[part] ? lanes.parts[part] : LLVMConstAllOnes(mask_type(widener));
         if (merges)
@@ -164,11 +177,10 @@ static void clear_waiting(struct control *control, const struct block *block)
 static struct mask find_mask(struct control *control, const struct node *node)
 {
     const struct block *block = node->block;
-    if (is_loop_header(block))
-        return loop_diverges(control->schedule, block->loop) ? read_waiting(control, block)
-                                                             : control->masks[block->dominator->index];
-    if (!has_all_lanes(control->schedule, node))
+    if (has_own_mask(control, block))
         return read_waiting(control, block);
+    if (is_loop_header(block))
+        return control->masks[block->dominator->index];
     return block->loop ? control->masks[block->loop->header->index] : control->all;
 }
 
@@ -197,9 +209,12 @@ static void widen_block(struct control *control, const struct node *node)
     struct widener *widener = &control->widener;
     const struct block *block = node->block;
     widener->mask = control->masks[block->index] = find_mask(control, node);
-    clear_waiting(control, block);
+    if (is_loop_header(block))
+        clear_waiting(control, block);
     if (node->may_be_empty)
         skip_if_empty(control);
+    for (unsigned i = 0; i < control->dependants[block->index].count; i++)
+        clear_waiting(control, control->dependants[block->index].blocks[i]);
     FOR_EACH_INSTRUCTION (instruction, block->llvm) {
         widener->backend->line = LLVMInstructionGetDebugLoc(instruction);
         LLVMSetCurrentDebugLocation2(widener->builder, widener->backend->line);
@@ -259,6 +274,21 @@ static LLVMTypeRef result_type(const struct widener *widener)
     return LLVMGetReturnType(LLVMGlobalGetValueType(widener->function));
 }
 
+/* The mask is emptied by the nearest dominator that is in no other loop, since control that skips that one skips the
+ * block too. If the function's entry did it, LLVM would take quadratic time to promote the variables. */
+static void add_waiting(struct control *control, const struct block *block)
+{
+    struct widener *widener = &control->widener;
+    FOR_EACH_PART (part, widener)
+        control->waiting[block->index].parts[part] = build_variable(widener->backend, mask_type(widener));
+    const struct block *dominator = block->dominator;
+    while (dominator && !loop_contains(dominator->loop, block))
+        dominator = dominator->dominator;
+    if (dominator)
+        POOL_APPEND(control->phis.pool, control->dependants[dominator->index].blocks,
+                    control->dependants[dominator->index].count, block);
+}
+
 static void begin_function(struct control *control, bool is_variant)
 {
     struct widener *widener = &control->widener;
@@ -266,11 +296,9 @@ static void begin_function(struct control *control, bool is_variant)
     const struct cfg *cfg = control->schedule->cfg;
     widener->function = is_variant ? add_variant(widener) : add_wide_subroutine(widener);
     build_in(backend, LLVMAppendBasicBlockInContext(backend->context, widener->function, ""));
-    for (unsigned i = 0; i < cfg->block_count; i++) {
-        FOR_EACH_PART (part, widener)
-            control->waiting[i].parts[part] = build_variable(backend, mask_type(widener));
-        clear_waiting(control, cfg->blocks[i]);
-    }
+    for (unsigned i = 0; i < cfg->block_count; i++)
+        if (has_own_mask(control, cfg->blocks[i]) || is_loop_header(cfg->blocks[i]))
+            add_waiting(control, cfg->blocks[i]);
     control->all = is_variant ? build_active_lanes(widener) : (struct mask){{LLVMGetFirstParam(widener->function)}};
     control->results =
         pool_allocate(control->phis.pool, component_count(result_type(widener)), sizeof *control->results);
@@ -319,6 +347,7 @@ static LLVMValueRef widen_function(struct backend *backend, const struct item *i
         pool_allocate(&pool, schedule->node_count, sizeof *control.starts),
         pool_allocate(&pool, shapes->cfg->block_count, sizeof *control.waiting),
         pool_allocate(&pool, shapes->cfg->block_count, sizeof *control.masks),
+        pool_allocate(&pool, shapes->cfg->block_count, sizeof *control.dependants),
         .phis = {.pool = &pool},
     };
     widen_callees(&control.widener);

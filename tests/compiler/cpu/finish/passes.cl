@@ -27,3 +27,44 @@ kernel void local_counts(global const float *in, local int *counts)
 {
     atomic_inc(counts + (int)exp(in[get_global_id(0)]));
 }
+
+__attribute__((noinline)) uint scramble(uint a, uint b)
+{
+    for (uint i = 0; i < (b & 7); i++) {
+        a = rotate(a, 5u) + (b ^ i);
+        b += a / 3;
+        a ^= a >> 7 ^ b << 3;
+        b = rotate(b, 11u) * 0x9e3779b9u + popcount(a);
+        a = mul_hi(a, b) + (a > b ? a - b : a * b) + clz(b);
+        b ^= min(a, b) + abs_diff(a, 12345u) + hadd(a, b);
+    }
+    return a;
+}
+
+kernel void first_caller(global uint *x)
+{
+    size_t i = get_global_id(0);
+    x[i] = scramble(scramble(x[i], x[i] >> 3), x[i] >> 9);
+}
+
+/* The two kernels' copies of the subroutine become one, which belongs to neither. */
+// after name-functions for x86-64-v3, in second_caller.unmasked:
+//   2 call .*@anycl.builtin
+// after name-functions for x86-64-v3 without merge-subroutines, in second_caller.unmasked:
+//   2 call .*@second_caller.subroutine
+kernel void second_caller(global uint *x)
+{
+    size_t i = get_global_id(0);
+    x[i] = scramble(scramble(x[i], x[i] >> 4), x[i] >> 8) + 1;
+}
+
+/* No variable is left to hand a value from one vector of work-items to the next. */
+// after join for x86-64-v4, in merged_value.shown:
+//   0 alloca <16 x float>
+// after join for x86-64-v4 without promote-variables, in merged_value.shown:
+//   + alloca <16 x float>
+kernel void merged_value(global const float *a, global const float *b, global float *out)
+{
+    size_t i = get_global_id(0);
+    out[i] = a[i] > 0 ? log(a[i] + b[2 * i]) : exp(b[i + 5]);
+}

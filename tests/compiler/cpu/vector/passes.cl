@@ -99,3 +99,17 @@ kernel void short_sums(global const uchar *in, global uchar *out)
     size_t i = get_global_id(0);
     out[i] = min(in[i] + 2 * in[i + 1] + in[i + 2], 255);
 }
+
+/* Four turns, and a loop for the rest. */
+// after join for x86-64-v3, in short_sum.shown:
+//   5 call .*fmuladd.v8f32
+// after join for x86-64-v3 without unroll-short-sums, in short_sum.shown:
+//   1 call .*fmuladd.v8f32
+__attribute__((reqd_work_group_size(1, 1, 1)))
+kernel void short_sum(global const float *in, global const float *taps, global float8 *out, int count)
+{
+    float8 sum = 0;
+    for (int t = 0; t < count; t++)
+        sum += taps[t] * vload8(0, in + 8 * get_group_id(0) + t);
+    out[get_group_id(0)] = sum;
+}
