@@ -1,5 +1,6 @@
 /* The work-group functions. One thread runs a whole group, so a tree of barriers would gain nothing: each work-item
  * leaves its value in a slot, and the first combines them all. */
+#include "builtins/collective_types.h"
 #include "builtins/cpu/abi.h"
 #include "builtins/overloads.h"
 #include "builtins/primitives.h"
@@ -89,9 +90,4 @@ HELPER size_t group_size(void)
     OPERATION(type, min, minimum, highest)                             \
     OPERATION(type, max, maximum, lowest)
 
-COLLECTIVES(int, uint, min, max, INT_MIN, INT_MAX)
-COLLECTIVES(uint, uint, min, max, 0, UINT_MAX)
-COLLECTIVES(long, ulong, min, max, LONG_MIN, LONG_MAX)
-COLLECTIVES(ulong, ulong, min, max, 0, ULONG_MAX)
-COLLECTIVES(float, float, fmin, fmax, -INFINITY, INFINITY)
-COLLECTIVES(double, double, fmin, fmax, -INFINITY, INFINITY)
+COLLECTIVE_TYPES(COLLECTIVES)

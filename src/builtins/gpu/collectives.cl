@@ -1,4 +1,5 @@
 /* The work-group functions. Each work-item has a slot in local memory, and results spread in steps that double. */
+#include "builtins/collective_types.h"
 #include "builtins/gpu/primitives.h"
 #include "builtins/overloads.h"
 
@@ -58,18 +59,15 @@ HELPER uint group_size(void)
         return slots[0];                                                        \
     }
 
-#define ADD(a, b) ((a) + (b))
-
-#define DEFINE_COLLECTIVES(type, minimum, maximum, lowest, highest) \
-    DEFINE_PUBLISH(type)                                            \
-    DEFINE_BROADCAST(type)                                          \
-    DEFINE_OPERATION(type, add, ADD, 0)                             \
-    DEFINE_OPERATION(type, min, minimum, highest)                   \
+#define DEFINE_COLLECTIVES(type, sum_type, minimum, maximum, lowest, highest) \
+    HELPER type plus(type a, type b)                                          \
+    {                                                                         \
+        return (sum_type)a + (sum_type)b;                                     \
+    }                                                                         \
+    DEFINE_PUBLISH(type)                                                      \
+    DEFINE_BROADCAST(type)                                                    \
+    DEFINE_OPERATION(type, add, plus, 0)                                      \
+    DEFINE_OPERATION(type, min, minimum, highest)                             \
     DEFINE_OPERATION(type, max, maximum, lowest)
 
-DEFINE_COLLECTIVES(int, min, max, INT_MIN, INT_MAX)
-DEFINE_COLLECTIVES(uint, min, max, 0, UINT_MAX)
-DEFINE_COLLECTIVES(long, min, max, LONG_MIN, LONG_MAX)
-DEFINE_COLLECTIVES(ulong, min, max, 0, ULONG_MAX)
-DEFINE_COLLECTIVES(float, fmin, fmax, -INFINITY, INFINITY)
-DEFINE_COLLECTIVES(double, fmin, fmax, -INFINITY, INFINITY)
+COLLECTIVE_TYPES(DEFINE_COLLECTIVES)
