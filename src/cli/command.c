@@ -53,3 +53,21 @@ bool take_option(int argc, char **argv, int *index, const char *name, const char
     *value = argv[++*index];
     return true;
 }
+
+char **find_program(int argc, char **argv, const char *help, const char *const *names, const char **value)
+{
+    int i = 1;
+    for (; i < argc && argv[i][0] == '-' && strcmp(argv[i], "--") != 0; i++) {
+        if (is_help_option(argv[i]))
+            exit(fputs(help, stdout) < 0 || fflush(stdout) != 0 ? EXIT_FAILURE : EXIT_SUCCESS);
+        const char *const *name = names;
+        while (*name && !take_option(argc, argv, &i, *name, value))
+            name++;
+        if (!*name)
+            exit(usage_error(argv[0], "there is no option '%s'", argv[i]));
+    }
+    i += i < argc && strcmp(argv[i], "--") == 0;
+    if (i == argc)
+        exit(usage_error(argv[0], "name the program to run"));
+    return argv + i;
+}

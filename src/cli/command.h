@@ -24,4 +24,8 @@ bool is_help_option(const char *word);
  * *value and leaves *index on the last word used. A missing value is a usage error that ends the process. */
 bool take_option(int argc, char **argv, int *index, const char *name, const char **value);
 
+/* For a subcommand that runs a program, and has one option, with these spellings: a list that ends with NULL. Returns
+ * the program's arguments. Help and usage errors end the process. */
+char **find_program(int argc, char **argv, const char *help, const char *const *names, const char **value);
+
 #endif

@@ -31,19 +31,8 @@ static bool pose_as(const char *name)
 int run_command(int argc, char **argv)
 {
     const char *guise = NULL;
-    int first = 1;
-    for (; first < argc && argv[first][0] == '-' && strcmp(argv[first], "--") != 0; first++) {
-        if (is_help_option(argv[first])) {
-            fputs(help, stdout);
-            return EXIT_SUCCESS;
-        }
-        if (!take_option(argc, argv, &first, "--as", &guise))
-            return usage_error("run", "there is no option '%s'", argv[first]);
-    }
-    first += first < argc && strcmp(argv[first], "--") == 0;
-    if (first == argc)
-        return usage_error("run", "name the program to run");
+    char **program = find_program(argc, argv, help, (const char *[]){"--as", NULL}, &guise);
     if (guise && !pose_as(guise))
         return EXIT_USAGE;
-    return use_drop_in_loader() ? execute_program(argv + first) : EXIT_FAILURE;
+    return use_drop_in_loader() ? execute_program(program) : EXIT_FAILURE;
 }

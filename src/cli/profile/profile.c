@@ -55,19 +55,8 @@ static int profile_program(char **arguments, const char *output)
 int profile_command(int argc, char **argv)
 {
     const char *output = NULL;
-    int i = 1;
-    for (; i < argc && argv[i][0] == '-' && strcmp(argv[i], "--") != 0; i++) {
-        if (is_help_option(argv[i])) {
-            fputs(help, stdout);
-            return EXIT_SUCCESS;
-        }
-        if (!take_option(argc, argv, &i, "-o", &output) && !take_option(argc, argv, &i, "--output", &output))
-            return usage_error("profile", "there is no option '%s'", argv[i]);
-    }
-    i += i < argc && strcmp(argv[i], "--") == 0;
-    if (i == argc)
-        return usage_error("profile", "name the program to run");
+    char **program = find_program(argc, argv, help, (const char *[]){"-o", "--output", NULL}, &output);
     if (output && check_trace_name(output) != 0)
         return EXIT_USAGE;
-    return !output || can_write_later(output) ? profile_program(argv + i, output) : EXIT_FAILURE;
+    return !output || can_write_later(output) ? profile_program(program, output) : EXIT_FAILURE;
 }
