@@ -249,7 +249,7 @@ static LLVMValueRef build_regularity(const struct runner *runner)
 {
     struct backend *backend = runner->backend;
     unsigned dimension = runner->build->dimension;
-    if (!LLVMGetFirstUse(LLVMGetParam(runner->build->item->function, ITEM_NARROW_GLOBAL_ID + dimension)))
+    if (!uses_parameter(runner->build->item->function, ITEM_NARROW_GLOBAL_ID + dimension))
         return constant_of(backend->i1, 1);
     LLVMValueRef first = LLVMBuildAnd(backend->builder, runner->values[ITEM_GLOBAL_ID + dimension],
                                       constant_of(backend->i64, INT32_MAX), "");

@@ -111,7 +111,7 @@ struct item *begin_item(struct backend *backend, LLVMValueRef kernel)
     return item;
 }
 
-static bool uses(LLVMValueRef function, unsigned parameter)
+bool uses_parameter(LLVMValueRef function, unsigned parameter)
 {
     return LLVMGetFirstUse(LLVMGetParam(function, parameter)) != NULL;
 }
@@ -120,7 +120,7 @@ bool uses_local_memory(LLVMValueRef function)
 {
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
         if (LLVMTypeOf(LLVMGetParam(function, i)) == LLVMTypeOf(LLVMGetParam(function, ITEM_LOCAL_MEMORY)) &&
-            uses(function, i))
+            uses_parameter(function, i))
             return true;
     return false;
 }
@@ -130,15 +130,16 @@ static bool is_group_independent(const struct item *item)
     static const enum item_parameter telling[] = {ITEM_LOCAL_ID, ITEM_LOCAL_SIZE, ITEM_ENQUEUED_SIZE, ITEM_GROUP_ID,
                                                   ITEM_GROUP_COUNT};
     for (size_t i = 0; i < 3 * COUNT_OF(telling); i++)
-        if (uses(item->function, telling[i / 3] + i % 3))
+        if (uses_parameter(item->function, telling[i / 3] + i % 3))
             return false;
     return !uses_local_memory(item->function) && !item->has_barriers && !item->has_sub_groups && !item->checks;
 }
 
 bool uses_dimension(LLVMValueRef function, unsigned dimension)
 {
-    return uses(function, ITEM_LOCAL_ID + dimension) || uses(function, ITEM_GLOBAL_ID + dimension) ||
-           uses(function, ITEM_NARROW_GLOBAL_ID + dimension);
+    return uses_parameter(function, ITEM_LOCAL_ID + dimension) ||
+           uses_parameter(function, ITEM_GLOBAL_ID + dimension) ||
+           uses_parameter(function, ITEM_NARROW_GLOBAL_ID + dimension);
 }
 
 bool works_on_wide_vectors(LLVMValueRef function)
@@ -158,7 +159,7 @@ bool is_tiled(const struct item *item)
     if (item->required_size[0])
         return !item->is_group_independent && item->required_size[1] > 1;
     return !item->is_group_independent && uses_dimension(item->function, 1) &&
-           (uses(item->function, ITEM_LOCAL_ID + 1) || !item->has_barriers);
+           (uses_parameter(item->function, ITEM_LOCAL_ID + 1) || !item->has_barriers);
 }
 
 /* A field of a struct argument is then read once for all groups, like any other argument. */

@@ -80,6 +80,7 @@ struct item {
     struct span span;
     bool is_tuned_for_cpus;    /* it is a twin of a kernel that requires groups of one */
     bool is_spare;             /* its twin is all but sure to run every launch, so it is not worth vectors */
+    bool has_spare;            /* it is that twin */
     bool has_distinct_buffers; /* it is only for launches with ABI_LAUNCH_DISTINCT_BUFFERS */
 };
 
@@ -102,6 +103,7 @@ LLVMValueRef called_subroutine(LLVMValueRef value);
 bool uses_local_memory(LLVMValueRef function);
 
 /* Whether the kernel asks for its ids in that dimension, and whether its groups are likely to have many short rows. */
+bool uses_parameter(LLVMValueRef function, unsigned parameter);
 bool uses_dimension(LLVMValueRef function, unsigned dimension);
 bool is_tiled(const struct item *item);
 

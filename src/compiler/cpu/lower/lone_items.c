@@ -93,20 +93,17 @@ static bool may_have_lone_items(const struct item *item)
            (size[0] ? size[0] * size[1] * size[2] == 1 && !works_on_wide_vectors(item->function) : !is_tiled(item));
 }
 
-static bool asks_for(const struct item *item, enum item_parameter parameter, unsigned count)
+static bool uses_id(LLVMValueRef function, enum item_parameter id)
 {
-    for (unsigned i = 0; i < count; i++)
-        if (LLVMGetFirstUse(LLVMGetParam(item->function, parameter + i)))
-            return true;
-    return false;
+    return uses_parameter(function, id) || uses_parameter(function, id + 1) || uses_parameter(function, id + 2);
 }
 
 /* In a larger group all the work-items would do the same, or race for the same local memory. */
 static bool is_written_for_lone_items(const struct item *item)
 {
-    bool has_own_id = asks_for(item, ITEM_GLOBAL_ID, 3) || asks_for(item, ITEM_NARROW_GLOBAL_ID, 3);
-    return item->required_size[0] || (!asks_for(item, ITEM_LOCAL_ID, 3) && !item->has_barriers &&
-                                      (!has_own_id || asks_for(item, ITEM_LOCAL_MEMORY, 1)));
+    bool has_own_id = uses_id(item->function, ITEM_GLOBAL_ID) || uses_id(item->function, ITEM_NARROW_GLOBAL_ID);
+    return item->required_size[0] || (!uses_id(item->function, ITEM_LOCAL_ID) && !item->has_barriers &&
+                                      (!has_own_id || uses_parameter(item->function, ITEM_LOCAL_MEMORY)));
 }
 
 static bool make_lone_twin(struct backend *backend, struct kernel *twin)
@@ -118,7 +115,7 @@ static bool make_lone_twin(struct backend *backend, struct kernel *twin)
     if (may_wait_for_groups(backend, twin->item->function))
         return false;
     twin->with_distinct_buffers = add_lone_item(backend, twin->with_distinct_buffers);
-    original->is_spare = is_written_for_lone_items(original);
+    twin->item->has_spare = original->is_spare = is_written_for_lone_items(original);
     return true;
 }
 

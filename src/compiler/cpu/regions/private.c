@@ -124,7 +124,7 @@ static void pass_private_memory(LLVMValueRef function)
                                                      ITEM_LANE_COUNT, ITEM_SCRATCH, ITEM_CONTEXT};
     FOR_EACH_IN_FUNCTION (call, function)
         for (size_t i = 0; called_subroutine(call) && i < COUNT_OF(parameters); i++)
-            if (LLVMGetFirstUse(LLVMGetParam(called_subroutine(call), parameters[i])))
+            if (uses_parameter(called_subroutine(call), parameters[i]))
                 LLVMSetOperand(call, parameters[i], LLVMGetParam(function, parameters[i]));
 }
 

@@ -74,7 +74,7 @@ struct kernel_build build_scalar(struct backend *backend, const struct item *ite
 bool expects_few_items(const struct item *item)
 {
     return item->is_lone && item->has_loops &&
-           (item->is_tuned_for_cpus || LLVMGetFirstUse(LLVMGetParam(item->function, ITEM_GLOBAL_SIZE)));
+           (item->is_tuned_for_cpus || uses_parameter(item->function, ITEM_GLOBAL_SIZE));
 }
 
 /* Vector or scalar code, whichever looks better. */
@@ -100,7 +100,7 @@ void add_likeliest_build(struct backend *backend, struct kernel *kernel)
         kernel->fallback = pool_allocate(backend->pool, 1, sizeof *kernel->fallback);
         *kernel->fallback = build_likeliest(backend, kernel->plain, false);
     }
-    bool reports = !kernel->item->is_lone || backend->is_for_lone_items || kernel[-1].item->is_spare;
+    bool reports = !kernel->item->is_lone || backend->is_for_lone_items || kernel->item->has_spare;
     reports &= kernel->item->span.kind == NO_SPAN;
     kernel->builds[kernel->build_count++] =
         kernel->best ? build_likeliest(backend, kernel->best, reports) : build_scalar(backend, kernel->item, 0);

@@ -38,8 +38,8 @@ void list_candidates(struct backend *backend, struct kernel *kernel)
 /* A kernel that tells its group's work-items apart by dimension 1 alone is launched with groups of one column. */
 static bool is_written_for_columns(const struct item *item)
 {
-    return !item->required_size[0] && !LLVMGetFirstUse(LLVMGetParam(item->function, ITEM_LOCAL_ID)) &&
-           LLVMGetFirstUse(LLVMGetParam(item->function, ITEM_LOCAL_ID + 1));
+    return !item->required_size[0] && !uses_parameter(item->function, ITEM_LOCAL_ID) &&
+           uses_parameter(item->function, ITEM_LOCAL_ID + 1);
 }
 
 /* The dimension that suits the vectors best, and another if the kernel has one. Dimension 0 is among them. */
