@@ -13,10 +13,10 @@ time_clblast() {
 }
 
 # clpeak checks no result. Its test of doubles is left out, because it also tests halves where a device has them, and
-# takes Intel's runtime most of a minute.
+# takes Intel's runtime most of a minute. Each test runs twice, since the first run fills the caches.
 time_clpeak() {
     local name test item cost
-    for test in global-bandwidth compute-sp compute-integer; do
+    for test in {global-bandwidth,compute-sp,compute-integer}{,}; do
         for name in "${runtime_names[@]}"; do
             on_runtime "$name" clpeak "--$test" 2>&1 |
                 awk -v test="$test" '$1 ~ /^(float|int)[0-9]*$/ && $3 > 0 { print test " " $1 "\t" 1000 / $3 }' >"$scratch/output"
