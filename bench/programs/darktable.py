@@ -1,4 +1,4 @@
-"""One export of a raw photograph by darktable. Each item is a module, timed by darktable itself.
+"""The export of a raw photograph by darktable, twice. Each item is a module, timed by darktable itself.
 
 Every item's result is the exported picture.
 """
@@ -53,10 +53,9 @@ SETTINGS = [
 
 @dataclass
 class Export:
-    log: str
+    runs: list[tuple[str, float]]  # each one's log, and the factor for its times
     pixels: Array
-    seconds: float
-    factor: float
+    seconds: float  # of the first
 
 
 def raw_file() -> bytes:
@@ -144,19 +143,26 @@ def export(session: Session) -> Export:
     timer = ProcessTimer(session)
     log = run_darktable(folder, "photo.dng", "edits.xmp")
     seconds, factor = timer.stop()
+    # Some virtual machines take unused memory back, and a process that comes after a pause waits for it.
+    timer = ProcessTimer(session)
+    runs = [(log, factor), (run_darktable(folder, "photo.dng", "edits.xmp"), timer.stop()[1])]
     _, size, _, data = (folder / "out.pfm").read_bytes().split(b"\n", 3)
     width, height = map(int, size.split())
-    return Export(log, np.frombuffer(data[-12 * width * height :], "<f4"), seconds, factor)
+    return Export(runs, np.frombuffer(data[-12 * width * height :], "<f4"), seconds)
+
+
+def module_time(module: str, log: str) -> float:
+    """By the clock. The log's CPU times leave out the system's share, and can be 0."""
+    times = re.search(rf"took (\S+) secs .* processed `{module}' on GPU", log)
+    if not times:
+        raise RuntimeError(f"darktable did not run {module} with OpenCL:\n{log}")
+    return float(times[1])
 
 
 def item(module: str) -> Item:
     def measure(session: Session) -> Measurement:
         done = export(session)
-        # The log's CPU times leave out the system's share, and can be 0.
-        times = re.search(rf"took (\S+) secs .* processed `{module}' on GPU", done.log)
-        if not times:
-            raise RuntimeError(f"darktable did not run {module} with OpenCL:\n{done.log}")
-        seconds = float(times[1]) * done.factor
+        seconds = min(module_time(module, log) * factor for log, factor in done.runs)
         return Measurement(seconds, done.pixels[::7], 5e-3, 1e-3, whole=done.seconds / len(MODULES))
 
     return measure
