@@ -111,11 +111,12 @@ static bool is_constant_offset(LLVMValueRef instruction)
     return is_offset;
 }
 
-/* What is not computed again. An access adds a constant offset for nothing, and unrolled loops have hundreds. */
+/* What is not computed again. An access adds a constant offset for nothing, and unrolled loops have hundreds. An
+ * extension tells that the high bits are not needed. */
 static bool is_leaf(const struct search *search, LLVMValueRef value)
 {
-    return !LLVMIsAInstruction(value) ||
-           (is_common(search, value) && !is_constant_offset(value) && !is_derived(search, value));
+    return !LLVMIsAInstruction(value) || (is_common(search, value) && !is_constant_offset(value) &&
+                                          !LLVMIsAZExtInst(value) && !is_derived(search, value));
 }
 
 static bool is_within_budget(const struct search *search, LLVMValueRef value, unsigned *budget)

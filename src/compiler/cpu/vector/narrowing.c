@@ -1,5 +1,6 @@
 /* A vector holds half as many 64-bit lanes, and before AVX-512 it cannot multiply them. Where only the low half of a
- * varying value matters, that half is computed on its own: in an index into local memory, and in a test of low bits. */
+ * varying value matters, that half is computed on its own: in an index into local memory, and in a comparison
+ * that the high halves cannot decide. */
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/range.h"
 #include "compiler/cpu/vector/shorts.h"
@@ -59,6 +60,15 @@ static void erase_if_unused(LLVMValueRef value, struct map *erased)
     erase_if_unused(right, erased);
 }
 
+/* As the partner of a work-item in a sorting network does. */
+static bool flips_low_bits(LLVMValueRef value, LLVMValueRef original)
+{
+    for (unsigned i = 0; opcode_of(value) == LLVMXor && i < 2; i++)
+        if (LLVMGetOperand(value, i) == original && range_of(LLVMGetOperand(value, !i)).greatest <= UINT32_MAX)
+            return true;
+    return false;
+}
+
 static bool is_narrowable(const struct narrowing *narrowing, LLVMValueRef user, unsigned operand)
 {
     LLVMValueRef value = LLVMGetOperand(user, operand);
@@ -66,9 +76,11 @@ static bool is_narrowable(const struct narrowing *narrowing, LLVMValueRef user, 
         return is_within_local_memory(user) && is_long_and_varying(narrowing, value) && keeps_low_bits(value);
     LLVMValueRef other = LLVMGetOperand(user, !operand);
     uint64_t greatest = LLVMGetICmpPredicate(user) >= LLVMIntSGT ? INT32_MAX : UINT32_MAX;
-    return LLVMTypeOf(value) == narrowing->backend->i64 &&
-           (is_long_and_varying(narrowing, value) || is_long_and_varying(narrowing, other)) &&
-           range_of(value).greatest <= greatest && range_of(other).greatest <= greatest;
+    if (LLVMTypeOf(value) != narrowing->backend->i64 ||
+        !(is_long_and_varying(narrowing, value) || is_long_and_varying(narrowing, other)))
+        return false;
+    return (range_of(value).greatest <= greatest && range_of(other).greatest <= greatest) ||
+           (greatest == UINT32_MAX && (flips_low_bits(value, other) || flips_low_bits(other, value)));
 }
 
 static bool halve_long_lanes(struct backend *backend, const struct shapes *shapes)

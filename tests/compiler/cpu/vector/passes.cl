@@ -113,3 +113,28 @@ kernel void short_sum(global const float *in, global const float *taps, global f
         sum += taps[t] * vload8(0, in + 8 * get_group_id(0) + t);
     out[get_group_id(0)] = sum;
 }
+
+/* The two ids have the same high half. */
+// after widen for x86-64-v3, in partner_above.unmasked:
+//   + icmp u[gl][te] <8 x i32>
+//   0 icmp .* <8 x i64>
+kernel void partner_above(global uint *keys, uint distance)
+{
+    size_t i = get_global_id(0), partner = i ^ distance;
+    keys[i] = partner > i;
+}
+
+/* It is known after the barrier that `size` has no high half. */
+// after clean-up for x86-64-v3, in low_bit_after_barrier.shown:
+//   0 icmp .*<[48] x i64>
+kernel void low_bit_after_barrier(global uint *keys, local uint *shared, uint first, uint last)
+{
+    size_t i = get_global_id(0), lid = get_local_id(0);
+    for (uint size = first; size < last; size *= 2) {
+        bool is_low = (i & size) == 0;
+        for (uint distance = size; distance > 0; distance /= 2) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            shared[lid] += is_low ? distance : 3;
+        }
+    }
+}
