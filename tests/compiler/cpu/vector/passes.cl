@@ -130,11 +130,15 @@ kernel void partner_above(global uint *keys, uint distance)
 kernel void low_bit_after_barrier(global uint *keys, local uint *shared, uint first, uint last)
 {
     size_t i = get_global_id(0), lid = get_local_id(0);
-    for (uint size = first; size < last; size *= 2) {
-        bool is_low = (i & size) == 0;
-        for (uint distance = size; distance > 0; distance /= 2) {
+    uint key = keys[i];
+    for (uint size = first; size <= last; size *= 2) {
+        bool is_rising = (i & size) == 0;
+        for (uint distance = size / 2; distance > 0; distance /= 2) {
+            shared[lid] = key;
             barrier(CLK_LOCAL_MEM_FENCE);
-            shared[lid] += is_low ? distance : 3;
+            key = is_rising == ((lid & distance) == 0) ? min(key, shared[lid ^ distance]) : key + 1;
+            barrier(CLK_LOCAL_MEM_FENCE);
         }
     }
+    keys[i] = key;
 }
