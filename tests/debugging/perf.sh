@@ -4,15 +4,16 @@
 . "$ANYCL_SOURCE_DIR/tests/debugging/checks.sh"
 
 record() {
-    perf record -q --no-buildid --no-inherit -F 500 -e cpu-clock:u -o perf.data "$@" >said 2>&1
+    perf record -q --no-buildid --no-inherit -F 500 -e cpu-clock:u -o perf.data "$@" >said 2>&1 || { cat said && false; }
 }
 
 # hottest KEYS: what has most samples.
 hottest() {
-    perf report -i perf.data --stdio --sort "$1" 2>/dev/null | grep -v '^#' | sed -n '1s/  */ /gp' >said
+    perf report -i perf.data --stdio --sort "$1" 2>errors | grep -v '^#' | sed -n '1s/  */ /gp' >said ||
+        stop "perf reports nothing: $(cat errors)"
 }
 
-record true || skip "perf cannot record here: $(cat said)"
+record true || skip "perf cannot record here"
 
 debugged kernels.cl -g spins 1 >/dev/null
 if [ -e cache/images ] || [ -e cache/sources ]; then

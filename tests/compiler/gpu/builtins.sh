@@ -34,7 +34,7 @@ for version in "${versions[@]}"; do
     build_calls spirv "$version" "^#$few"
     spirv-val --target-env spv1.0 image
     build_calls opencl-c "$version" "^#$fewer"
-    "$llvm/bin/clang" -x cl --target=spir64 -cl-std=CL1.2 -w -fsyntax-only image
+    "$CLANG" -x cl --target=spir64 -cl-std=CL1.2 -w -fsyntax-only image
     build_calls ptx "$version" "^#$fewer"
     ! command -v ptxas >/dev/null || ptxas --gpu-name sm_80 --output-file cubin image
     build_calls gfx1030 "$version" "image$fewer"
@@ -50,4 +50,4 @@ image spirv calls.cl -cl-std=CL3.0 -w
 spirv-val --target-env spv1.3 image
 [ "$2" = all ] || exit 0
 image opencl-c calls.cl -cl-std=CL3.0 -w
-"$llvm/bin/clang" -x cl --target=spir64 -cl-std=CL3.0 -w -fsyntax-only image
+"$CLANG" -x cl --target=spir64 -cl-std=CL3.0 -w -fsyntax-only image

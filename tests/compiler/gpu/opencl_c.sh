@@ -7,7 +7,7 @@ for case in "$here"/opencl_c/*.cl "$here"/cases/pointers.cl; do
     "$ANYCL_SOURCE_DIR/tests/cases/build-bundles" anycl cases '-t opencl-c' "$case"
     anycl inspect "cases/$(basename "$case" .cl).clb" --extract opencl-c --without-doubles -o image
     for version in CL1.2 CL3.0; do
-        "$llvm/bin/clang" -x cl --target=spir -cl-std=$version -Xclang -cl-ext=-cl_khr_fp64,-__opencl_c_fp64 \
+        "$CLANG" -x cl --target=spir -cl-std=$version -Xclang -cl-ext=-cl_khr_fp64,-__opencl_c_fp64 \
             -pedantic -Werror -Wno-parentheses-equality -Wno-pointer-bool-conversion -fsyntax-only image
     done
     lacks 'generic|work_group_|/\*|//'
@@ -49,7 +49,7 @@ END
 [ "$(images features.cl -t opencl-c)" = 'plain+wide+picture plain+wide+picture plain+picture plain+picture' ] ||
     fail "devices without doubles or 64-bit atomics get the wrong kernels"
 anycl inspect bundle.clb --extract opencl-c -o image
-"$llvm/bin/clang" -x cl --target=spir -U__IMAGE_SUPPORT__ -E -o without-images image
+"$CLANG" -x cl --target=spir -U__IMAGE_SUPPORT__ -E -o without-images image
 has 'void plain' without-images
 lacks 'void picture' without-images
 
