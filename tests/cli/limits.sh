@@ -26,6 +26,9 @@ echo "kernel void k(global int *x) { *x = $(repeated '~' 300000) 1; }" >operator
 refuses 1 'nested many thousands deep' build operators.cl -o out.clb
 echo '#include "itself.cl"' >itself.cl
 refuses 1 '#include nested too deeply' build itself.cl -o out.clb
+echo "kernel void k(global uint *x) { uint a = x[0], b = x[1];
+      $(repeated 'a = rotate(a, 5u) + b; b ^= a * a;' 30000) *x = a + b; }" >slow.cl
+refuses 1 'more time for this program than the limit of 1 s' limited -t 2 build slow.cl -o out.clb
 
 # Each of these doubles forty times.
 echo '#define M0' >macros.cl
@@ -37,5 +40,4 @@ done
 echo 'M40' >>macros.cl
 echo 'kernel void k(global int *x) { *x = f40(x); }' >>calls.cl
 refuses 1 'more memory for this program than the limit of 50 MiB' limited -d 51200 build macros.cl -o out.clb
-refuses 1 'more time for this program than the limit of 1 s' limited -t 2 build macros.cl -o out.clb
 refuses 1 "the kernel 'k' is larger than the limit" build calls.cl -o out.clb
