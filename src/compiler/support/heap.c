@@ -26,9 +26,12 @@ void *new_object(size_t size)
     /* These are the sizes that glibc's blocks have. */
     size_t grains = size <= 3 * GRAIN ? 3 : (size - 1) / GRAIN + 1;
     struct kept_block *block = size < LARGEST_KEPT - GRAIN ? kept[grains | 1] : NULL;
-    if (block)
+    if (block) {
         kept[grains | 1] = block->next;
-    else if (!(block = malloc(size ? size : 1)))
+        return block;
+    }
+    block = malloc(size ? size : 1);
+    if (!block)
         out_of_memory();
     return block;
 }

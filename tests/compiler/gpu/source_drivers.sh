@@ -15,8 +15,11 @@ ulimit -S -s 262144
 scope=$2 arguments_test=$3
 own=("$here"/opencl_c/*.cl)
 if [ "$scope" = all ]; then
-    generate-case generated.cl 30 10
-    cases+=("${own[@]}" "$PWD/generated.cl")
+    for seed in {30..41}; do generate-case "generated-$seed.cl" "$seed" 1; done
+    # Not every driver has halves and sub-groups.
+    mapfile -t generated < <(grep -LE '\bhalf\b|sub_group' "$PWD"/generated-*.cl)
+    [ ${#generated[@]} -ge 5 ]
+    cases+=("${own[@]}" "${generated[@]}")
 else
     cases=("${own[@]}" "$here"/cases/{pointers,long-long}.cl "$ANYCL_SOURCE_DIR"/tests/cases/barriers/barrier-loop-*.cl)
 fi
