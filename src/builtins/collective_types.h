@@ -2,6 +2,8 @@
 #ifndef ANYCL_BUILTINS_COLLECTIVE_TYPES_H
 #define ANYCL_BUILTINS_COLLECTIVE_TYPES_H
 
+#include "builtins/overloads.h"
+
 #define COLLECTIVE_TYPES(X)                          \
     X(int, uint, min, max, INT_MIN, INT_MAX)         \
     X(uint, uint, min, max, 0, UINT_MAX)             \
@@ -9,5 +11,13 @@
     X(ulong, ulong, min, max, 0, ULONG_MAX)          \
     X(float, float, fmin, fmax, -INFINITY, INFINITY) \
     X(double, double, fmin, fmax, -INFINITY, INFINITY)
+
+#define DEFINE_PLUS(type, sum_type, ...)  \
+    HELPER type plus(type a, type b)      \
+    {                                     \
+        return (sum_type)a + (sum_type)b; \
+    }
+
+COLLECTIVE_TYPES(DEFINE_PLUS)
 
 #endif

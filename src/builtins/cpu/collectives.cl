@@ -78,15 +78,10 @@ HELPER size_t group_size(void)
 
 #define OPERATION(type, name, combine, identity) REDUCTION(type, name, combine) SCANS(type, name, combine, identity)
 
-/* Sums are made in `sum_type`, in which they wrap. */
 #define COLLECTIVES(type, sum_type, minimum, maximum, lowest, highest) \
-    HELPER type sum(type a, type b)                                    \
-    {                                                                  \
-        return (sum_type)a + (sum_type)b;                              \
-    }                                                                  \
     PUBLISH(type)                                                      \
     BROADCAST(type)                                                    \
-    OPERATION(type, add, sum, 0)                                       \
+    OPERATION(type, add, plus, 0)                                      \
     OPERATION(type, min, minimum, highest)                             \
     OPERATION(type, max, maximum, lowest)
 

@@ -60,10 +60,6 @@ HELPER uint group_size(void)
     }
 
 #define DEFINE_COLLECTIVES(type, sum_type, minimum, maximum, lowest, highest) \
-    HELPER type plus(type a, type b)                                          \
-    {                                                                         \
-        return (sum_type)a + (sum_type)b;                                     \
-    }                                                                         \
     DEFINE_PUBLISH(type)                                                      \
     DEFINE_BROADCAST(type)                                                    \
     DEFINE_OPERATION(type, add, plus, 0)                                      \
