@@ -105,13 +105,28 @@ static void pass_signal_on(int number)
         kill(running_program, number);
 }
 
-/* This process outlives the signals that end the program, to save or show what it has learnt. A later program does not
- * inherit a handler, as it would an ignored signal. */
-static void outlive_program(pid_t program)
+/* This process outlives the signals that end the program, to save or show what it has learnt. One that was ignored
+ * from the start stays so, for the programs too. */
+static void answer_ending_signals(void (*handler)(int))
 {
-    running_program = program;
-    for (size_t i = 0; i < COUNT_OF(ending_signals); i++)
-        sigaction(ending_signals[i], &(struct sigaction){.sa_handler = pass_signal_on, .sa_flags = SA_RESTART}, NULL);
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
+        struct sigaction action;
+        if (sigaction(ending_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaction(ending_signals[i], &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+    }
+}
+
+/* Signals wait until each of the two processes is ready for them. Returns as fork does. */
+static pid_t fork_program(void)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    pid_t program = running_program = fork();
+    if (program >= 0)
+        answer_ending_signals(program ? pass_signal_on : SIG_DFL);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return program;
 }
 
 bool was_interrupted(void)
@@ -121,12 +136,11 @@ bool was_interrupted(void)
 
 int run_to_end(char **arguments)
 {
-    pid_t program = fork();
+    pid_t program = fork_program();
     if (program < 0)
         return fail("cannot start a process: %s", strerror(errno));
     if (program == 0)
         _exit(execute_program(arguments));
-    outlive_program(program);
     int status = 0;
     while (waitpid(program, &status, 0) < 0 && errno == EINTR)
         continue;

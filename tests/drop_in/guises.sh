@@ -78,6 +78,10 @@ shows failed.clb '[.. | .target? // empty] | contains(["ptx", "spirv"])' true
 # shellcheck disable=SC2016
 refuses 143 "nothing was recorded" anycl record --as cpu,amd -o none.clb sh -c 'echo >>runs; kill $PPID; exec sleep 60'
 [ "$(wc -l <runs)" = 1 ]
+# A signal that the caller ignores, as nohup does, ends none of the runs.
+# shellcheck disable=SC2016
+refuses 1 "nothing was recorded" nohup anycl record --as cpu,amd -o none.clb sh -c 'kill -HUP $PPID $$; echo >>runs'
+[ "$(wc -l <runs)" = 3 ]
 
 # A customer's file gives back the answers that it was made of, however it was saved.
 anycl run --as amd anycl devices --json |
