@@ -1,6 +1,7 @@
 /* Messages and option parsing for the subcommands. */
 #include "cli/command.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +32,11 @@ int usage_error(const char *command, const char *format, ...)
     return EXIT_USAGE;
 }
 
+int end_output(int status)
+{
+    return fflush(stdout) != 0 || ferror(stdout) ? fail("cannot write the output: %s", strerror(errno)) : status;
+}
+
 bool is_help_option(const char *word)
 {
     return strcmp(word, "-h") == 0 || strcmp(word, "--help") == 0;
@@ -58,8 +64,10 @@ char **find_program(int argc, char **argv, const char *help, const char *const *
 {
     int i = 1;
     for (; i < argc && argv[i][0] == '-' && strcmp(argv[i], "--") != 0; i++) {
-        if (is_help_option(argv[i]))
-            exit(fputs(help, stdout) < 0 || fflush(stdout) != 0 ? EXIT_FAILURE : EXIT_SUCCESS);
+        if (is_help_option(argv[i])) {
+            fputs(help, stdout);
+            exit(end_output(EXIT_SUCCESS));
+        }
         const char *const *name = names;
         while (*name && !take_option(argc, argv, &i, *name, value))
             name++;

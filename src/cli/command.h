@@ -18,6 +18,9 @@ int fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* The same with a pointer to the subcommand's help. Returns EXIT_USAGE. */
 int usage_error(const char *command, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Returns `status`, unless the standard output could not be written. */
+int end_output(int status);
+
 bool is_help_option(const char *word);
 
 /* Whether argv[*index] is the option `name` with a value: "NAME VALUE", "--name=VALUE" or "-nVALUE". If so it sets

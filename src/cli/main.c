@@ -1,7 +1,6 @@
 /* The anycl command: finds the subcommand and runs it. */
 #include "cli/command.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,10 +55,7 @@ static int run_command_line(int argc, char **argv)
         return EXIT_USAGE;
     }
     signal(SIGCHLD, SIG_DFL); /* ignoring it is inherited, and would hide how tools end */
-    int status = run(argc - 1, argv + 1);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return fail("cannot write the output: %s", strerror(errno));
-    return status;
+    return end_output(run(argc - 1, argv + 1));
 }
 
 #ifdef __GLIBC__

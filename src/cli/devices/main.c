@@ -204,7 +204,7 @@ int main(int argc, char **argv)
     const struct known_device *chosen = find_default_device();
     if (!wants_json)
         print_text(catalog, chosen);
-    if ((wants_json && !print_json(catalog, chosen)) || fflush(stdout) != 0 || ferror(stdout))
+    if (wants_json && !print_json(catalog, chosen))
         return fail("cannot write the output: %s", strerror(errno));
-    return EXIT_SUCCESS;
+    return end_output(EXIT_SUCCESS);
 }

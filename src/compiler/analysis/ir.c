@@ -52,6 +52,16 @@ LLVMValueRef first_after_phis(LLVMBasicBlockRef block)
     return instruction;
 }
 
+bool has_float_phi(LLVMBasicBlockRef block)
+{
+    FOR_EACH_PHI (phi, block) {
+        LLVMTypeRef type = component_type(LLVMTypeOf(phi), 0);
+        if (has_kind(type, LLVMFloatTypeKind) || has_kind(type, LLVMDoubleTypeKind))
+            return true;
+    }
+    return false;
+}
+
 LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef predecessor)
 {
     unsigned i = 0;

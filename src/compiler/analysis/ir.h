@@ -44,6 +44,7 @@ unsigned count_instructions(LLVMValueRef function);
 bool has_loops(LLVMValueRef function);      /* true too if a branch merely leads to an earlier block */
 bool is_only_called(LLVMValueRef function); /* directly, and with its own type */
 LLVMValueRef first_after_phis(LLVMBasicBlockRef block);
+bool has_float_phi(LLVMBasicBlockRef block); /* of floats or doubles, or vectors of them */
 LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef predecessor);
 
 /* Whether a phi or another block uses the value. */

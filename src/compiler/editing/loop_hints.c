@@ -10,6 +10,11 @@
 /* How many operations may lie between a value and a loop's counter. */
 enum { MAX_DEPTH = 8 };
 
+static unsigned kind_of_hints(LLVMValueRef branch)
+{
+    return LLVMGetMDKindIDInContext(LLVMGetValueContext(branch), "llvm.loop", strlen("llvm.loop"));
+}
+
 static bool has_unrolling_hint(LLVMValueRef hints)
 {
     for (unsigned i = 1; hints && i < LLVMGetMDNodeNumOperands(hints); i++) {
@@ -36,7 +41,7 @@ static LLVMMetadataRef make_hint(LLVMContextRef context, const char *name, LLVMV
 static void add_hint(LLVMValueRef branch, const char *name, LLVMValueRef number)
 {
     LLVMContextRef context = LLVMGetValueContext(branch);
-    unsigned kind = LLVMGetMDKindIDInContext(context, "llvm.loop", strlen("llvm.loop"));
+    unsigned kind = kind_of_hints(branch);
     if (has_unrolling_hint(LLVMGetMetadata(branch, kind)))
         return;
     LLVMMetadataRef items[] = {LLVMTemporaryMDNode(context, NULL, 0), make_hint(context, name, number),
@@ -55,6 +60,12 @@ void ask_for_unrolling(LLVMValueRef branch, unsigned turns)
 {
     LLVMTypeRef type = LLVMInt32TypeInContext(LLVMGetValueContext(branch));
     add_hint(branch, "llvm.loop.unroll.count", LLVMConstInt(type, turns, false));
+}
+
+void insist_on_unrolling(LLVMValueRef branch, unsigned turns)
+{
+    LLVMSetMetadata(branch, kind_of_hints(branch), NULL);
+    ask_for_unrolling(branch, turns);
 }
 
 static bool is_scaling_of(LLVMValueRef value, LLVMValueRef counter)

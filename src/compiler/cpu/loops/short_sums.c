@@ -27,15 +27,9 @@ static bool derives_from_arguments(LLVMValueRef function, LLVMValueRef value, un
 static bool is_short_sum(LLVMBasicBlockRef block)
 {
     unsigned size = 0;
-    bool carries_float = false;
-    FOR_EACH_INSTRUCTION (instruction, block) {
+    FOR_EACH_INSTRUCTION (instruction, block)
         size++;
-        if (!LLVMIsAPHINode(instruction))
-            continue;
-        LLVMTypeRef type = component_type(LLVMTypeOf(instruction), 0);
-        carries_float |= has_kind(type, LLVMFloatTypeKind) || has_kind(type, LLVMDoubleTypeKind);
-    }
-    return carries_float && size <= LARGEST_LOOP;
+    return has_float_phi(block) && size <= LARGEST_LOOP;
 }
 
 static bool repeats_to_fixed_bound(LLVMValueRef function, LLVMBasicBlockRef block)

@@ -201,16 +201,6 @@ double vector_cost(struct backend *backend, const struct shapes *shapes, unsigne
     return cost / width;
 }
 
-static bool carries_float(const struct block *block)
-{
-    FOR_EACH_PHI (phi, block->llvm) {
-        LLVMTypeRef type = component_type(LLVMTypeOf(phi), 0);
-        if (is_loop_header(block) && (has_kind(type, LLVMFloatTypeKind) || has_kind(type, LLVMDoubleTypeKind)))
-            return true;
-    }
-    return false;
-}
-
 double scalar_cost(struct backend *backend, LLVMValueRef function)
 {
     LLVMValueRef copy = copy_function(backend, function);
@@ -228,7 +218,8 @@ double scalar_cost(struct backend *backend, LLVMValueRef function)
                         : (operation_cost(instruction) + moves_element) *
                               registers_for(backend, working_bits(instruction) * component_count(type));
         }
-        if (carries_float(block) && block->loop->last == block && cost < FLOAT_RECURRENCE)
+        if (is_loop_header(block) && has_float_phi(block->llvm) && block->loop->last == block &&
+            cost < FLOAT_RECURRENCE)
             cost = FLOAT_RECURRENCE;
         total += weight_of(block) * cost;
     }

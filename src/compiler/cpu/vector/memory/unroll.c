@@ -4,9 +4,7 @@
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/vector/memory/plan.h"
 #include "compiler/cpu/vector/vector.h"
-
-#include <llvm-c/DebugInfo.h>
-#include <string.h>
+#include "compiler/editing/loop_hints.h"
 
 enum { PIECE_BYTES = 16, MOST_TURNS = 4, LARGEST_LOOP = 80 };
 
@@ -26,19 +24,6 @@ static unsigned choose_turns(const struct shapes *shapes, const struct map *plan
     return size > LARGEST_LOOP ? 1 : turns;
 }
 
-static void ask_to_unroll(struct backend *backend, const struct loop *loop, unsigned turns)
-{
-    LLVMContextRef context = backend->context;
-    const char *name = "llvm.loop.unroll.count";
-    LLVMMetadataRef request[] = {LLVMMDStringInContext2(context, name, strlen(name)),
-                                 LLVMValueAsMetadata(constant_of(backend->i32, turns))};
-    LLVMMetadataRef fields[] = {LLVMTemporaryMDNode(context, NULL, 0), LLVMMDNodeInContext2(context, request, 2)};
-    LLVMMetadataRef identity = LLVMMDNodeInContext2(context, fields, 2);
-    LLVMMetadataReplaceAllUsesWith(fields[0], identity);
-    LLVMSetMetadata(LLVMGetBasicBlockTerminator(loop->last->llvm), metadata_kind(backend, "llvm.loop"),
-                    LLVMMetadataAsValue(context, identity));
-}
-
 unsigned unroll_row_walks(struct backend *backend, const struct shapes *shapes, unsigned width,
                           const struct cfg **unrolled)
 {
@@ -48,7 +33,7 @@ unsigned unroll_row_walks(struct backend *backend, const struct shapes *shapes, 
     for (unsigned i = 0; i < cfg->loop_count; i++) {
         unsigned turns = choose_turns(shapes, &plans, cfg->loops[i]);
         if (turns > 1)
-            ask_to_unroll(backend, cfg->loops[i], turns);
+            insist_on_unrolling(LLVMGetBasicBlockTerminator(cfg->loops[i]->last->llvm), turns);
         most = turns > most ? turns : most;
     }
     if (most == 1)
