@@ -60,12 +60,19 @@ static struct passing result_passing(LLVMValueRef function)
     return find_passing(function, LLVMGetReturnType(LLVMGlobalGetValueType(function)), false);
 }
 
+/* More than two floats are mostly a colour or a position, whose components vary together. */
+static bool may_be_coordinates(LLVMTypeRef type)
+{
+    LLVMTypeRef scalar = component_type(type, 0);
+    return has_kind(type, LLVMVectorTypeKind) && bit_width(scalar) == 32 &&
+           component_count(type) <= (has_kind(scalar, LLVMFloatTypeKind) ? 2 : MOST_COORDINATES);
+}
+
 static struct passing parameter_passing(LLVMValueRef function, unsigned index)
 {
     LLVMAttributeRef by_value = find_attribute(function, index + 1, "byval");
     LLVMTypeRef type = by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(LLVMGetParam(function, index));
-    if (!by_value && has_kind(type, LLVMVectorTypeKind) && component_count(type) <= MOST_COORDINATES &&
-        has_kind(component_type(type, 0), LLVMIntegerTypeKind) && bit_width(component_type(type, 0)) == 32)
+    if (!by_value && may_be_coordinates(type))
         return (struct passing){type, component_type(type, 0), .count = component_count(type)};
     return find_passing(function, type, by_value);
 }

@@ -308,6 +308,9 @@ void load_through_window(const struct move *move)
         load_from_windows(&lookup, holds, starts, distances);
         return;
     }
+    LLVMValueRef variable = LLVMIsAGlobalVariable(window->address.base);
+    if (variable && LLVMPreferredAlignmentOfGlobal(backend->layout, variable) < CACHE_LINE)
+        LLVMSetAlignment(variable, CACHE_LINE);
     LLVMValueRef start = build_window_start(&lookup, constant_of(backend->i64, window->first_index));
     if (is_thread_memory(start) || is_within_variable(&lookup))
         load_from_table(&lookup, start);
