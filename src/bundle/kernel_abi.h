@@ -72,7 +72,9 @@ enum abi_launch_flag {
     /* The buffers are too large for the caches, so the kernel may use non-temporal stores. The runtime fences them. */
     ABI_LAUNCH_STREAMS = 1 << 1,
     /* No other thread uses the buffers of the kernel's privatised atomics. */
-    ABI_LAUNCH_PRIVATIZED_ATOMICS = 1 << 2
+    ABI_LAUNCH_PRIVATIZED_ATOMICS = 1 << 2,
+    /* No other thread uses atomic operations on the kernel's buffers, so its own may be plain. */
+    ABI_LAUNCH_ALONE = 1 << 3
 };
 
 /* One enqueued kernel, shared by its workers. Unused dimensions have sizes of 1 and an offset of 0.
@@ -127,7 +129,11 @@ enum abi_kernel_flag {
     /* The compiler has such a build, which it gives on request. */
     ABI_KERNEL_MAY_SPAN = 1 << 9,
     /* With either of those: the rows are of neighbouring groups, so it runs best when given many at once. */
-    ABI_KERNEL_JOINS_GROUPS = 1 << 10
+    ABI_KERNEL_JOINS_GROUPS = 1 << 10,
+    /* It makes no atomic or volatile access to memory that other threads see. */
+    ABI_KERNEL_NO_ATOMICS = 1 << 11,
+    /* Its atomic updates are all through its arguments, and are faster with ABI_LAUNCH_ALONE. */
+    ABI_KERNEL_MAY_RUN_ALONE = 1 << 12
 };
 
 enum abi_atomic_operation {

@@ -214,6 +214,11 @@ bool is_plain_access(LLVMValueRef instruction)
            LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic;
 }
 
+bool is_atomic_update(LLVMValueRef instruction)
+{
+    return LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction);
+}
+
 LLVMValueRef underlying_object(LLVMValueRef pointer)
 {
     for (;;) {

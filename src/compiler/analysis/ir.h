@@ -92,6 +92,8 @@ LLVMTypeRef access_type(LLVMValueRef instruction);
 /* A load or store that is neither volatile nor atomic. */
 bool is_plain_access(LLVMValueRef instruction);
 
+bool is_atomic_update(LLVMValueRef instruction); /* it both reads and writes */
+
 /* What `pointer` is an offset or a cast of. */
 LLVMValueRef underlying_object(LLVMValueRef pointer);
 

@@ -104,6 +104,16 @@ kernel void sample(global float4 *result, read_only image2d_t image, sampler_t s
     *result = read_imagef(image, sampler, place);
 }
 
+/* It does little but update a few places, so it is fastest on one thread. */
+kernel void tally(volatile global uint *counts)
+{
+    volatile global uint *count = &counts[get_global_id(0) % 3];
+    uint seen = *count, expected;
+    do
+        expected = seen;
+    while ((seen = atomic_cmpxchg(count, expected, expected + 1)) != expected);
+}
+
 /* Each buffer takes another kind of atomic that can be privatised. */
 kernel void update_tables(global uint *sums, global int *least, global uint *greatest, global uint *both,
                          global uint *either, global ulong *parities, global uint *unsigned_least,

@@ -284,6 +284,8 @@ void add_group_loops(struct backend *backend, struct kernel_build *build)
         LLVMFunctionType(LLVMVoidTypeInContext(backend->context), parameters, COUNT_OF(parameters), false);
     build->run = add_function(backend, pool_format(backend->pool, "%s.run", build->item->name), type);
     build->lane_count = count_lanes(build);
+    if (backend->plan && build->item->may_run_alone)
+        add_mark(build->run, MAY_RUN_ALONE_MARK);
 
     struct runner runner = {
         backend, build,

@@ -4,7 +4,7 @@
 #include "bundle/kernel_abi.h"
 #include "compiler/cpu/kernel.h"
 #include "compiler/cpu/lower/aliases.h"
-#include "compiler/cpu/passes.h"
+#include "compiler/cpu/lower/lower.h"
 #include "compiler/front/front.h"
 
 #include <string.h>
@@ -173,6 +173,21 @@ void mark_constant_fields(struct backend *backend, struct item *item)
     }
 }
 
+static void summarize_atomics(struct item *item)
+{
+    bool has_updates = false, has_indirect = false;
+    FOR_EACH_IN_FUNCTION (instruction, item->function) {
+        LLVMValueRef pointer = access_pointer(instruction);
+        item->has_atomics |= LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
+        if (!pointer || is_plain_access(instruction) || is_unshared(instruction))
+            continue;
+        item->has_atomics = true;
+        has_updates |= is_atomic_update(instruction);
+        has_indirect |= is_atomic_update(instruction) && !LLVMIsAArgument(underlying_object(pointer));
+    }
+    item->may_run_alone = has_updates && !has_indirect;
+}
+
 /* `subroutines` maps the function of each that has been summarised to its item. */
 static void summarize_item(struct item *item, const struct map *subroutines, unsigned subroutine_size)
 {
@@ -184,7 +199,9 @@ static void summarize_item(struct item *item, const struct map *subroutines, uns
         item->inlined_size += callee ? callee->inlined_size : 0;
         item->has_loops |= callee && callee->has_loops;
         item->prints |= callee && callee->prints;
+        item->has_atomics |= callee && callee->has_atomics;
     }
+    summarize_atomics(item);
     item->is_group_independent = item->is_lone || is_group_independent(item);
     item->outputs = find_outputs(item->function);
 }

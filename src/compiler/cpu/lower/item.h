@@ -71,12 +71,13 @@ struct item {
     unsigned privatized_count;
     uint64_t outputs; /* see find_outputs */
     bool has_barriers;
-    bool has_sub_groups;       /* see sub_groups/sub_groups.h */
-    bool prints, has_loops;    /* these and the sizes count the subroutines too */
-    unsigned code_size;        /* in instructions */
-    double inlined_size;       /* with every call counted as what it runs */
-    bool is_group_independent; /* as in enum abi_kernel_flag */
-    bool is_lone;              /* see lone_items.c */
+    bool has_atomics, may_run_alone; /* as in enum abi_kernel_flag */
+    bool has_sub_groups;             /* see sub_groups/sub_groups.h */
+    bool prints, has_loops;          /* these and the sizes count the subroutines too */
+    unsigned code_size;              /* in instructions */
+    double inlined_size;             /* with every call counted as what it runs */
+    bool is_group_independent;       /* as in enum abi_kernel_flag */
+    bool is_lone;                    /* see lone_items.c */
     struct span span;
     bool is_tuned_for_cpus;    /* it is a twin of a kernel that requires groups of one */
     bool is_spare;             /* its twin is all but sure to run every launch, so it is not worth vectors */
@@ -90,6 +91,7 @@ struct item *begin_item(struct backend *backend, LLVMValueRef kernel);
 /* Tells LLVM the bounds of the ids and sizes. */
 void describe_ranges(struct backend *backend, const struct item *item);
 
+#define MAY_RUN_ALONE_MARK MARK_PREFIX "may-run-alone" /* on the run functions of such an item */
 #define SUBROUTINE_MARK MARK_PREFIX "subroutine"
 
 static inline bool is_subroutine(LLVMValueRef function)

@@ -113,7 +113,7 @@ LLVMValueRef build_atomic_operation(struct backend *backend, LLVMAtomicRMWBinOp 
     }
 }
 
-static void simplify_update(struct backend *backend, LLVMValueRef atomic)
+void make_update_plain(struct backend *backend, LLVMValueRef atomic)
 {
     LLVMBuilderRef builder = backend->builder;
     build_before(backend, atomic);
@@ -148,7 +148,7 @@ void simplify_local_atomics(struct backend *backend, LLVMValueRef function)
             LLVMSetOrdering(instruction, LLVMAtomicOrderingNotAtomic);
             LLVMSetAtomicSingleThread(instruction, false);
         } else {
-            simplify_update(backend, instruction);
+            make_update_plain(backend, instruction);
         }
     }
 }

@@ -35,6 +35,9 @@ bool is_unshared(LLVMValueRef access);
 LLVMValueRef build_atomic_operation(struct backend *backend, LLVMAtomicRMWBinOp operation, LLVMValueRef old,
                                     LLVMValueRef operand);
 
+/* local.c: replaces an atomic update with a load and a store, if OpenCL C has its operation. */
+void make_update_plain(struct backend *backend, LLVMValueRef atomic);
+
 /* kernels.c: offers `change` a copy of each ordinary kernel, and keeps those for which it returns true. Such a twin
  * follows its kernel in the list, or else replaces it. */
 typedef bool twin_maker(struct backend *backend, struct kernel *twin);

@@ -5,6 +5,7 @@
 #include "compiler/cpu/copy.h"
 #include "compiler/cpu/lower/item.h"
 #include "compiler/cpu/lower/lower.h"
+#include "compiler/cpu/vector/vector.h"
 
 #include <string.h>
 
@@ -136,19 +137,30 @@ LLVMValueRef find_wait(const struct cfg *cfg, enum waited_for whom, struct pool 
     return NULL;
 }
 
-bool may_wait_for_groups(struct backend *backend, LLVMValueRef function)
+/* The copy is deleted. */
+static bool copy_waits_for_groups(struct backend *backend, LLVMValueRef copy)
 {
-    bool has_special_effects = false;
-    FOR_EACH_IN_FUNCTION (instruction, function)
-        has_special_effects |=
-            LLVMIsAFenceInst(instruction) || (access_pointer(instruction) && !is_plain_access(instruction));
-    if (!has_special_effects || !has_loops(function))
-        return false;
-    LLVMValueRef copy = copy_function(backend, function);
     normalize_control_flow(backend, copy);
     bool waits = find_wait(cfg_build(copy, backend->pool), ANOTHER_GROUP, backend->pool);
     LLVMDeleteFunction(copy);
     return waits;
+}
+
+bool may_wait_for_groups(struct backend *backend, LLVMValueRef function)
+{
+    bool has_special_effects = false, has_exchange = false;
+    FOR_EACH_IN_FUNCTION (instruction, function) {
+        has_special_effects |=
+            LLVMIsAFenceInst(instruction) || (access_pointer(instruction) && !is_plain_access(instruction));
+        has_exchange |= LLVMIsAAtomicCmpXchgInst(instruction) != NULL;
+    }
+    if (!has_special_effects || !has_loops(function))
+        return false;
+    if (!has_exchange || !backend->plan)
+        return copy_waits_for_groups(backend, copy_function(backend, function));
+    LLVMValueRef copy = prepare_region(backend, function)->function;
+    outline_retry_loops(backend, copy);
+    return copy_waits_for_groups(backend, copy);
 }
 
 bool is_retry_loop(LLVMValueRef call)

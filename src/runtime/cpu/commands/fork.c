@@ -9,6 +9,7 @@
 #include "runtime/cpu/commands/crews.h"
 #include "runtime/cpu/commands/queue.h"
 #include "runtime/cpu/commands/workers.h"
+#include "runtime/cpu/launch/alone.h"
 #include "runtime/cpu/objects/lock.h"
 
 #define FORK_PATIENCE NANOSECONDS_PER_SECOND
@@ -38,6 +39,7 @@ static void after_fork_in_child(void)
     anycl__device_lock = (struct os_mutex){0};
     anycl__workers_forget();
     anycl__crews_forget();
+    anycl__alone_forget_threads();
     anycl__callbacks_forget();
     anycl__queues_abandon_started_commands();
 }

@@ -1,5 +1,6 @@
 /* Runs the chunks of a launch, and times them. */
 #include "os/clock.h"
+#include "runtime/cpu/launch/alone.h"
 #include "runtime/cpu/launch/tiles.h"
 #include "runtime/cpu/objects/arithmetic.h"
 #include "runtime/cpu/objects/device.h"
@@ -72,6 +73,43 @@ static uint64_t run_share(const struct schedule *schedule, const struct abi_laun
         run_chunk(schedule, candidate, launch, worker, chunk);
     }
     return done;
+}
+
+/* What a work-item may take alone, in picoseconds, or 0 if that is not worth a try. Waking the others takes a while. */
+static uint64_t lone_allowance(const struct schedule *schedule, const struct work_plan *plan)
+{
+    enum { SHORTEST_LAUNCH = 250000000, LEAST_GAIN_DIVISOR = 8 };
+    if (anycl__device_forced_alternative() >= 0)
+        return UINT64_MAX;
+    const struct tuning *tuning = schedule->tuning;
+    uint64_t together = tuning->item_time / smaller(plan->width, anycl__device_cpu_count());
+    bool is_long = saturating_multiply(together, schedule->item_count) >= SHORTEST_LAUNCH;
+    return is_long && !schedule->on_trial && !tuning->is_slower_alone ? together - together / LEAST_GAIN_DIVISOR : 0;
+}
+
+void anycl__schedule_run_alone(const struct schedule *schedule, const struct abi_launch *launch,
+                               const struct abi_worker *worker, struct share *share)
+{
+    enum {
+        HEAD_START = 40000,
+        HEAD_START_DIVISOR = 32
+    }; /* nanoseconds, and a share of the launch: caches start cold */
+    uint64_t allowance = schedule->may_be_alone ? lone_allowance(schedule, share->plan) : 0;
+    if (!allowance || !anycl__alone_begin())
+        return;
+    struct abi_launch alone = *launch;
+    alone.flags |= ABI_LAUNCH_ALONE;
+    uint64_t unit_items = divide_up(schedule->item_count, volume(launch->group_count));
+    uint64_t start = anycl__clock_now() + HEAD_START, items = schedule->item_count / HEAD_START_DIVISOR;
+    for (struct chunk chunk; anycl__share_next(share, &chunk);) {
+        run_chunk(schedule, schedule->candidate, &alone, worker, chunk);
+        items += chunk.count * unit_items;
+        if (anycl__clock_now() > start + saturating_multiply(items, allowance) / PICOSECONDS_PER_NANOSECOND) {
+            schedule->tuning->is_slower_alone = true;
+            break;
+        }
+    }
+    anycl__alone_end();
 }
 
 void anycl__schedule_run(const struct schedule *schedule, const struct abi_launch *launch,

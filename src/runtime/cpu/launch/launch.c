@@ -3,6 +3,7 @@
 #include "runtime/core/guise.h"
 #include "runtime/core/observer.h"
 #include "runtime/cpu/commands/queue.h"
+#include "runtime/cpu/launch/alone.h"
 #include "runtime/cpu/launch/checked.h"
 #include "runtime/cpu/launch/code/draft.h"
 #include "runtime/cpu/launch/code/groups.h"
@@ -148,6 +149,10 @@ static cl_int work(struct command *command, struct participant *participant)
         return CL_OUT_OF_RESOURCES;
     runner.worker.local_memory_size = local_size;
     cl_int status = CL_SUCCESS;
+    anycl__schedule_run_alone(&self->schedule, &self->launch, &runner.worker, &participant->share);
+    bool has_atomics = !kernel_has_flag(code, ABI_KERNEL_NO_ATOMICS);
+    if (has_atomics)
+        anycl__atomics_begin();
     if (self->checks) {
         status = anycl__checked_run(self->checks, &self->launch, &runner.worker, &participant->share);
     } else if (self->privatized.total) {
@@ -157,6 +162,8 @@ static cl_int work(struct command *command, struct participant *participant)
     } else {
         anycl__schedule_run(&self->schedule, &self->launch, &runner.worker, participant);
     }
+    if (has_atomics)
+        anycl__atomics_end();
     if (self->launch.flags & ABI_LAUNCH_STREAMS)
         anycl__fence_streaming_stores();
     anycl__groups_end(&runner);
@@ -167,7 +174,10 @@ static cl_int work_on_draft(struct command *command, struct participant *partici
 {
     struct launch_command *self = (struct launch_command *)command;
     struct draft_launch launch = {self->warming, &self->launch, self->local_memory_size, &self->draft_time};
-    return anycl__draft_run(&launch, participant);
+    anycl__atomics_begin();
+    cl_int status = anycl__draft_run(&launch, participant);
+    anycl__atomics_end();
+    return status;
 }
 
 static void replan(struct command *command)
@@ -267,6 +277,16 @@ static void choose_ways_to_memory(struct launch_command *self, const struct load
                                   &self->privatized);
 }
 
+/* The host may use atomic operations of its own on shared virtual memory, and on its own bytes. */
+static bool may_run_alone(const struct launch_command *self)
+{
+    bool may = self->launch.flags & ABI_LAUNCH_DISTINCT_BUFFERS && !self->checks &&
+               !(self->privatized.total && anycl__device_forced_alternative() >= 0);
+    for (uint32_t i = 0; may && i < self->memory_count; i++)
+        may = !(self->memory[i]->flags & CL_MEM_USE_HOST_PTR);
+    return may;
+}
+
 static struct loaded_kernel *twin_if_it_serves(const struct launch_command *self, struct loaded_kernel *code)
 {
     const struct abi_launch *launch = &self->launch;
@@ -313,6 +333,8 @@ static cl_int submit(const struct enqueue *enqueue, cl_kernel kernel, struct ker
     capture_arguments(self, kernel, code);
     choose_ways_to_memory(self, chosen);
     anycl__schedule_start(&self->schedule, twin_if_it_serves(self, chosen), launch);
+    if (may_run_alone(self))
+        anycl__schedule_allow_alone(&self->schedule);
     const struct observer *observer = anycl__observer;
     if (observer)
         observer->launches(self->is_draft ? 0 : self->schedule.kernel->builds[0].lane_count);

@@ -1,5 +1,6 @@
 /* Commands that call a function of the application. */
 #include "runtime/cpu/commands/queue.h"
+#include "runtime/cpu/launch/alone.h"
 #include "runtime/cpu/memory/memory.h"
 #include "runtime/cpu/objects/arithmetic.h"
 #include "runtime/cpu/objects/entry_points.h"
@@ -47,7 +48,9 @@ static cl_int work(struct command *command, struct participant *participant)
 {
     (void)participant;
     const struct native_command *self = (struct native_command *)command;
+    anycl__atomics_begin();
     self->function(self->arguments);
+    anycl__atomics_end();
     return CL_SUCCESS;
 }
 

@@ -17,6 +17,7 @@ struct schedule {
     struct tuning *tuning; /* NULL if the launch is too short to time */
     unsigned candidates;   /* a bit for each build, and above those for each in strips; 0 if there is no choice */
     bool has_tiles, has_strips, backwards;
+    bool may_be_alone;      /* see alone.h */
     unsigned along, across; /* the dimension of the rows, and the one in which they are stacked */
     uint64_t thin_width;    /* if not 0, strips are only this wide, or as wide as their own build's vectors */
 
@@ -32,8 +33,15 @@ void anycl__schedule_start(struct schedule *schedule, struct loaded_kernel *kern
 /* A large launch starts at the end of the range where the one before it stopped, whose data is still in the cache. */
 void anycl__schedule_choose_direction(struct schedule *schedule, atomic_bool *ended_at_back);
 
+/* For a launch whose buffers nothing outside the device can use meanwhile. */
+void anycl__schedule_allow_alone(struct schedule *schedule);
+
 /* Sets the launch's group counts, and its tile if it is free to, from what is known of the kernel by now. */
 struct work_plan anycl__schedule_plan(struct schedule *schedule, struct abi_launch *launch);
+
+/* If the launch may run alone, does its chunks with ABI_LAUNCH_ALONE for as long as that beats all the threads. */
+void anycl__schedule_run_alone(const struct schedule *schedule, const struct abi_launch *launch,
+                               const struct abi_worker *worker, struct share *share);
 
 /* Runs one thread's share. */
 void anycl__schedule_run(const struct schedule *schedule, const struct abi_launch *launch,

@@ -28,6 +28,21 @@ kernel void local_counts(global const float *in, local int *counts)
     atomic_inc(counts + (int)exp(in[get_global_id(0)]));
 }
 
+/* An update has a plain form for a thread that is alone, unless it may reach beyond the arguments' buffers. */
+// after add-lone-atomics for x86-64-v3, in tickets.shown:
+//   + ^alone
+// after add-lone-atomics for x86-64-v3, in indirect_tickets.shown:
+//   0 ^alone
+kernel void tickets(global int *counters, global int *out)
+{
+    out[get_global_id(0)] = atomic_inc(counters + out[get_global_id(0)]);
+}
+
+kernel void indirect_tickets(global ulong *addresses, global int *out)
+{
+    out[get_global_id(0)] = atomic_inc((global int *)addresses[get_global_id(0)]);
+}
+
 __attribute__((noinline)) uint scramble(uint a, uint b)
 {
     for (uint i = 0; i < (b & 7); i++) {
@@ -67,4 +82,14 @@ kernel void merged_value(global const float *a, global const float *b, global fl
 {
     size_t i = get_global_id(0);
     out[i] = a[i] > 0 ? log(a[i] + b[2 * i]) : exp(b[i + 5]);
+}
+
+/* A majority has four operations, and one of them a second use. */
+// after use-ternary-logic for x86-64-v4 without choose-parts,try-scalar, in majority.shown:
+//   + pternlog.d.512.* i32 232
+//   0 = (and|or|xor) <16 x i32>
+kernel void majority(global const uint *a, global const uint *b, global const uint *c, global uint *out)
+{
+    size_t i = get_global_id(0);
+    out[i] = ((a[i] & b[i]) | (c[i] & (a[i] ^ b[i]))) + (a[i] ^ b[i] ^ c[i]);
 }

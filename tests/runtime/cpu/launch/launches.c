@@ -306,12 +306,37 @@ static void bad_launches_are_refused(void **state)
     release(kernel, buffer);
 }
 
+static void a_launch_that_runs_alone_loses_no_update_of_another_queue(void **state)
+{
+    (void)state;
+    enum { ITEMS_PER_COUNT = 30000, FEW_PER_COUNT = 100, ROUNDS = 40, SMALL_LAUNCHES = 20 };
+    cl_mem buffer = make_buffer(3 * sizeof(cl_uint), NULL);
+    cl_kernel kernel = make_kernel("tally", buffer);
+    cl_command_queue other = make_queue(0);
+    for (int round = 0; round < ROUNDS; round++) {
+        assert_success(launch(kernel, 3 * ITEMS_PER_COUNT, 0));
+        for (int i = 0; round >= ROUNDS / 2 && i < SMALL_LAUNCHES; i++) {
+            assert_success(
+                clEnqueueNDRangeKernel(other, kernel, 1, NULL, &(size_t){3 * FEW_PER_COUNT}, NULL, NO_EVENTS));
+            assert_success(clFinish(other));
+        }
+        assert_success(clFinish(queue));
+    }
+    cl_uint *counts = read_buffer(buffer);
+    for (int i = 0; i < 3; i++)
+        assert_int_equal(counts[i], ROUNDS * ITEMS_PER_COUNT + ROUNDS / 2 * SMALL_LAUNCHES * FEW_PER_COUNT);
+    free(counts);
+    assert_success(clReleaseCommandQueue(other));
+    release(kernel, buffer);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_work_item_runs_once_in_each_launch),
         cmocka_unit_test(groups_at_the_edges_are_smaller),
         cmocka_unit_test(privatized_atomics_equal_those_of_plain_c),
+        cmocka_unit_test(a_launch_that_runs_alone_loses_no_update_of_another_queue),
         cmocka_unit_test(uneven_work_gives_the_right_results),
         cmocka_unit_test(a_group_may_wait_for_an_earlier_one),
         cmocka_unit_test(a_launch_keeps_the_arguments_and_objects_it_was_given),

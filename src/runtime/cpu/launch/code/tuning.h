@@ -36,6 +36,8 @@ struct tuning {
     atomic_bool settled;
     atomic_bool conducted; /* guards the trial */
     struct trial trial;
+    _Atomic uint32_t lone_chances; /* launches that might have run alone: see alone.h */
+    atomic_bool is_slower_alone;
 };
 
 /* Counts a launch, since trials reopen at ever longer intervals. */
