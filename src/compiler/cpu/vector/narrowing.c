@@ -1,6 +1,6 @@
 /* A vector holds half as many 64-bit lanes, and before AVX-512 it cannot multiply them. Where only the low half of a
- * varying value matters, that half is computed on its own: in an index into local memory, and in a comparison
- * that the high halves cannot decide. */
+ * varying value matters, that half is computed on its own: before a truncation, in an index into local memory, and
+ * in a comparison that the high halves cannot decide. */
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/range.h"
 #include "compiler/cpu/vector/shorts.h"
@@ -74,6 +74,11 @@ static bool is_narrowable(const struct narrowing *narrowing, LLVMValueRef user, 
     LLVMValueRef value = LLVMGetOperand(user, operand);
     if (LLVMIsAGetElementPtrInst(user))
         return is_within_local_memory(user) && is_long_and_varying(narrowing, value) && keeps_low_bits(value);
+    if (LLVMIsATruncInst(user))
+        return LLVMTypeOf(user) == narrowing->backend->i32 && is_long_and_varying(narrowing, value) &&
+               keeps_low_bits(value) && !LLVMGetNextUse(LLVMGetFirstUse(value));
+    if (!LLVMIsAICmpInst(user))
+        return false;
     LLVMValueRef other = LLVMGetOperand(user, !operand);
     uint64_t greatest = LLVMGetICmpPredicate(user) >= LLVMIntSGT ? INT32_MAX : UINT32_MAX;
     if (LLVMTypeOf(value) != narrowing->backend->i64 ||
@@ -92,12 +97,14 @@ static bool halve_long_lanes(struct backend *backend, const struct shapes *shape
     } *uses = NULL;
     size_t count = 0;
     FOR_EACH_IN_FUNCTION (user, shapes->cfg->function)
-        for (unsigned i = 0; (LLVMIsAGetElementPtrInst(user) || LLVMIsAICmpInst(user)) && i < data_operand_count(user);
-             i++)
+        for (unsigned i = 0; i < data_operand_count(user); i++)
             if (is_narrowable(&narrowing, user, i))
                 POOL_APPEND(backend->pool, uses, count, (struct use){user, LLVMGetOperand(user, i), i});
     for (size_t i = 0; i < count; i++)
         LLVMSetOperand(uses[i].user, uses[i].operand, build_low_half(&narrowing, uses[i].value, 0));
+    for (size_t i = 0; i < count; i++)
+        if (LLVMIsATruncInst(uses[i].user))
+            replace_instruction(uses[i].user, LLVMGetOperand(uses[i].user, 0));
     struct map erased = {.pool = backend->pool};
     for (size_t i = 0; i < count; i++)
         erase_if_unused(uses[i].value, &erased);

@@ -271,10 +271,12 @@ static void choose_ways_to_memory(struct launch_command *self, const struct load
     /* A store that streams may be overtaken by the flag that another group waits for. */
     if (!kernel_may_wait(code) && (is_forced || outgrows_caches(self, item_count)))
         self->launch.flags |= ABI_LAUNCH_STREAMS;
-    if (code->builds[0].privatized_count)
-        anycl__privatized_measure(self->kernel, code->builds,
-                                  is_forced ? UINT64_MAX : item_count / anycl__device_thread_count(),
-                                  &self->privatized);
+    if (!code->builds[0].privatized_count)
+        return;
+    enum { ITEM_NANOSECONDS = 4 }; /* a work-item that takes longer counts as several */
+    uint64_t work = larger(item_count, time_taken(&self->schedule) / ITEM_NANOSECONDS);
+    anycl__privatized_measure(self->kernel, code->builds, is_forced ? UINT64_MAX : work / anycl__device_thread_count(),
+                              &self->privatized);
 }
 
 /* The host may use atomic operations of its own on shared virtual memory, and on its own bytes. */
@@ -331,8 +333,8 @@ static cl_int submit(const struct enqueue *enqueue, cl_kernel kernel, struct ker
     atomic_init(&self->draft_time, 0);
     self->warming = form;
     capture_arguments(self, kernel, code);
-    choose_ways_to_memory(self, chosen);
     anycl__schedule_start(&self->schedule, twin_if_it_serves(self, chosen), launch);
+    choose_ways_to_memory(self, chosen);
     if (may_run_alone(self))
         anycl__schedule_allow_alone(&self->schedule);
     const struct observer *observer = anycl__observer;
