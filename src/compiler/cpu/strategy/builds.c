@@ -15,13 +15,25 @@ static void add_variant(struct backend *backend, const struct region_choice *cho
         widen_region(backend, choice->candidate->build.item, shapes, choice->width);
 }
 
+/* Without the instructions that mostly come to nothing. */
+static unsigned count_real_instructions(LLVMValueRef function)
+{
+    unsigned count = 0;
+    FOR_EACH_IN_FUNCTION (instruction, function) {
+        LLVMOpcode opcode = opcode_of(instruction);
+        count += opcode != LLVMBitCast && opcode != LLVMFreeze && opcode != LLVMAlloca &&
+                 !LLVMIsAAllocaInst(access_pointer(instruction));
+    }
+    return count;
+}
+
 /* Code that widening has made long consists of moves and shuffles, which have no latency for further parts to hide. */
 static const struct shapes *add_widest(struct backend *backend, const struct region_choice *choice,
                                        struct region *region)
 {
     add_variant(backend, choice, region, choice->shapes);
     struct variant widest = region->variants[0];
-    unsigned size = count_instructions(widest.function), parts = widest.lanes / choice->width;
+    unsigned size = count_real_instructions(widest.function), parts = widest.lanes / choice->width;
     if (parts == 1 || size <= LARGEST_SWOLLEN || size <= SWELLING * parts * choice->cfg->instruction_count)
         return choice->shapes;
     LLVMDeleteFunction(region->variants[--region->variant_count].function);
