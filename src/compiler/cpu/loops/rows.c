@@ -12,6 +12,7 @@ struct runner {
     LLVMValueRef row_start;      /* the ITEM_INDEX of the row's first work-item */
     LLVMValueRef row_is_regular; /* the narrow global id wraps nowhere in it */
     LLVMValueRef row_bound;      /* see add_row_bound */
+    bool joins_rows;             /* see run_joined_rows */
 };
 
 static LLVMValueRef local_size(const struct runner *runner, unsigned dimension)
@@ -79,6 +80,23 @@ static unsigned lanes_passed_on(const struct runner *runner, const struct region
     return runner->build->item->is_group_independent && has_long_halves ? lanes / 2 : lanes;
 }
 
+/* Sets the start of the row that a position among joined rows lies in, and returns the position within that. */
+static LLVMValueRef enter_joined_row(struct runner *runner, LLVMValueRef position)
+{
+    struct backend *backend = runner->backend;
+    LLVMBuilderRef builder = backend->builder;
+    LLVMValueRef within = build_variable(backend, backend->i64);
+    LLVMBasicBlockRef later = add_block(backend, ""), done = add_block(backend, "");
+    LLVMBuildStore(builder, position, within);
+    build_likely_branch(backend, LLVMBuildICmp(builder, LLVMIntULT, position, runner->row_length, ""), done, later);
+    build_in(backend, later);
+    LLVMBuildStore(builder, LLVMBuildURem(builder, position, runner->row_length, ""), within);
+    LLVMBuildBr(builder, done);
+    build_in(backend, done);
+    runner->row_start = LLVMBuildSub(builder, position, build_read(backend, within), "");
+    return build_read(backend, within);
+}
+
 /* Runs the variants from `level` on until `position` reaches `end`. Where one stops, the next takes over briefly. */
 static void cover_row(struct runner *runner, const struct region *region, unsigned level, LLVMValueRef position,
                       LLVMValueRef end)
@@ -103,7 +121,7 @@ static void cover_row(struct runner *runner, const struct region *region, unsign
                                       constant_of(backend->i64, lanes_passed_on(runner, region, level)));
     if (is_last) {
         step = LLVMBuildSelect(builder, runner->row_is_regular, step, constant_of(backend->i64, 1), "");
-        call_variant(runner, variant, start, step);
+        call_variant(runner, variant, runner->joins_rows ? enter_joined_row(runner, start) : start, step);
         LLVMBuildStore(builder, LLVMBuildAdd(builder, start, step, ""), position);
     } else {
         cover_row(runner, region, level + 1, position, LLVMBuildAdd(builder, start, step, ""));
@@ -208,6 +226,18 @@ static void run_columns(struct runner *runner, const struct region *region, stru
     end_loop(backend, columns);
 }
 
+/* Between barriers, a loop over rows can cost as much as the region. So several rows count as one irregular one. */
+static void run_joined_rows(struct runner *runner, const struct region *region, LLVMValueRef items)
+{
+    struct backend *backend = runner->backend;
+    LLVMValueRef is_lone = LLVMBuildICmp(backend->builder, LLVMIntEQ, items, runner->row_length, "");
+    LLVMValueRef end = LLVMBuildSelect(backend->builder, is_lone, build_row_end(runner), items, "");
+    runner->row_is_regular = LLVMBuildAnd(backend->builder, runner->row_is_regular, is_lone, "");
+    runner->row_start = constant_of(backend->i64, 0);
+    runner->joins_rows = true;
+    cover_row(runner, region, 0, build_position(backend, runner->row_start), end);
+}
+
 /* A kernel that asks for no id in the other dimensions is hardly ever launched with more than one row. */
 static void run_lone_row(struct runner *runner, const struct region *region)
 {
@@ -215,6 +245,10 @@ static void run_lone_row(struct runner *runner, const struct region *region)
     LLVMBuilderRef builder = backend->builder;
     LLVMValueRef items = LLVMBuildMul(builder, local_size(runner, 1), local_size(runner, 2), "");
     items = LLVMBuildMul(builder, items, runner->row_length, "");
+    if (region->variant_count && runner->build->item->has_barriers) {
+        run_joined_rows(runner, region, items);
+        return;
+    }
     LLVMValueRef start = build_position(backend, constant_of(backend->i64, 0));
     LLVMBasicBlockRef row = add_block(backend, "row"), done = add_block(backend, "");
     LLVMBuildBr(builder, row);

@@ -47,9 +47,15 @@ bool widen_long_comparison(struct widener *widener, LLVMValueRef comparison)
         if (!is_linear(shapes[i]) || shapes[i].stride < -FAR / MOST_LANES || shapes[i].stride > FAR / MOST_LANES)
             return false;
     }
+    /* Only the signed comparisons are single instructions before AVX-512. They serve if no lane is negative. */
+    LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
+    bool is_made_signed =
+        predicate >= LLVMIntUGT && predicate <= LLVMIntULE && shapes[0].stride >= 0 && shapes[1].stride >= 0;
+    predicate += is_made_signed ? LLVMIntSGT - LLVMIntUGT : 0;
+    LLVMValueRef bias = constant_of(backend->i64, is_made_signed ? 0 : FAR);
     for (unsigned i = 0; i < 2; i++) {
         sides[i] = first_of(widener, LLVMGetOperand(comparison, i));
-        fits = LLVMBuildOr(builder, fits, LLVMBuildAdd(builder, sides[i], constant_of(backend->i64, FAR), ""), "");
+        fits = LLVMBuildOr(builder, fits, LLVMBuildAdd(builder, sides[i], bias, ""), "");
     }
     LLVMValueRef *vectors = wide_of(widener, comparison)->vectors;
     fits =
@@ -60,7 +66,7 @@ bool widen_long_comparison(struct widener *widener, LLVMValueRef comparison)
         for (unsigned i = 0; i < 2; i++)
             narrow[i] = LLVMBuildAdd(builder, build_splat(widener, LLVMBuildTrunc(builder, sides[i], backend->i32, "")),
                                      lane_numbers(widener, backend->i32, part, shapes[i].stride), "");
-        vectors[part] = condition_to_mask(widener, build_like(widener, comparison, narrow, false));
+        vectors[part] = condition_to_mask(widener, LLVMBuildICmp(builder, predicate, narrow[0], narrow[1], ""));
     }
     begin_rare(widener, &fork);
     widen_operation(widener, comparison);

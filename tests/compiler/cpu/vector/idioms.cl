@@ -22,7 +22,29 @@ KERNEL(triples) { IDS; uint3 v = vload3(i, LAST(uint, 3 * count)); if (v.x % 64)
 KERNEL(quads) { IDS; if (x != b) OUT(uint4)[i] = LAST(uint4, count)[i].wzxy + LAST(uint4, 64)[in[i] % 64]; }
 KERNEL(wide_records) { IDS; ulong8 v = LAST(ulong8, count)[i]; OUT(ulong8)[i] = v.s76543210 + v.s0; }
 KERNEL(pixels) { IDS; OUT(uchar4)[i] = LAST(uchar4, count)[i].zyxw + convert_uchar4(LAST(ushort4, 64)[in[i] % 64]); }
+KERNEL(mirrored_bytes) { IDS; vstore3(vload3(count - 1 - i, LAST(uchar, 3 * count)).zxy, i, OUT(uchar)); }
+KERNEL(mirrored_triples) { IDS; uint3 v = vload3(count - 1 - i, LAST(uint, 3 * count)); if (v.x % 64) vstore3(v.zxy, count - 1 - i, out); }
+KERNEL(mirrored_gaps) { IDS; if (x != b) out[2 * (count - 1 - i)] = LAST(uint, 3 * count - 2)[3 * (count - 1 - i)]; }
+KERNEL(logic) { IDS; uint p = in[i], q = in[i + 1], r = in[i + 2], s = p ^ q; out[i] = ((p & q) | (r & s)) + (~(s | r) ^ (p & ~r)) + s; }
+KERNEL(long_logic) { IDS; ulong p = LAST(ulong, count)[i], q = p * 3, r = p >> 7; OUT(ulong)[i] = (p ^ (~q & r)) + ((p | ~r) & (q ^ r)); }
+KERNEL(halves_of_products) { IDS; ulong p = (ulong)in[i] * 0xd2511f53u, q = (ulong)in[i + 1] * in[i + 2]; out[i] = (p >> 32 ^ q) + (p << 3); }
 KERNEL(overlapping) { IDS; uint4 v = vload4(0, LAST(uint, count + 3) + i); out[i] = v.x + 2 * v.y + 3 * v.z + 4 * v.w; }
+
+/* It asks for no id in dimension 1, but every row of a group must run, and keep its own value across the barriers. */
+KERNEL(rows_unseen)
+{
+    local uint tickets, sum;
+    ID l = get_local_id(0);
+    if (l == 0)
+        tickets = sum = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint ticket = atomic_inc(&tickets);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_add(&sum, ticket * ticket + in[get_global_id(0)] * l);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (l < b)
+        atomic_add(&out[get_global_id(0)], sum);
+}
 
 KERNEL(colours)
 {

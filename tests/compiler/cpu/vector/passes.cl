@@ -142,3 +142,13 @@ kernel void low_bit_after_barrier(global uint *keys, local uint *shared, uint fi
     }
     keys[i] = key;
 }
+
+// after widen for x86-64-v3, in mixed_halves.unmasked:
+//   + xor <8 x i32>
+//   0 xor <8 x i64>
+kernel void mixed_halves(global const uint *in, global uint *out)
+{
+    size_t i = get_global_id(0);
+    ulong first = in[2 * i] * 0xd2511f53UL, second = in[2 * i + 1] * 0xcd9e8d57UL;
+    out[i] = first >> 32 ^ second;
+}

@@ -314,6 +314,7 @@ static unsigned row_length(const struct move *move, unsigned field)
 void move_by_lanes(const struct move *move)
 {
     bool is_narrow = move->record->unit < WORD_BYTES;
+    prefetch_samples(move);
     if (is_narrow && !move->is_store && move->record->length * move->record->unit <= 2 * WORD_BYTES &&
         has_instruction(move)) {
         gather_narrow_fields(move);

@@ -2,6 +2,8 @@
 #include "bundle/kernel_abi.h"
 #include "compiler/cpu/vector/memory/move.h"
 
+#include <stdlib.h>
+
 /* Whether inactive lanes may touch the memory. That takes an active lane close by, but a pattern is tested for each
  * part on its own, and a part with no active lane passes wherever it lies. */
 static bool is_forgiving(const struct move *move)
@@ -117,6 +119,26 @@ static void store_dense(const struct move *move)
     }
 }
 
+/* Records that run backwards are moved as those of the lanes in reverse. */
+static void move_dense(const struct move *move)
+{
+    LLVMValueRef vectors[MOST_RECORD_BYTES] = {0};
+    struct access_plan plan = *move->plan;
+    struct move forwards = *move;
+    plan.stride = llabs(plan.stride);
+    forwards.plan = &plan;
+    forwards.vectors = vectors;
+    forwards.mask = move->mask ? build_in_memory_order(move, move->mask) : NULL;
+    if (move->plan->stride < 0)
+        forwards.firsts[move->part] = build_constant_offset(move->widener->backend, move->firsts[move->part],
+                                                            move->plan->stride * (move->widener->width - 1));
+    for (unsigned field = 0; move->is_store && field < move->record->length; field++)
+        vectors[field] = is_used(move, field) ? build_in_memory_order(move, move->vectors[field]) : NULL;
+    (move->is_store ? store_dense : load_dense)(&forwards);
+    for (unsigned field = 0; !move->is_store && field < move->record->length; field++)
+        move->vectors[field] = is_used(move, field) ? build_in_memory_order(move, vectors[field]) : NULL;
+}
+
 /* Two overlapping halves cover exactly the elements from the lowest that a lane reads to the highest. */
 static void load_pattern(const struct move *move)
 {
@@ -167,7 +189,7 @@ static void load_record_pattern(const struct move *move)
 static bool can_mask_records(const struct move *move)
 {
     return move->widener->backend->plan->has_mask_registers &&
-           move->plan->stride >= move->record->length * move->record->unit;
+           llabs(move->plan->stride) >= move->record->length * move->record->unit;
 }
 
 static void move_if_agreed(const struct move *move)
@@ -200,7 +222,7 @@ static void move_part(const struct move *move)
     } else if (move->method == ACCESS_PATTERN && !move->mask) {
         (move->plan->pattern.has_records ? load_record_pattern : load_pattern)(move);
     } else if (move->method == ACCESS_SHUFFLED && (!move->mask || can_mask_records(move))) {
-        (move->is_store ? store_dense : load_dense)(move);
+        move_dense(move);
     } else if (move->plan->runs.length && !move->mask) {
         move_in_runs(move);
     } else if (move->plan->tries_agreement) {

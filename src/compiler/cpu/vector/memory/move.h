@@ -60,6 +60,7 @@ void add_streaming_form(const struct move *move, LLVMValueRef before);
 /* prefetch.c: the second is for a move whose parts start at `firsts`, with a stride. */
 void build_prefetch(struct backend *backend, LLVMValueRef pointer);
 void prefetch_row(const struct move *move);
+void prefetch_samples(const struct move *move); /* for one part, with any addresses */
 
 /* runs.c: for a plan with runs, and a move without a mask. */
 void move_in_runs(const struct move *move);

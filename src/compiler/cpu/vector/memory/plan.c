@@ -23,12 +23,12 @@ static bool is_dense(const struct backend *backend, const struct access_plan *pl
 {
     enum { SPARSEST_STORE = 4 }; /* with mask registers, whole vectors serve to store one element in this many */
     const struct record *record = &plan->record;
-    int64_t step = plan->stride / record->unit;
+    int64_t stride = llabs(plan->stride), step = stride / record->unit;
     bool permutes_freely = backend->plan->has_mask_registers;
     int64_t longest = permutes_freely ? 8 : record->unit < sizeof(float) || record->length == 1 ? 4 : 3;
     if (!is_on(backend, USE_SHUFFLED_ACCESSES) || plan->stride % record->unit || step < 2 || step > longest)
         return false;
-    return !is_store(plan) || is_gapless(record, plan->stride) ||
+    return !is_store(plan) || is_gapless(record, stride) ||
            (permutes_freely && step >= record->length && step <= SPARSEST_STORE * record->used_count);
 }
 

@@ -96,3 +96,30 @@ void prefetch_row(const struct move *move)
     for (int64_t offset = 0; offset < span; offset += CACHE_LINE)
         build_prefetch(backend, build_constant_offset(backend, move->firsts[0], distance + offset));
 }
+
+static bool derives_from_float(const struct shapes *shapes, LLVMValueRef value, struct map *seen)
+{
+    enum { MOST_VALUES = 32 };
+    if (!LLVMIsAInstruction(value) || LLVMIsALoadInst(value) || is_linear(shape_of(shapes, value)) ||
+        map_get(seen, value) || seen->count > MOST_VALUES)
+        return false;
+    map_put(seen, value, value);
+    bool derives = has_kind(LLVMTypeOf(value), LLVMFloatTypeKind);
+    for (unsigned i = 0; !derives && i < data_operand_count(value); i++)
+        derives = derives_from_float(shapes, LLVMGetOperand(value, i), seen);
+    return derives;
+}
+
+/* Coordinates that were floats, as in a warp of a picture, mostly move along slowly from one work-item to the next. */
+void prefetch_samples(const struct move *move)
+{
+    struct widener *widener = move->widener;
+    LLVMValueRef pointer = access_pointer(move->access);
+    if (!is_on(widener->backend, USE_PREFETCHES) || move->is_store || has_stride(move) || widener->node->loop ||
+        address_space_of(pointer) != SPACE_GLOBAL ||
+        !derives_from_float(widener->shapes, pointer, &(struct map){.pool = widener->values.pool}))
+        return;
+    LLVMValueRef last = lane_of(widener, pointer, (move->part + 1) * widener->width - 1);
+    last = LLVMBuildFreeze(widener->builder, last, "");
+    build_prefetch(widener->backend, build_constant_offset(widener->backend, last, LEAST_DISTANCE / 2));
+}

@@ -208,3 +208,18 @@ kernel void like_components(global const uchar4 *in, global uchar4 *out)
 {
     out[get_global_id(0)] = add_sat(in[get_global_id(0)], (uchar4)(1, 2, 3, 4));
 }
+
+// after widen for x86-64-v3 without choose-parts, in mirrored_records.unmasked:
+//   3 load <8 x float>, ptr addrspace
+kernel void mirrored_records(global const float *in, global float *out, long last)
+{
+    float3 colour = vload3(last - get_global_id(0), in);
+    out[get_global_id(0)] = colour.x * colour.y + colour.z;
+}
+
+// after widen for x86-64-v3 without choose-parts,streaming, in warped.unmasked:
+//   1 call void @llvm.prefetch
+kernel void warped(global const float *in, global float *out)
+{
+    out[get_global_id(0)] = in[(int)(sqrt((float)get_global_id(0)) * 7)];
+}
