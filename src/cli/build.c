@@ -249,7 +249,10 @@ static int run_build(struct build *build)
         return EXIT_FAILURE;
     add_result(build, result);
     add_result(build, &build->expressions);
-    if (arguments->is_private && !make_private(build->programs, build->program_count))
+    bool is_private = arguments->is_private;
+    for (size_t i = 0; i < build->program_count; i++)
+        is_private |= (build->programs[i].flags & PROGRAM_IS_PRIVATE) != 0;
+    if (is_private && !make_private(build->programs, build->program_count))
         return EXIT_FAILURE;
     if (arguments->is_verbose)
         describe_build(build);

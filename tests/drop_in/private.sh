@@ -41,3 +41,4 @@ refuses 0 "holds 5 programs" anycl record -a -t x86-64-v1 -o recorded.clb drop_i
 shows recorded.clb '[.programs[].private] | unique' '[true]'
 refuses 2 "--with-source" build 1.cl --private --with-source -o both.clb
 refuses 1 "was built --with-source" anycl build open.clb --private -o both.clb
+refuses 1 "was built --with-source" anycl build built.clb open.clb -o both.clb
