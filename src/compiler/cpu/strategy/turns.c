@@ -40,6 +40,20 @@ static double replay_cost(const struct turns *turns)
     return turns->serial_count ? REPLAY_COST + turns->serial_count + count_term_slots(turns) : 0;
 }
 
+/* Only a loop that is known to fill them gets several parts. */
+static unsigned choose_turn_parts(struct backend *backend, const struct turns *turns, const struct shapes *shapes)
+{
+    int64_t start = 0, bound = 0, width = shapes->request.lanes;
+    if (!constant_integer(incoming_from(turns->counter, turns->preheader->llvm), &start) ||
+        !constant_integer(turns->bound, &bound) || start < 0 || bound < start)
+        return 1;
+    int64_t count = (bound - start) / turns->step + (turns->tested == turns->counter) + turns->is_inclusive;
+    unsigned parts = choose_parts(backend, shapes, width);
+    while (parts > 1 && parts * width > count)
+        parts /= 2;
+    return parts;
+}
+
 static bool widen_loop(struct backend *backend, const struct kernel_build *build, const struct turns *turns)
 {
     struct turn_function turn = outline_turn(backend, turns);
@@ -56,7 +70,10 @@ static bool widen_loop(struct backend *backend, const struct kernel_build *build
         return false;
     struct item named = *build->item;
     named.name = pool_format(backend->pool, "%s.turns", named.name);
-    add_wide_loop(backend, turns, &turn, widen_region(backend, &named, shapes, request.lanes));
+    unsigned width = request.lanes;
+    request.lanes *= choose_turn_parts(backend, turns, shapes);
+    shapes = request.lanes == width ? shapes : find_shapes(cfg, &request, backend->pool);
+    add_wide_loop(backend, turns, &turn, widen_region(backend, &named, shapes, width));
     return true;
 }
 
