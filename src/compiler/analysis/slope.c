@@ -112,13 +112,15 @@ static LLVMValueRef find_loop_input(const struct cfg *cfg, LLVMValueRef phi)
     return NULL;
 }
 
-/* What a counter starts with, if each turn adds the same to all its lanes, or else NULL. */
-static LLVMValueRef find_counter_start(const struct walk *walk, LLVMValueRef phi)
+LLVMValueRef find_counter_start(LLVMValueRef phi, LLVMValueRef *step)
 {
     for (unsigned i = 0; LLVMCountIncoming(phi) == 2 && i < 2; i++) {
         LLVMValueRef next = LLVMGetIncomingValue(phi, i);
-        if ((opcode_of(next) == LLVMAdd || opcode_of(next) == LLVMGetElementPtr) && data_operand_count(next) == 2 &&
-            LLVMGetOperand(next, 0) == phi && is_still(walk, LLVMGetOperand(next, 1)))
+        if ((opcode_of(next) != LLVMAdd && opcode_of(next) != LLVMGetElementPtr) || data_operand_count(next) != 2)
+            continue;
+        unsigned own = LLVMGetOperand(next, 1) == phi;
+        *step = LLVMGetOperand(next, !own);
+        if (LLVMGetOperand(next, own) == phi)
             return LLVMGetIncomingValue(phi, !i);
     }
     return NULL;
@@ -134,9 +136,8 @@ static struct slope follow_phi(struct walk *walk, LLVMValueRef phi)
         slope.has_samples &= rises(walk, &slope);
         return slope;
     }
-    /* Such lanes often share out a row in this way, starting from lane / 2 or the like. */
-    LLVMValueRef start = !walk->loop && has_fixed_lanes(walk->shapes) ? find_counter_start(walk, phi) : NULL;
-    if (start)
+    LLVMValueRef increment = NULL, start = walk->loop ? NULL : find_counter_start(phi, &increment);
+    if (start && is_still(walk, increment))
         return follow(walk, start);
     if (!walk->loop || block != walk->loop->header)
         return unknown;

@@ -32,4 +32,7 @@ bool find_turn_step(const struct shapes *shapes, const struct loop *loop, LLVMVa
 /* Whether the value is one of two uniform ones, chosen by a test of the id, as is `x == last ? 0 : 1`. */
 bool is_edge_step(const struct shapes *shapes, LLVMValueRef value);
 
+/* What a phi starts with, if each turn of its loop adds `*step` to it, or else NULL. */
+LLVMValueRef find_counter_start(LLVMValueRef phi, LLVMValueRef *step);
+
 #endif

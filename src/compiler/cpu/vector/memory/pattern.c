@@ -81,6 +81,9 @@ static bool has_unscaled_term(LLVMValueRef sum, unsigned depth)
     LLVMOpcode opcode = depth < DEEPEST ? opcode_of(sum) : 0;
     if (opcode == LLVMMul && !LLVMIsConstant(LLVMGetOperand(sum, 1)))
         return false;
+    LLVMValueRef step = NULL, start = opcode == LLVMPHI ? find_counter_start(sum, &step) : NULL;
+    if (start && !LLVMIsConstant(step))
+        return has_unscaled_term(start, depth + 1) || has_unscaled_term(step, depth + 1);
     if (opcode != LLVMAdd && opcode != LLVMMul && opcode != LLVMShl && opcode != LLVMGetElementPtr &&
         opcode != LLVMSExt && opcode != LLVMZExt)
         return !LLVMIsConstant(sum) && !is_kernel_argument(sum) &&

@@ -223,3 +223,14 @@ kernel void warped(global const float *in, global float *out)
 {
     out[get_global_id(0)] = in[(int)(sqrt((float)get_global_id(0)) * 7)];
 }
+
+// after widen for x86-64-v3 without choose-parts, in stepping_sum.unmasked:
+//   + load <8 x float>, ptr addrspace
+kernel void stepping_sum(global const float *in, global float *out, long start, long step, uint count)
+{
+    float sum = 0;
+    long i = start + get_global_id(0) * step;
+    for (uint turn = 0; turn < count; turn++, i += 256 * step)
+        sum += in[i];
+    out[get_global_id(0)] = sum;
+}
