@@ -3,7 +3,7 @@
 
 #include "bundle/kernel_abi.h"
 #include "compiler/cpu/kernel.h"
-#include "compiler/cpu/lower/waiting.h"
+#include "compiler/cpu/lower/atomics/waiting.h"
 #include "compiler/cpu/passes.h"
 #include "compiler/cpu/spans/spans.h"
 

@@ -4,8 +4,8 @@
 #include "bundle/kernel_abi.h"
 #include "compiler/cpu/copy.h"
 #include "compiler/cpu/kernel.h"
+#include "compiler/cpu/lower/atomics/waiting.h"
 #include "compiler/cpu/lower/lower.h"
-#include "compiler/cpu/lower/waiting.h"
 #include "compiler/cpu/passes.h"
 
 static void assume(LLVMValueRef function, unsigned parameter, LLVMValueRef value)

@@ -1,9 +1,9 @@
 /* Every value that leaves its block is kept in the context memory, so a step can start anywhere. */
 #include "compiler/cpu/regions/steps.h"
 
+#include "compiler/cpu/lower/atomics/waiting.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/lower/sub_groups/sub_groups.h"
-#include "compiler/cpu/lower/waiting.h"
 #include "compiler/cpu/regions/interleaving.h"
 
 struct meeting {

@@ -1,5 +1,6 @@
 /* The passes that prepare a candidate's regions for widening, and estimate what each would cost. */
 #include "compiler/analysis/parameters.h"
+#include "compiler/cpu/lower/atomics/waiting.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/strategy/candidate.h"
 #include "compiler/cpu/strategy/cost.h"

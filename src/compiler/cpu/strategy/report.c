@@ -1,8 +1,8 @@
 /* Says how a kernel runs, and by source line what its vectors cannot do at full speed. */
 #include "compiler/cpu/strategy/report.h"
 
+#include "compiler/cpu/lower/atomics/waiting.h"
 #include "compiler/cpu/lower/lower.h"
-#include "compiler/cpu/lower/waiting.h"
 #include "compiler/cpu/strategy/cost.h"
 #include "compiler/cpu/vector/calls.h"
 

@@ -1,5 +1,6 @@
 /* A kernel with sub-groups has one build, since each of its variants must run exactly one sub-group. */
 #include "compiler/cpu/lower/sub_groups/sub_groups.h"
+#include "compiler/cpu/lower/atomics/waiting.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/regions/steps.h"
 #include "compiler/cpu/strategy/candidate.h"

@@ -2,8 +2,8 @@
 #include "bundle/kernel_abi.h"
 #include "compiler/analysis/address.h"
 #include "compiler/cpu/copy.h"
+#include "compiler/cpu/lower/atomics/waiting.h"
 #include "compiler/cpu/lower/lower.h"
-#include "compiler/cpu/lower/waiting.h"
 #include "compiler/cpu/vector/vector.h"
 
 /* Whether all that is done with the pointer is to access memory, at most a short way from it. */

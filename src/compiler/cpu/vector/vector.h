@@ -7,10 +7,6 @@
 /* A copy of a region's function, of scalars alone and in the form that the analyses need. */
 const struct cfg *prepare_region(struct backend *backend, LLVMValueRef function);
 
-/* Makes a call of each loop that only retries a compare-and-exchange, in a function of loop-closed form. Returns
- * whether there were any. */
-bool outline_retry_loops(struct backend *backend, LLVMValueRef function);
-
 /* Makes selects of the divergent branches that lead only to a little arithmetic. Returns whether there were any, which
  * outdates the graph. */
 bool flatten_branches(struct backend *backend, const struct shapes *shapes);

@@ -6,10 +6,10 @@
 
 #include "os/clock.h"
 #include "os/thread.h"
+#include "runtime/cpu/commands/alone.h"
 #include "runtime/cpu/commands/crews.h"
 #include "runtime/cpu/commands/queue.h"
 #include "runtime/cpu/commands/workers.h"
-#include "runtime/cpu/launch/alone.h"
 #include "runtime/cpu/objects/lock.h"
 
 #define FORK_PATIENCE NANOSECONDS_PER_SECOND

@@ -1,6 +1,6 @@
 /* Runs the chunks of a launch, and times them. */
 #include "os/clock.h"
-#include "runtime/cpu/launch/alone.h"
+#include "runtime/cpu/commands/alone.h"
 #include "runtime/cpu/launch/tiles.h"
 #include "runtime/cpu/objects/arithmetic.h"
 #include "runtime/cpu/objects/device.h"

@@ -1,6 +1,6 @@
 /* Commands that call a function of the application. */
+#include "runtime/cpu/commands/alone.h"
 #include "runtime/cpu/commands/queue.h"
-#include "runtime/cpu/launch/alone.h"
 #include "runtime/cpu/memory/memory.h"
 #include "runtime/cpu/objects/arithmetic.h"
 #include "runtime/cpu/objects/entry_points.h"

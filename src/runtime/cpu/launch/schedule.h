@@ -17,7 +17,7 @@ struct schedule {
     struct tuning *tuning; /* NULL if the launch is too short to time */
     unsigned candidates;   /* a bit for each build, and above those for each in strips; 0 if there is no choice */
     bool has_tiles, has_strips, backwards;
-    bool may_be_alone;      /* see alone.h */
+    bool may_be_alone;      /* see commands/alone.h */
     unsigned along, across; /* the dimension of the rows, and the one in which they are stacked */
     uint64_t thin_width;    /* if not 0, strips are only this wide, or as wide as their own build's vectors */
 

@@ -3,8 +3,8 @@
 
 #include "compiler/cpu/copy.h"
 #include "compiler/cpu/kernel.h"
+#include "compiler/cpu/lower/atomics/waiting.h"
 #include "compiler/cpu/lower/lower.h"
-#include "compiler/cpu/lower/waiting.h"
 
 static LLVMValueRef build_narrow(struct backend *backend, LLVMValueRef value)
 {

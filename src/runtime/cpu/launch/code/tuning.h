@@ -36,7 +36,7 @@ struct tuning {
     atomic_bool settled;
     atomic_bool conducted; /* guards the trial */
     struct trial trial;
-    _Atomic uint32_t lone_chances; /* launches that might have run alone: see alone.h */
+    _Atomic uint32_t lone_chances; /* launches that might have run alone: see commands/alone.h */
     atomic_bool is_slower_alone;
 };
 

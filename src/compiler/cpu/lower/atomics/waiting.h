@@ -1,6 +1,6 @@
 /* Loops in which a work-item may wait for another, as for a lock or for the result of an earlier group. */
-#ifndef ANYCL_COMPILER_CPU_LOWER_WAITING_H
-#define ANYCL_COMPILER_CPU_LOWER_WAITING_H
+#ifndef ANYCL_COMPILER_CPU_LOWER_ATOMICS_WAITING_H
+#define ANYCL_COMPILER_CPU_LOWER_ATOMICS_WAITING_H
 
 #include "compiler/analysis/cfg.h"
 #include "compiler/cpu/backend.h"
@@ -8,6 +8,9 @@
 /* On a call: it stands for a loop that only retries a compare-and-exchange. */
 #define RETRY_METADATA "anycl.retry"
 bool is_retry_loop(LLVMValueRef call);
+
+/* retries.c: makes such a call of each, in a function of loop-closed form. Returns whether there were any. */
+bool outline_retry_loops(struct backend *backend, LLVMValueRef function);
 
 enum waited_for { ANY_WORK_ITEM, ANOTHER_GROUP };
 

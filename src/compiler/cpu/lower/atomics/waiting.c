@@ -1,11 +1,10 @@
 /* A loop waits if its going on depends on memory that it reads afresh in each turn: through an atomic or volatile
  * access, through the call that a retried exchange has become, or through a plain load beside a fence. */
-#include "compiler/cpu/lower/waiting.h"
+#include "compiler/cpu/lower/atomics/waiting.h"
 
 #include "compiler/cpu/copy.h"
 #include "compiler/cpu/lower/item.h"
 #include "compiler/cpu/lower/lower.h"
-#include "compiler/cpu/vector/vector.h"
 
 #include <string.h>
 
@@ -137,15 +136,6 @@ LLVMValueRef find_wait(const struct cfg *cfg, enum waited_for whom, struct pool 
     return NULL;
 }
 
-/* The copy is deleted. */
-static bool copy_waits_for_groups(struct backend *backend, LLVMValueRef copy)
-{
-    normalize_control_flow(backend, copy);
-    bool waits = find_wait(cfg_build(copy, backend->pool), ANOTHER_GROUP, backend->pool);
-    LLVMDeleteFunction(copy);
-    return waits;
-}
-
 bool may_wait_for_groups(struct backend *backend, LLVMValueRef function)
 {
     bool has_special_effects = false, has_exchange = false;
@@ -156,11 +146,16 @@ bool may_wait_for_groups(struct backend *backend, LLVMValueRef function)
     }
     if (!has_special_effects || !has_loops(function))
         return false;
-    if (!has_exchange || !backend->plan)
-        return copy_waits_for_groups(backend, copy_function(backend, function));
-    LLVMValueRef copy = prepare_region(backend, function)->function;
-    outline_retry_loops(backend, copy);
-    return copy_waits_for_groups(backend, copy);
+    LLVMValueRef copy = copy_function(backend, function);
+    if (has_exchange) {
+        optimize_function(backend, copy, "scalarizer,early-cse,adce,simplifycfg");
+        normalize_control_flow(backend, copy);
+        outline_retry_loops(backend, copy);
+    }
+    normalize_control_flow(backend, copy);
+    bool waits = find_wait(cfg_build(copy, backend->pool), ANOTHER_GROUP, backend->pool);
+    LLVMDeleteFunction(copy);
+    return waits;
 }
 
 bool is_retry_loop(LLVMValueRef call)

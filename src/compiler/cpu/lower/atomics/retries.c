@@ -1,7 +1,6 @@
 /* Atomic operations on floats are written as a loop that retries a compare-and-exchange. Unlike one that takes a lock,
  * it waits for nobody, so it can run for one lane after another while the rest of the region is vector code. */
-#include "compiler/cpu/lower/waiting.h"
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/lower/atomics/waiting.h"
 
 #include <llvm-c/DebugInfo.h>
 

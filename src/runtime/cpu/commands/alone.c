@@ -1,5 +1,5 @@
 /* A lock for many readers or one writer, who never waits for it. */
-#include "runtime/cpu/launch/alone.h"
+#include "runtime/cpu/commands/alone.h"
 
 #include "os/thread.h"
 
