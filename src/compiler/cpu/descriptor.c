@@ -53,7 +53,8 @@ static LLVMValueRef describe_kernel(struct backend *backend, const struct kernel
                      (item->is_lone ? ABI_KERNEL_FOR_LONE_ITEMS : 0) | (item->checks ? ABI_KERNEL_CHECKED : 0) |
                      (source->only_derives ? ABI_KERNEL_ONLY_DERIVES : 0) |
                      (backend->flushes_denormals ? ABI_KERNEL_MAY_FLUSH_DENORMALS : 0) |
-                     (item->has_loops ? ABI_KERNEL_OPEN_COST : 0) | (item->has_atomics ? 0 : ABI_KERNEL_NO_ATOMICS) |
+                     (item->has_loops ? ABI_KERNEL_OPEN_COST : 0) |
+                     (source->item->has_atomics ? 0 : ABI_KERNEL_NO_ATOMICS) |
                      (item->may_run_alone ? ABI_KERNEL_MAY_RUN_ALONE : 0) |
                      (may_wait_for_groups(backend, item->function) ? 0 : ABI_KERNEL_ANY_ORDER);
     while (count--) {

@@ -102,7 +102,7 @@ static double access_cost(const struct backend *backend, const struct shapes *sh
     case ACCESS_CONTIGUOUS:
         return plan->is_packed || plan->test == TEST_BUTTERFLY ? 4 * moved : moved;
     case ACCESS_SHUFFLED:
-        return fmax(4 * moved, (double)plan->stride / plan->record.unit);
+        return fmax(4 * moved, fabs((double)plan->stride) / plan->record.unit);
     case ACCESS_TRANSPOSED:
         return 4 * moved;
     case ACCESS_TABLE:

@@ -32,7 +32,8 @@ void anycl__alone_end(void)
         anycl__wake_all(&state);
 }
 
+/* The thread that forked may be one of the users, so they all stay counted. */
 void anycl__alone_forget_threads(void)
 {
-    atomic_store(&state, 0);
+    atomic_fetch_and(&state, ~(uint32_t)ALONE);
 }

@@ -138,16 +138,16 @@ LLVMValueRef find_wait(const struct cfg *cfg, enum waited_for whom, struct pool 
 
 bool may_wait_for_groups(struct backend *backend, LLVMValueRef function)
 {
-    bool has_special_effects = false, has_exchange = false;
+    bool has_special_effects = false, has_exchange = false, is_fenced = false;
     FOR_EACH_IN_FUNCTION (instruction, function) {
-        has_special_effects |=
-            LLVMIsAFenceInst(instruction) || (access_pointer(instruction) && !is_plain_access(instruction));
+        is_fenced |= LLVMIsAFenceInst(instruction) != NULL;
+        has_special_effects |= is_fenced || (access_pointer(instruction) && !is_plain_access(instruction));
         has_exchange |= LLVMIsAAtomicCmpXchgInst(instruction) != NULL;
     }
     if (!has_special_effects || !has_loops(function))
         return false;
     LLVMValueRef copy = copy_function(backend, function);
-    if (has_exchange) {
+    if (has_exchange && !is_fenced) { /* a call would hide its loop's fences */
         optimize_function(backend, copy, "scalarizer,early-cse,adce,simplifycfg");
         normalize_control_flow(backend, copy);
         outline_retry_loops(backend, copy);
