@@ -10,10 +10,10 @@ for plan in x86-64-v3 x86-64-v4; do
     ANYCL_ALTERNATIVE=0 gives "$divisor_answers 0" k "${divisor_values[@]}" '-DI=0 -DU=0 -DL=0 -DUL=0'
 done
 
-# The only divisions that are left are those that find a group's place, as in a kernel without any.
+# The only divisions that are left are those that find a group's or a row's place, as in a kernel without any.
 divisions() {
     ANYCL_DEBUG_IR=derive-from-parameters anycl build k.cl -o k.clb -t x86-64-v3 "$@" 2>&1 |
-        awk '/^define/ { skips = /\.run|anycl\./ } !skips && /= ([su](div|rem)|fdiv) .*, %/' | wc -l
+        awk '/^define/ { skips = /\.run|@rows|anycl\./ } !skips && /= ([su](div|rem)|fdiv) .*, %/' | wc -l
 }
 [ "$(divisions -DONLY_PARAMETERS "${divisors[@]}")" = 0 ]
 [ "$(divisions "${divisors[@]}")" -gt 0 ]
