@@ -148,6 +148,28 @@ LLVMBasicBlockRef split_before(struct backend *backend, LLVMValueRef instruction
     return head;
 }
 
+struct copies fork_instruction(struct backend *backend, LLVMValueRef instruction, LLVMValueRef condition)
+{
+    LLVMBuilderRef builder = backend->builder;
+    LLVMValueRef copies[] = {LLVMInstructionClone(instruction), LLVMInstructionClone(instruction)};
+    split_before(backend, instruction);
+    LLVMBasicBlockRef blocks[] = {add_block(backend, ""), add_block(backend, "")};
+    LLVMBuildCondBr(builder, condition, blocks[0], blocks[1]);
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        LLVMPositionBuilderAtEnd(builder, blocks[i]);
+        LLVMInsertIntoBuilder(builder, copies[i]);
+        LLVMBuildBr(builder, LLVMGetInstructionParent(instruction));
+    }
+    if (LLVMGetFirstUse(instruction)) {
+        build_before(backend, instruction);
+        LLVMValueRef result = LLVMBuildPhi(builder, LLVMTypeOf(instruction), "");
+        LLVMAddIncoming(result, copies, blocks, COUNT_OF(blocks));
+        LLVMReplaceAllUsesWith(instruction, result);
+    }
+    LLVMInstructionEraseFromParent(instruction);
+    return (struct copies){copies[0], copies[1]};
+}
+
 LLVMValueRef build_variable(struct backend *backend, LLVMTypeRef type)
 {
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(current_function(backend));

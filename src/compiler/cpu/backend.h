@@ -97,6 +97,12 @@ void build_before(struct backend *backend, LLVMValueRef instruction);
  * terminator, with the builder at its end. */
 LLVMBasicBlockRef split_before(struct backend *backend, LLVMValueRef instruction);
 
+/* Replaces an instruction with two copies, each in a block of its own. The first runs where the condition holds. */
+struct copies {
+    LLVMValueRef if_true, if_false;
+};
+struct copies fork_instruction(struct backend *backend, LLVMValueRef instruction, LLVMValueRef condition);
+
 /* An alloca in the entry block of the function that the builder is in. */
 LLVMValueRef build_variable(struct backend *backend, LLVMTypeRef type);
 LLVMValueRef build_read(struct backend *backend, LLVMValueRef variable);

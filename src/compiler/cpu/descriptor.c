@@ -3,7 +3,6 @@
 
 #include "bundle/kernel_abi.h"
 #include "compiler/cpu/kernel.h"
-#include "compiler/cpu/lower/atomics/waiting.h"
 #include "compiler/cpu/passes.h"
 #include "compiler/cpu/spans/spans.h"
 
@@ -55,8 +54,7 @@ static LLVMValueRef describe_kernel(struct backend *backend, const struct kernel
                      (backend->flushes_denormals ? ABI_KERNEL_MAY_FLUSH_DENORMALS : 0) |
                      (item->has_loops ? ABI_KERNEL_OPEN_COST : 0) |
                      (source->item->has_atomics ? 0 : ABI_KERNEL_NO_ATOMICS) |
-                     (item->may_run_alone ? ABI_KERNEL_MAY_RUN_ALONE : 0) |
-                     (may_wait_for_groups(backend, item->function) ? 0 : ABI_KERNEL_ANY_ORDER);
+                     (item->may_run_alone ? ABI_KERNEL_MAY_RUN_ALONE : 0) | (item->may_wait ? 0 : ABI_KERNEL_ANY_ORDER);
     while (count--) {
         const struct kernel_build *build = &builds[count];
         LLVMValueRef fields[] = {

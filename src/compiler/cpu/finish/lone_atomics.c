@@ -5,26 +5,6 @@
 
 #include <stddef.h>
 
-static void add_plain_form(struct backend *backend, LLVMValueRef atomic, LLVMValueRef is_alone)
-{
-    LLVMBuilderRef builder = backend->builder;
-    LLVMValueRef forms[] = {LLVMInstructionClone(atomic), LLVMInstructionClone(atomic)};
-    build_before(backend, atomic);
-    split_before(backend, atomic);
-    LLVMBasicBlockRef blocks[] = {add_block(backend, "alone"), add_block(backend, "together")};
-    LLVMBuildCondBr(builder, is_alone, blocks[0], blocks[1]);
-    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
-        LLVMPositionBuilderAtEnd(builder, blocks[i]);
-        LLVMInsertIntoBuilder(builder, forms[i]);
-        LLVMBuildBr(builder, LLVMGetInstructionParent(atomic));
-    }
-    build_before(backend, atomic);
-    LLVMValueRef result = LLVMBuildPhi(builder, LLVMTypeOf(atomic), "");
-    LLVMAddIncoming(result, forms, blocks, COUNT_OF(blocks));
-    replace_instruction(atomic, result);
-    make_update_plain(backend, forms[0]);
-}
-
 /* A load waits for a narrower store to its place, unless it is taken apart. */
 static void split_wider_loads(struct backend *backend, LLVMValueRef atomic)
 {
@@ -66,6 +46,6 @@ void add_lone_atomics(struct backend *backend, LLVMValueRef function)
         build_has_flag(backend, build_load(backend, backend->i64, place, sizeof(uint64_t)), ABI_LAUNCH_ALONE);
     for (size_t i = 0; i < count; i++) {
         split_wider_loads(backend, updates[i]);
-        add_plain_form(backend, updates[i], is_alone);
+        make_update_plain(backend, fork_instruction(backend, updates[i], is_alone).if_true);
     }
 }

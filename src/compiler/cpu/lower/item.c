@@ -4,6 +4,7 @@
 #include "bundle/kernel_abi.h"
 #include "compiler/cpu/kernel.h"
 #include "compiler/cpu/lower/aliases.h"
+#include "compiler/cpu/lower/atomics/waiting.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/front/front.h"
 
@@ -216,8 +217,11 @@ void summarize_kernel(struct backend *backend, struct kernel *kernel)
         size += kernel->subroutines[i]->code_size;
     }
     summarize_item(kernel->item, &subroutines, size);
-    if (kernel->with_distinct_buffers)
+    kernel->item->may_wait = may_wait_for_groups(backend, kernel->item->function);
+    if (kernel->with_distinct_buffers) {
         summarize_item(kernel->with_distinct_buffers, &subroutines, size);
+        kernel->with_distinct_buffers->may_wait = kernel->item->may_wait;
+    }
 }
 
 const struct shape *parameter_shapes(struct backend *backend, LLVMValueRef function, unsigned dimension)

@@ -72,6 +72,7 @@ struct item {
     uint64_t outputs; /* see find_outputs */
     bool has_barriers;
     bool has_atomics, may_run_alone; /* as in enum abi_kernel_flag */
+    bool may_wait;                   /* for another group */
     bool has_sub_groups;             /* see sub_groups/sub_groups.h */
     bool prints, has_loops;          /* these and the sizes count the subroutines too */
     unsigned code_size;              /* in instructions */

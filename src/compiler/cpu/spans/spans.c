@@ -3,7 +3,6 @@
 
 #include "bundle/kernel_abi.h"
 #include "compiler/cpu/copy.h"
-#include "compiler/cpu/lower/atomics/waiting.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/passes.h"
 #include "compiler/cpu/strategy/candidate.h"
@@ -13,7 +12,7 @@
 static enum span_kind suitable_kind(struct backend *backend, const struct item *item)
 {
     if (!backend->plan || item->is_lone || item->has_sub_groups || item->prints || item->checks ||
-        item->code_size > LARGEST_WITH_SCALAR_CHOICES || may_wait_for_groups(backend, item->function))
+        item->code_size > LARGEST_WITH_SCALAR_CHOICES || item->may_wait)
         return NO_SPAN;
     if (item->is_group_independent)
         return SPAN_ROWS_OF_RANGE;

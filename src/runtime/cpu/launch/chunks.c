@@ -9,6 +9,11 @@
  * since their bands hold whole rows. */
 enum { STRIP_HANDICAP_DIVISOR = 8 };
 
+static uint64_t items_per_unit(const struct schedule *schedule, const struct abi_launch *launch)
+{
+    return divide_up(schedule->item_count, volume(launch->group_count));
+}
+
 static void run_bands_in_strips(const struct schedule *schedule, unsigned build, const struct abi_launch *bands,
                                 const struct abi_worker *worker, struct chunk chunk)
 {
@@ -45,7 +50,7 @@ static void run_chunk(const struct schedule *schedule, unsigned candidate, const
 static uint64_t conduct_trial(const struct schedule *schedule, const struct abi_launch *launch,
                               const struct abi_worker *worker, struct share *share)
 {
-    uint64_t done = 0, unit_items = divide_up(schedule->item_count, volume(launch->group_count));
+    uint64_t done = 0, unit_items = items_per_unit(schedule, launch);
     uint64_t start = anycl__clock_now();
     for (struct chunk chunk; anycl__share_next(share, &chunk); done += chunk.count) {
         unsigned candidate = anycl__trial_candidate(schedule->tuning);
@@ -99,7 +104,7 @@ void anycl__schedule_run_alone(const struct schedule *schedule, const struct abi
         return;
     struct abi_launch alone = *launch;
     alone.flags |= ABI_LAUNCH_ALONE;
-    uint64_t unit_items = divide_up(schedule->item_count, volume(launch->group_count));
+    uint64_t unit_items = items_per_unit(schedule, launch);
     uint64_t start = anycl__clock_now() + HEAD_START, items = schedule->item_count / HEAD_START_DIVISOR;
     for (struct chunk chunk; anycl__share_next(share, &chunk);) {
         run_chunk(schedule, schedule->candidate, &alone, worker, chunk);
@@ -120,7 +125,7 @@ void anycl__schedule_run(const struct schedule *schedule, const struct abi_launc
     uint64_t done = run_share(schedule, launch, worker, &participant->share);
     if (!tuning || done == 0)
         return;
-    uint64_t items = done * divide_up(schedule->item_count, volume(launch->group_count));
+    uint64_t items = done * items_per_unit(schedule, launch);
     /* Threads beyond the CPUs take turns, so what one has done says little. A CPU has done its share meanwhile. */
     if (participant->share.plan->width > anycl__device_cpu_count())
         items = larger(items, schedule->item_count / anycl__device_cpu_count());

@@ -259,14 +259,12 @@ static bool outgrows_caches(const struct launch_command *self, uint64_t item_cou
            size >= (uint64_t)CACHE_PER_CPU * anycl__device_cpu_count();
 }
 
-/* For tests, a build with an odd number that is forced streams and privatises its atomics however small the launch is.
- */
 static void choose_ways_to_memory(struct launch_command *self, const struct loaded_kernel *code)
 {
     self->privatized.total = 0;
     if (!(self->launch.flags & ABI_LAUNCH_DISTINCT_BUFFERS) || self->is_draft)
         return;
-    bool is_forced = anycl__device_forced_alternative() % 2 == 1;
+    bool is_forced = anycl__device_forces_ways();
     uint64_t item_count = volume(self->launch.global_size);
     /* A store that streams may be overtaken by the flag that another group waits for. */
     if (!kernel_may_wait(code) && (is_forced || outgrows_caches(self, item_count)))
@@ -282,8 +280,10 @@ static void choose_ways_to_memory(struct launch_command *self, const struct load
 /* The host may use atomic operations of its own on shared virtual memory, and on its own bytes. */
 static bool may_run_alone(const struct launch_command *self)
 {
-    bool may = self->launch.flags & ABI_LAUNCH_DISTINCT_BUFFERS && !self->checks &&
-               !(self->privatized.total && anycl__device_forced_alternative() >= 0);
+    const struct loaded_kernel *code = self->schedule.kernel;
+    bool may = kernel_has_flag(code, ABI_KERNEL_MAY_RUN_ALONE) && !kernel_may_wait(code) &&
+               self->launch.flags & ABI_LAUNCH_DISTINCT_BUFFERS && !self->checks &&
+               !(self->privatized.total && anycl__device_forces_ways());
     for (uint32_t i = 0; may && i < self->memory_count; i++)
         may = !(self->memory[i]->flags & CL_MEM_USE_HOST_PTR);
     return may;

@@ -99,11 +99,8 @@ void anycl__schedule_choose_direction(struct schedule *schedule, atomic_bool *en
 /* Launches 1, 4, 16 and so on are shared, for their time. After each, the thread that is alone gets another try. */
 void anycl__schedule_allow_alone(struct schedule *schedule)
 {
-    const struct loaded_kernel *kernel = schedule->kernel;
-    if (!kernel_has_flag(kernel, ABI_KERNEL_MAY_RUN_ALONE) || kernel_may_wait(kernel))
-        return;
     if (anycl__device_forced_alternative() >= 0) {
-        schedule->may_be_alone = anycl__device_forced_alternative() % 2 == 1;
+        schedule->may_be_alone = anycl__device_forces_ways();
     } else if (schedule->tuning) {
         uint32_t number = ++schedule->tuning->lone_chances;
         schedule->may_be_alone = !is_power_of_two(number) || __builtin_ctz(number) % 2;

@@ -33,7 +33,7 @@ void anycl__schedule_start(struct schedule *schedule, struct loaded_kernel *kern
 /* A large launch starts at the end of the range where the one before it stopped, whose data is still in the cache. */
 void anycl__schedule_choose_direction(struct schedule *schedule, atomic_bool *ended_at_back);
 
-/* For a launch whose buffers nothing outside the device can use meanwhile. */
+/* For a kernel that may run alone, in a launch whose buffers nothing outside the device can use meanwhile. */
 void anycl__schedule_allow_alone(struct schedule *schedule);
 
 /* Sets the launch's group counts, and its tile if it is free to, from what is known of the kernel by now. */

@@ -53,6 +53,12 @@ void anycl__device_set_thread_count(unsigned count);
 /* The value of ANYCL_ALTERNATIVE, or -1. */
 long anycl__device_forced_alternative(void);
 
+/* For tests: with an odd one, a launch streams, privatises its atomics or runs alone, however small it is. */
+static inline bool anycl__device_forces_ways(void)
+{
+    return anycl__device_forced_alternative() % 2 == 1;
+}
+
 uint64_t anycl__device_memory_size(void);
 uint64_t anycl__device_max_allocation(void);
 

@@ -66,23 +66,6 @@ static bool are_alike(const struct backend *backend, struct updates updates, str
     return true;
 }
 
-static void add_own_form(struct backend *backend, LLVMValueRef atomic, LLVMValueRef is_own)
-{
-    LLVMBuilderRef builder = backend->builder;
-    build_before(backend, atomic);
-    split_before(backend, atomic);
-    LLVMBasicBlockRef forms[] = {add_block(backend, "own"), add_block(backend, "common")};
-    LLVMBuildCondBr(builder, is_own, forms[0], forms[1]);
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        build_in(backend, forms[i]);
-        LLVMValueRef form = LLVMInstructionClone(atomic);
-        LLVMInsertIntoBuilder(builder, form);
-        LLVMSetAtomicSingleThread(form, i == 0);
-        LLVMBuildBr(builder, LLVMGetInstructionParent(atomic));
-    }
-    LLVMInstructionEraseFromParent(atomic);
-}
-
 void privatize_atomics(struct backend *backend, struct item *item)
 {
     for (unsigned i = 0; backend->plan && i < item->argument_count; i++) {
@@ -96,7 +79,10 @@ void privatize_atomics(struct backend *backend, struct item *item)
         build_before(backend, first_in_function(item->function));
         LLVMValueRef is_own =
             build_has_flag(backend, LLVMGetParam(item->function, ITEM_FLAGS), ABI_LAUNCH_PRIVATIZED_ATOMICS);
-        for (unsigned u = 0; u < updates.count; u++)
-            add_own_form(backend, updates.atomics[u], is_own);
+        for (unsigned u = 0; u < updates.count; u++) {
+            struct copies forms = fork_instruction(backend, updates.atomics[u], is_own);
+            LLVMSetAtomicSingleThread(forms.if_true, true);
+            LLVMSetAtomicSingleThread(forms.if_false, false);
+        }
     }
 }
