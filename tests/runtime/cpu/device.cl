@@ -104,6 +104,11 @@ kernel void sample(global float4 *result, read_only image2d_t image, sampler_t s
     *result = read_imagef(image, sampler, place);
 }
 
+kernel void count_in_bins(global uint *bins, uint bin_count)
+{
+    atomic_inc(&bins[get_global_id(0) % bin_count * 2]);
+}
+
 /* It does little but update a few places, so it is fastest on one thread. */
 kernel void tally(volatile global uint *counts)
 {

@@ -32,6 +32,13 @@ void anycl__alone_end(void)
         anycl__wake_all(&state);
 }
 
+void anycl__alone_become_user(void)
+{
+    atomic_fetch_add(&state, USER);
+    if (atomic_fetch_sub(&state, ALONE) != ALONE + USER)
+        anycl__wake_all(&state);
+}
+
 /* The thread that forked may be one of the users, so they all stay counted. */
 void anycl__alone_forget_threads(void)
 {

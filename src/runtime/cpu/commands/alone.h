@@ -14,6 +14,9 @@ void anycl__atomics_end(void);
 bool anycl__alone_begin(void);
 void anycl__alone_end(void);
 
+/* As anycl__alone_end and then anycl__atomics_begin, but with no wait between. */
+void anycl__alone_become_user(void);
+
 /* For the child of a fork. */
 void anycl__alone_forget_threads(void);
 

@@ -150,7 +150,7 @@ static cl_int work(struct command *command, struct participant *participant)
     runner.worker.local_memory_size = local_size;
     cl_int status = CL_SUCCESS;
     anycl__schedule_run_alone(&self->schedule, &self->launch, &runner.worker, &participant->share);
-    bool has_atomics = !kernel_has_flag(code, ABI_KERNEL_NO_ATOMICS);
+    bool has_atomics = !kernel_has_flag(code, ABI_KERNEL_NO_ATOMICS) || self->privatized.total;
     if (has_atomics)
         anycl__atomics_begin();
     if (self->checks) {

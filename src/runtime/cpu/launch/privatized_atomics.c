@@ -1,6 +1,9 @@
 /* A thread's memory holds its argument block, and then each copy with the slack that buffers have. */
 #include "runtime/cpu/launch/privatized_atomics.h"
 
+#include "os/clock.h"
+#include "os/thread.h"
+#include "runtime/cpu/commands/alone.h"
 #include "runtime/cpu/memory/memory.h"
 #include "runtime/cpu/memory/shared_memory.h"
 #include "runtime/cpu/objects/arithmetic.h"
@@ -26,6 +29,7 @@ void anycl__privatized_measure(cl_kernel kernel, const struct abi_kernel *code, 
 {
     uint64_t total = room_for(code->argument_block_size), elements = 0;
     sizes->total = 0;
+    sizes->has_host_memory = false;
     if (code->privatized_count == 0 || code->privatized_count > MAX_PRIVATIZED_ATOMICS)
         return;
     for (uint32_t i = 0; i < code->privatized_count; i++) {
@@ -33,6 +37,7 @@ void anycl__privatized_measure(cl_kernel kernel, const struct abi_kernel *code, 
         if (!can_copy(buffer) || buffer->size > LARGEST_COPIES)
             return;
         sizes->sizes[i] = (uint32_t)buffer->size;
+        sizes->has_host_memory |= (buffer->flags & CL_MEM_USE_HOST_PTR) != 0;
         total += room_for(buffer->size);
         elements += buffer->size / code->privatized[i].element_size;
     }
@@ -141,9 +146,48 @@ static void merge_copy(const struct abi_privatized_atomic *atomic, char *buffer,
     }
 }
 
+/* An element with nothing to add is not written, since a kernel without atomics may be storing to it. */
+static void add_copy_alone(uint32_t *buffer, uint32_t *copy, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t term = copy[i], *const places[] = {copy, buffer};
+        places[term != 0][i] += term;
+    }
+}
+
+static bool is_counters(const struct abi_privatized_atomic *atomic)
+{
+    return atomic->operation == ABI_ATOMIC_ADD && atomic->element_size == sizeof(uint32_t);
+}
+
+/* The launch's other threads are about to finish. They get half the time that atomic operations would take. */
+static bool wait_to_be_alone(const struct abi_kernel *kernel, const struct privatized_sizes *sizes)
+{
+    enum { BYTES_PER_NANOSECOND = 4, FEWEST_BYTES = 8192 };
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < kernel->privatized_count; i++)
+        size += is_counters(&kernel->privatized[i]) ? sizes->sizes[i] : 0;
+    if (size < FEWEST_BYTES || sizes->has_host_memory)
+        return false;
+    anycl__atomics_end();
+    for (uint64_t end = anycl__clock_now() + size / BYTES_PER_NANOSECOND; anycl__clock_now() < end; anycl__pause())
+        if (anycl__alone_begin())
+            return true;
+    anycl__atomics_begin();
+    return false;
+}
+
 void anycl__privatized_end(const struct abi_kernel *kernel, const struct privatized_sizes *sizes,
                            const struct abi_launch *launch, const struct abi_launch *own)
 {
-    for (uint32_t i = 0; i < kernel->privatized_count; i++)
-        merge_copy(&kernel->privatized[i], buffer_of(kernel, launch, i), buffer_of(kernel, own, i), sizes->sizes[i]);
+    bool is_alone = wait_to_be_alone(kernel, sizes);
+    for (uint32_t i = 0; i < kernel->privatized_count; i++) {
+        char *buffer = buffer_of(kernel, launch, i), *copy = buffer_of(kernel, own, i);
+        if (is_alone && is_counters(&kernel->privatized[i]))
+            add_copy_alone((void *)buffer, (void *)copy, sizes->sizes[i] / sizeof(uint32_t));
+        else
+            merge_copy(&kernel->privatized[i], buffer, copy, sizes->sizes[i]);
+    }
+    if (is_alone)
+        anycl__alone_become_user();
 }

@@ -330,6 +330,31 @@ static void a_launch_that_runs_alone_loses_no_update_of_another_queue(void **sta
     release(kernel, buffer);
 }
 
+/* The large launches have copies, which a thread adds up alone unless a small launch is running. */
+static void adding_large_copies_loses_no_update_of_another_queue(void **state)
+{
+    (void)state;
+    enum { BINS = 20001, ITEMS_PER_BIN = 40, ROUNDS = 60, SMALL_LAUNCHES = 10 };
+    cl_mem buffer = make_buffer((2 * BINS - 1) * sizeof(cl_uint), NULL);
+    cl_kernel kernel = make_kernel("count_in_bins", buffer);
+    assert_success(clSetKernelArg(kernel, 1, sizeof(cl_uint), &(cl_uint){BINS}));
+    cl_command_queue other = make_queue(0);
+    for (int round = 0; round < ROUNDS; round++) {
+        assert_success(launch(kernel, BINS * ITEMS_PER_BIN, 0));
+        for (int i = 0; round % 2 && i < SMALL_LAUNCHES; i++) {
+            assert_success(clEnqueueNDRangeKernel(other, kernel, 1, NULL, &(size_t){BINS}, NULL, NO_EVENTS));
+            assert_success(clFinish(other));
+        }
+        assert_success(clFinish(queue));
+    }
+    cl_uint *bins = read_buffer(buffer);
+    for (int i = 0; i < 2 * BINS - 1; i++)
+        assert_int_equal(bins[i], i % 2 ? 0 : ROUNDS * ITEMS_PER_BIN + ROUNDS / 2 * SMALL_LAUNCHES);
+    free(bins);
+    assert_success(clReleaseCommandQueue(other));
+    release(kernel, buffer);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -337,6 +362,7 @@ int main(void)
         cmocka_unit_test(groups_at_the_edges_are_smaller),
         cmocka_unit_test(privatized_atomics_equal_those_of_plain_c),
         cmocka_unit_test(a_launch_that_runs_alone_loses_no_update_of_another_queue),
+        cmocka_unit_test(adding_large_copies_loses_no_update_of_another_queue),
         cmocka_unit_test(uneven_work_gives_the_right_results),
         cmocka_unit_test(a_group_may_wait_for_an_earlier_one),
         cmocka_unit_test(a_launch_keeps_the_arguments_and_objects_it_was_given),
