@@ -216,16 +216,21 @@ static bool find_sweeps(struct backend *backend, struct turns *turns)
     return true;
 }
 
-bool find_independent_turns(struct backend *backend, const struct cfg *cfg, const struct loop *loop,
-                            struct turns *turns)
+bool find_counted_turns(struct backend *backend, const struct cfg *cfg, const struct loop *loop, struct turns *turns)
 {
     *turns = (struct turns){cfg, loop, loop->header->dominator, .steps = {.pool = backend->pool},
                             .is_serial = {.pool = backend->pool}};
     if (!leaves_only_at_latch(turns))
         return false;
     find_counters(backend, turns);
-    return find_bound(turns) && find_serial_part(backend, turns) && leaves_only_carried_values(turns) &&
-           find_sweeps(backend, turns);
+    return find_bound(turns);
+}
+
+bool find_independent_turns(struct backend *backend, const struct cfg *cfg, const struct loop *loop,
+                            struct turns *turns)
+{
+    return find_counted_turns(backend, cfg, loop, turns) && find_serial_part(backend, turns) &&
+           leaves_only_carried_values(turns) && find_sweeps(backend, turns);
 }
 
 unsigned comparison_orders(LLVMIntPredicate predicate)

@@ -19,6 +19,10 @@ unsigned comparison_orders(LLVMIntPredicate predicate);
 LLVMValueRef add_sub_group_loops(struct backend *backend, const struct kernel_build *build,
                                  const struct region *region);
 
+/* lockstep.c: gives a scalar region a variant in which a few work-items run in step, if its loops work on OpenCL
+ * vectors and leave registers for that. Where the work-items may be few, scalar loops get two. */
+bool add_lockstep_variant(struct backend *backend, struct region *region, bool may_be_few);
+
 /* group.c: the most work-items that the build runs at once. */
 unsigned count_lanes(const struct kernel_build *build);
 

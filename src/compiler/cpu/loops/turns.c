@@ -239,8 +239,7 @@ static LLVMValueRef build_number(struct backend *backend, LLVMValueRef value)
                : LLVMBuildZExt(backend->builder, value, backend->i64, "");
 }
 
-/* The count is right if `is_usual`: the counter and its bound are neither negative nor near wrapping around. */
-static LLVMValueRef build_turn_count(struct backend *backend, const struct turns *turns, LLVMValueRef *is_usual)
+LLVMValueRef build_turn_count(struct backend *backend, const struct turns *turns, LLVMValueRef *is_usual)
 {
     LLVMBuilderRef builder = backend->builder;
     LLVMValueRef zero = constant_of(backend->i64, 0), greatest = constant_of(backend->i64, INT32_MAX / 2);

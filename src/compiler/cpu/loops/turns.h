@@ -33,6 +33,10 @@ struct turns {
     unsigned serial_count, term_count, sweep_count;
 };
 
+/* independence.c: fills in as far as `is_inclusive`. Returns false unless the loop ends only by counting up to a bound.
+ */
+bool find_counted_turns(struct backend *backend, const struct cfg *cfg, const struct loop *loop, struct turns *turns);
+
 /* independence.c: returns false unless the turns can run side by side. The function must be normalised. */
 bool find_independent_turns(struct backend *backend, const struct cfg *cfg, const struct loop *loop,
                             struct turns *turns);
@@ -47,6 +51,10 @@ struct turn_function {
     LLVMValueRef *inputs;       /* the header's counting phis, and what the loop uses from before it */
     unsigned input_count;
 };
+
+/* turns.c: an i64, for the end of the preheader. It is right if `is_usual`: there are a few turns at least, and the
+ * counter and its bound are neither negative nor near wrapping around. */
+LLVMValueRef build_turn_count(struct backend *backend, const struct turns *turns, LLVMValueRef *is_usual);
 
 /* turns.c */
 struct turn_function outline_turn(struct backend *backend, const struct turns *turns);

@@ -1,5 +1,6 @@
 /* Where the estimates are close, or depend on what only a launch shows, a kernel gets further builds for the runtime to
  * time. Each pass here adds one if it sees a reason, in the order of passes.def, until there are MOST_BUILDS. */
+#include "compiler/cpu/loops/loops.h"
 #include "compiler/cpu/passes.h"
 #include "compiler/cpu/strategy/candidate.h"
 #include "compiler/cpu/vector/memory/plan.h"

@@ -134,11 +134,60 @@ LLVMValueRef build_guard(struct widener *widener, LLVMValueRef instruction, enum
     }
 }
 
+struct row_walk find_row_walk(const struct widener *widener, const struct access_group *group)
+{
+    struct indexed_address address;
+    if (group->lowest_step == group->highest_step || !LLVMIsALoadInst(group->leader) ||
+        !split_address(access_pointer(group->leader), &address) || opcode_of(address.index) != LLVMAdd ||
+        !is_uniform(shape_of(widener->shapes, address.base)))
+        return (struct row_walk){0};
+    for (unsigned i = 0; i < 2; i++) {
+        struct row_walk walk = {LLVMGetOperand(address.index, i), LLVMGetOperand(address.index, !i)};
+        if (is_invariant(widener, walk.own) && !is_linear(shape_of(widener->shapes, walk.own)) &&
+            is_uniform(shape_of(widener->shapes, walk.shared)))
+            return walk;
+    }
+    return (struct row_walk){0};
+}
+
+/* The least or the greatest lane, as an i64. */
+static LLVMValueRef build_extreme(struct widener *widener, LLVMValueRef value, bool is_signed, const char *which)
+{
+    struct backend *backend = widener->backend;
+    LLVMValueRef parts[MOST_PARTS];
+    FOR_EACH_PART (part, widener)
+        parts[part] = vector_of(widener, value, 0, part);
+    LLVMValueRef all = LLVMBuildFreeze(widener->builder, build_concatenation(widener, parts, widener->parts), "");
+    const char *name = pool_format(backend->pool, "llvm.vector.reduce.%c%s", is_signed ? 's' : 'u', which);
+    return LLVMBuildIntCast2(widener->builder,
+                             build_intrinsic(backend, name, (LLVMTypeRef[]){LLVMTypeOf(all), NULL}, &all), backend->i64,
+                             is_signed, "");
+}
+
+/* All but two comparisons can be done before the loop. */
+static LLVMValueRef build_exact_walk(struct widener *widener, const struct access_group *group, struct row_walk walk,
+                                     bool is_signed)
+{
+    LLVMBuilderRef builder = widener->builder;
+    LLVMTypeRef i64 = widener->backend->i64;
+    LLVMValueRef shared = LLVMBuildSExt(builder, first_of(widener, walk.shared), i64, "");
+    LLVMValueRef least = LLVMBuildSub(builder, constant_of(i64, (is_signed ? INT32_MIN : 0) - group->lowest_step),
+                                      build_extreme(widener, walk.own, is_signed, "min"), "");
+    LLVMValueRef greatest =
+        LLVMBuildSub(builder, constant_of(i64, (is_signed ? INT32_MAX : (int64_t)UINT32_MAX) - group->highest_step),
+                     build_extreme(widener, walk.own, is_signed, "max"), "");
+    return build_both(widener, LLVMBuildICmp(builder, LLVMIntSGE, shared, least, ""),
+                      LLVMBuildICmp(builder, LLVMIntSLE, shared, greatest, ""));
+}
+
 LLVMValueRef build_unwrapped_record(struct widener *widener, const struct access_group *group)
 {
     LLVMBuilderRef builder = widener->builder;
     struct indexed_address address;
     split_address(access_pointer(group->leader), &address);
+    struct row_walk walk = find_row_walk(widener, group);
+    if (walk.own)
+        return build_exact_walk(widener, group, walk, address.is_signed);
     /* Counted from the type's least value and moved by the lowest step, a good index leaves room for all the steps. */
     int64_t shift = (address.is_signed ? INT32_MIN : 0) + group->lowest_step;
     int64_t greatest = -1 - (group->highest_step - group->lowest_step);

@@ -70,7 +70,8 @@ LLVMValueRef build_twist(struct widener *widener, LLVMValueRef vector, LLVMValue
 }
 
 /* Each round is a perfect shuffle, which is what the unpack instructions do. */
-void build_transposition(struct widener *widener, LLVMValueRef *vectors, unsigned count)
+/* Zips the first half of the vectors with the second, within runs of `run` elements, until each has met all. */
+static void zip_runs(struct widener *widener, LLVMValueRef *vectors, unsigned count, unsigned run)
 {
     unsigned width = widener->width;
     for (unsigned round = 1; round < count; round *= 2) {
@@ -78,8 +79,34 @@ void build_transposition(struct widener *widener, LLVMValueRef *vectors, unsigne
         for (unsigned v = 0; v < count; v++) {
             int indices[MOST_LANES];
             for (unsigned i = 0; i < width; i++)
-                indices[i] = (int)(i - i % count + v % 2 * count / 2 + i % count / 2 + i % 2 * width);
+                indices[i] = (int)(i - i % run + v % 2 * run / 2 + i % run / 2 + i % 2 * width);
             shuffled[v] = build_shuffle(widener, vectors[v / 2], vectors[v / 2 + count / 2], indices, width);
+        }
+        for (unsigned v = 0; v < count; v++)
+            vectors[v] = shuffled[v];
+    }
+}
+
+void build_transposition(struct widener *widener, LLVMValueRef *vectors, unsigned count)
+{
+    zip_runs(widener, vectors, count, count);
+}
+
+void build_zipping(struct widener *widener, LLVMValueRef *vectors, unsigned count)
+{
+    zip_runs(widener, vectors, count, widener->width);
+}
+
+void build_unzipping(struct widener *widener, LLVMValueRef *vectors, unsigned count)
+{
+    for (unsigned round = 1; round < count; round *= 2) {
+        LLVMValueRef shuffled[count];
+        for (unsigned v = 0; v < count; v++) {
+            int indices[MOST_LANES];
+            for (unsigned i = 0; i < widener->width; i++)
+                indices[i] = (int)(2 * i + 2 * v / count);
+            shuffled[v] =
+                build_shuffle(widener, vectors[2 * v % count], vectors[2 * v % count + 1], indices, widener->width);
         }
         for (unsigned v = 0; v < count; v++)
             vectors[v] = shuffled[v];

@@ -31,8 +31,4 @@ const char *find_obstacle(const struct cfg *cfg, struct pool *pool, LLVMValueRef
 struct variant widen_region(struct backend *backend, const struct item *item, const struct shapes *shapes,
                             unsigned width);
 
-/* lockstep.c: gives a scalar region a variant in which a few work-items run in step, if its loops work on OpenCL
- * vectors and leave registers for that. Where the work-items may be few, scalar loops get two. */
-bool add_lockstep_variant(struct backend *backend, struct region *region, bool may_be_few);
-
 #endif

@@ -76,6 +76,10 @@ LLVMValueRef build_concatenation(struct widener *widener, const LLVMValueRef *ve
 LLVMValueRef build_twist(struct widener *widener, LLVMValueRef vector, LLVMValueRef twist);
 /* Transposes each square of `count` vectors by `count` elements, a power of two. */
 void build_transposition(struct widener *widener, LLVMValueRef *vectors, unsigned count);
+/* Turns records of `count` fields, laid end to end in as many vectors, into a vector for each field, or back. The count
+ * is a power of two. */
+void build_unzipping(struct widener *widener, LLVMValueRef *vectors, unsigned count);
+void build_zipping(struct widener *widener, LLVMValueRef *vectors, unsigned count);
 /* Converts between vectors of integers, floats and pointers of one size. */
 LLVMValueRef build_reinterpretation(struct widener *widener, LLVMValueRef vector, LLVMTypeRef scalar);
 /* The bits from `start` on of the `count` vectors laid end to end in each lane, as a vector of `scalar`. */
@@ -117,6 +121,13 @@ LLVMBasicBlockRef current_stretch(const struct widener *widener);
 
 /* guards.c */
 LLVMValueRef build_guard(struct widener *widener, LLVMValueRef instruction, enum guard guard);
+/* An index `own + shared`, of which only `own` differs between the lanes, and only `shared` between a loop's turns. */
+struct row_walk {
+    LLVMValueRef own, shared;
+};
+
+/* NULLs if the group's index is not of that form. If it is, build_unwrapped_record also shows that the sum is exact. */
+struct row_walk find_row_walk(const struct widener *widener, const struct access_group *group);
 LLVMValueRef build_unwrapped_record(struct widener *widener, const struct access_group *group);
 void give_up_unless(struct widener *widener, LLVMValueRef condition);
 

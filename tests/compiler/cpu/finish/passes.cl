@@ -28,11 +28,12 @@ kernel void local_counts(global const float *in, local int *counts)
     atomic_inc(counts + (int)exp(in[get_global_id(0)]));
 }
 
-/* An update has a plain form for a thread that is alone, unless it may reach beyond the arguments' buffers. */
+/* An update has a plain form for a thread that is alone, unless it may reach beyond the arguments' buffers.
+ * The mask is ABI_LAUNCH_ALONE. */
 // after add-lone-atomics for x86-64-v3, in tickets.shown:
-//   + ^alone
+//   + and i64 %[0-9]+, 8$
 // after add-lone-atomics for x86-64-v3, in indirect_tickets.shown:
-//   0 ^alone
+//   0 and i64 %[0-9]+, 8$
 kernel void tickets(global int *counters, global int *out)
 {
     out[get_global_id(0)] = atomic_inc(counters + out[get_global_id(0)]);

@@ -18,3 +18,17 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void distances(global floa
         sum += 1 / sqrt(dot(points[i], points[i]));
     points[0].x = sum;
 }
+
+/* Four work-items go through their chunks in step, so four sums are in flight. */
+// after try-lockstep for x86-64-v3, in in_step:
+//   4 call .*fma.*v8f32
+kernel void filter_chunks(global const float *in, global float *out, int length, int tap_count)
+{
+    int start = get_global_id(0) * length;
+    for (int at = start; at < start + length; at += 8) {
+        float8 sum = 0;
+        for (int tap = 0; tap < tap_count; tap++)
+            sum = fma(vload8(0, in + at + tap), in[tap], sum);
+        vstore8(sum, 0, out + at);
+    }
+}

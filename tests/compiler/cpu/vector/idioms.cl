@@ -30,6 +30,36 @@ KERNEL(long_logic) { IDS; ulong p = LAST(ulong, count)[i], q = p * 3, r = p >> 7
 KERNEL(halves_of_products) { IDS; ulong p = (ulong)in[i] * 0xd2511f53u, q = (ulong)in[i + 1] * in[i + 2]; out[i] = (p >> 32 ^ q) + (p << 3); }
 KERNEL(overlapping) { IDS; uint4 v = vload4(0, LAST(uint, count + 3) + i); out[i] = v.x + 2 * v.y + 3 * v.z + 4 * v.w; }
 
+KERNEL(short_quads) { IDS; global const uint *p = LAST(uint, 4 * count - 1) + 4 * i; out[i] = p[0] + 3 * p[1] + 5 * p[2]; }
+KERNEL(octets) { IDS; uint8 v = LAST(uint8, count)[i]; if (x != b) OUT(uint8)[i] = v.s13572460 + v.s7 * (uint8)(1, 2, 3, 4, 5, 6, 7, 8); }
+KERNEL(octets_with_gaps) { IDS; global const uint *p = LAST(uint, 8 * count - 2) + 8 * i; out[4 * i] = p[0] - p[1]; out[4 * i + 1] = p[2] - p[3]; out[4 * i + 3] = p[5]; }
+
+/* Some rows run over the end of their index's range. */
+KERNEL(wrapping_walk)
+{
+    IDS;
+    uint start = (uint)i * (a + 2) - 700, signed_start = start + 0x80000000, sum = 0;
+    for (uint k = 0; k < 9 * b; k++)
+        sum = 3 * sum + ((global const uchar *)far)[start + k];
+    for (uint k = 0; k < 9 * b; k++)
+        sum = 5 * sum + ((global const uchar *)far + 0x80000000)[(int)(signed_start + k)];
+    out[i] = sum;
+}
+
+/* The chunks are alike but for the last, which is shorter. In some launches their bounds wrap around. */
+KERNEL(chunks)
+{
+    IDS;
+    uint length = a % 4 + 4, base = b % 3 == 2 ? -601 : 0, start = base + (uint)i * length;
+    uint end = min(start + length, b % 3 ? UINT_MAX : (uint)count * length - 3);
+    for (uint at = start; at < end; at++) {
+        uint8 sum = 0;
+        for (int tap = 0; tap < b; tap++)
+            sum = 3 * sum + in[tap] * vload8(0, in + (at - base) + tap);
+        vstore8(sum, at - base, out);
+    }
+}
+
 /* It asks for no id in dimension 1, but every row of a group must run, and keep its own value across the barriers. */
 KERNEL(rows_unseen)
 {

@@ -72,11 +72,26 @@ static struct narrow_addresses build_narrow_addresses(const struct move *move)
                                      indices, address.scale};
 }
 
+/* Each lane's row then starts at a pointer that is made before the loop. */
+static LLVMValueRef build_walking_pointer(const struct move *move, struct row_walk walk, unsigned lane)
+{
+    struct widener *widener = move->widener;
+    struct backend *backend = widener->backend;
+    struct indexed_address address;
+    split_address(access_pointer(move->access), &address);
+    LLVMValueRef shared = LLVMBuildSExt(widener->builder, first_of(widener, walk.shared), backend->i64, "");
+    return build_offset(backend, build_indexed_address(widener, &address, lane_of(widener, walk.own, lane)),
+                        LLVMBuildMul(widener->builder, shared, constant_of(backend->i64, address.scale), ""));
+}
+
 static LLVMValueRef build_lane_pointer(const struct move *move, const struct narrow_addresses *small, unsigned i)
 {
     struct widener *widener = move->widener;
     if (has_stride(move))
         return build_constant_offset(widener->backend, move->firsts[move->part], move->plan->stride * i);
+    struct row_walk walk = find_row_walk(widener, move->plan->group);
+    if (walk.own)
+        return build_walking_pointer(move, walk, move->part * widener->width + i);
     if (small->base)
         return build_offset(widener->backend, small->base, take_lane(widener, small->indices, i));
     return lane_of(widener, access_pointer(move->access), move->part * widener->width + i);

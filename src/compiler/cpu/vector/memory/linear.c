@@ -74,6 +74,25 @@ static LLVMValueRef build_piece_mask(const struct move *move, unsigned piece)
     return build_shuffle(widener, move->mask ? move->mask : LLVMConstAllOnes(type), LLVMConstNull(type), lanes, width);
 }
 
+/* Where one instruction picks from two vectors, a few rounds of those beat picking each field from all the vectors. */
+static bool moves_in_rounds(const struct move *move, unsigned step)
+{
+    return move->widener->backend->plan->has_mask_registers && move->record->unit >= sizeof(float) && step > 2 &&
+           !(step & (step - 1)) && step <= move->widener->width && move->record->length <= step;
+}
+
+static void unzip_pieces(const struct move *move, LLVMValueRef *pieces, unsigned step, unsigned overlap)
+{
+    struct widener *widener = move->widener;
+    int indices[MOST_LANES];
+    for (unsigned i = 0; i < widener->width; i++)
+        indices[i] = i + overlap < widener->width ? (int)(i + overlap) : -1;
+    pieces[step - 1] = build_shuffle(widener, pieces[step - 1], NULL, indices, widener->width);
+    build_unzipping(widener, pieces, step);
+    for (unsigned field = 0; field < move->record->length; field++)
+        move->vectors[field] = move->record->used[field] ? pieces[field] : NULL;
+}
+
 /* Without a mask, the last vector is moved back to end with the last record, so that nothing beyond it is read. */
 static void load_dense(const struct move *move)
 {
@@ -88,6 +107,10 @@ static void load_dense(const struct move *move)
         pieces[i] = move->mask ? build_masked_move(move, type, NULL, pointer, build_piece_mask(move, i))
                                : build_move(move, type, NULL, pointer);
     }
+    if (moves_in_rounds(move, step)) {
+        unzip_pieces(move, pieces, step, overlap);
+        return;
+    }
     LLVMValueRef all = build_concatenation(widener, pieces, count);
     for (unsigned field = 0; field < move->record->length; field++) {
         int indices[MOST_LANES];
@@ -97,21 +120,29 @@ static void load_dense(const struct move *move)
     }
 }
 
+static void pick_pieces(struct widener *widener, LLVMValueRef *vectors, unsigned step)
+{
+    unsigned width = widener->width;
+    LLVMValueRef all = build_concatenation(widener, vectors, step);
+    for (unsigned piece = 0; piece < step; piece++) {
+        int indices[MOST_LANES];
+        for (unsigned i = 0; i < width; i++)
+            indices[i] = (int)((piece * width + i) % step * width + (piece * width + i) / step);
+        vectors[piece] = build_shuffle(widener, all, NULL, indices, width);
+    }
+}
+
 static void store_dense(const struct move *move)
 {
     struct widener *widener = move->widener;
     unsigned width = widener->width, step = move->plan->stride / move->record->unit;
     LLVMTypeRef type = wide_type(widener, move->type);
-    LLVMValueRef fields[step];
+    LLVMValueRef vectors[step];
     for (unsigned field = 0; field < step; field++)
-        fields[field] = is_used(move, field) ? move->vectors[field] : LLVMGetPoison(type);
-    LLVMValueRef all = build_concatenation(widener, fields, step);
+        vectors[field] = is_used(move, field) ? move->vectors[field] : LLVMGetPoison(type);
+    (moves_in_rounds(move, step) ? build_zipping : pick_pieces)(widener, vectors, step);
     for (unsigned piece = 0; piece < step; piece++) {
-        int indices[MOST_LANES];
-        for (unsigned i = 0; i < width; i++)
-            indices[i] = (int)((piece * width + i) % step * width + (piece * width + i) / step);
-        LLVMValueRef value = build_shuffle(widener, all, NULL, indices, width),
-                     pointer = build_linear_address(move, 0, piece * width);
+        LLVMValueRef value = vectors[piece], pointer = build_linear_address(move, 0, piece * width);
         if (!move->mask && is_gapless(move->record, move->plan->stride))
             build_move(move, NULL, value, pointer);
         else

@@ -234,3 +234,26 @@ kernel void stepping_sum(global const float *in, global float *out, long start, 
         sum += in[i];
     out[get_global_id(0)] = sum;
 }
+
+/* Three rounds of eight shuffles take the records apart, and as many put them together. */
+// after widen for x86-64-v4 without choose-parts,streaming, in octets.unmasked:
+//   0 shufflevector <(32|64|128) x
+//   + shufflevector <16 x float> %[0-9]+, <16 x float> %[0-9]+, <16 x i32> <i32 1, i32 3, i32 5
+kernel void octets(global const float8 *in, global float8 *out)
+{
+    float8 record = in[get_global_id(0)];
+    out[get_global_id(0)] = record * record.s12345670;
+}
+
+/* The rows' starts are tested for wrapping around as a whole, and not in each turn. */
+// after widen for x86-64-v3 without choose-parts, in walk_rows.unmasked:
+//   + llvm.vector.reduce.umax
+//   0 llvm.umax
+kernel void walk_rows(global const float *matrix, global float *sums, uint length)
+{
+    uint row = get_global_id(0);
+    float sum = 0;
+    for (uint k = 0; k < length; k++)
+        sum += matrix[row * length + k];
+    sums[row] = sum;
+}

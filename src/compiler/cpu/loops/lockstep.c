@@ -2,14 +2,24 @@
  * with too few work-items for a vector. Here a few work-items run in step, instruction by instruction, so that their
  * latencies overlap and they share what is uniform. */
 #include "compiler/cpu/copy.h"
+#include "compiler/cpu/loops/loops.h"
+#include "compiler/cpu/loops/turns.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/vector/vector.h"
 
 enum { MOST_IN_STEP = 4, LARGEST_IN_STEP = 1600 /* instructions, for all of them */ };
 
+/* Loops whose counters differ between work-items, as where each has a chunk of its own. They stay in step through one
+ * if its number of turns is the same for all. */
+struct chunk_loops {
+    struct map counts;  /* by preheader: an i64 that is 0 if the number is not known */
+    struct map latches; /* a set */
+};
+
 struct lockstep {
     struct backend *backend;
     const struct shapes *shapes;
+    const struct chunk_loops *chunks;
     unsigned count;
     struct map copies;         /* of each value, an array with one for each work-item */
     LLVMBasicBlockRef *starts; /* by block */
@@ -51,18 +61,27 @@ static void copy_instruction(struct lockstep *lockstep, LLVMValueRef instruction
     }
 }
 
-static LLVMValueRef build_agreed_condition(struct lockstep *lockstep, LLVMValueRef condition)
+static void go_on_if(struct lockstep *lockstep, LLVMValueRef condition)
 {
-    struct backend *backend = lockstep->backend;
-    LLVMValueRef first = copy_for(lockstep, condition, 0);
-    for (unsigned item = 1; item < lockstep->count && !is_shared(lockstep->shapes, condition); item++) {
-        LLVMBasicBlockRef agreed = add_block(backend, "");
-        LLVMValueRef agrees =
-            LLVMBuildICmp(backend->builder, LLVMIntEQ, first, copy_for(lockstep, condition, item), "");
-        build_likely_branch(backend, agrees, agreed, lockstep->give_up);
-        build_in(backend, agreed);
-    }
+    LLVMBasicBlockRef next = add_block(lockstep->backend, "");
+    build_likely_branch(lockstep->backend, condition, next, lockstep->give_up);
+    build_in(lockstep->backend, next);
+}
+
+static LLVMValueRef build_agreed(struct lockstep *lockstep, LLVMValueRef value)
+{
+    LLVMValueRef first = copy_for(lockstep, value, 0);
+    for (unsigned item = 1; item < lockstep->count && !is_shared(lockstep->shapes, value); item++)
+        go_on_if(lockstep,
+                 LLVMBuildICmp(lockstep->backend->builder, LLVMIntEQ, first, copy_for(lockstep, value, item), ""));
     return first;
+}
+
+static LLVMValueRef build_condition(struct lockstep *lockstep, const struct block *block)
+{
+    LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(block->llvm));
+    return map_get(&lockstep->chunks->latches, block->llvm) ? copy_for(lockstep, condition, 0)
+                                                            : build_agreed(lockstep, condition);
 }
 
 static void copy_block(struct lockstep *lockstep, const struct block *block)
@@ -73,12 +92,15 @@ static void copy_block(struct lockstep *lockstep, const struct block *block)
     FOR_EACH_INSTRUCTION (instruction, block->llvm)
         if (instruction != terminator)
             copy_instruction(lockstep, instruction);
+    LLVMValueRef turn_count = map_get(&lockstep->chunks->counts, block->llvm);
+    if (turn_count)
+        go_on_if(lockstep, LLVMBuildIsNotNull(backend->builder, build_agreed(lockstep, turn_count), ""));
     if (block->successor_count == 0)
         LLVMBuildRet(backend->builder, constant_of(backend->i1, 1));
     else if (block->successor_count == 1)
         LLVMBuildBr(backend->builder, lockstep->starts[block->successors[0]->index]);
     else
-        LLVMBuildCondBr(backend->builder, build_agreed_condition(lockstep, LLVMGetCondition(terminator)),
+        LLVMBuildCondBr(backend->builder, build_condition(lockstep, block),
                         lockstep->starts[block->successors[0]->index], lockstep->starts[block->successors[1]->index]);
     lockstep->ends[block->index] = LLVMGetInsertBlock(backend->builder);
 }
@@ -107,12 +129,14 @@ static void copy_parameters(struct lockstep *lockstep, LLVMValueRef function)
     }
 }
 
-static LLVMValueRef build_in_step(struct backend *backend, const struct shapes *shapes, unsigned count)
+static LLVMValueRef build_in_step(struct backend *backend, const struct shapes *shapes,
+                                  const struct chunk_loops *chunks, unsigned count)
 {
     const struct cfg *cfg = shapes->cfg;
-    LLVMValueRef function = add_function_like(backend, value_name(cfg->function), cfg->function, backend->i1);
+    LLVMValueRef function = add_function_like(backend, "in_step", cfg->function, backend->i1);
     struct lockstep lockstep = {backend,
                                 shapes,
+                                chunks,
                                 count,
                                 {.pool = backend->pool},
                                 .starts = pool_allocate(backend->pool, cfg->block_count, sizeof *lockstep.starts),
@@ -133,12 +157,48 @@ static LLVMValueRef build_in_step(struct backend *backend, const struct shapes *
     return function;
 }
 
+/* Bounds that each work-item reads for itself, like those of a sparse matrix's rows, are seldom alike. */
+static bool follows_from_ids(const struct shapes *shapes, LLVMValueRef value, unsigned depth)
+{
+    enum { MOST_DEPTH = 8 };
+    if (!LLVMIsAInstruction(value) || is_linear(shape_of(shapes, value)))
+        return true;
+    bool follows = depth < MOST_DEPTH && !access_pointer(value) && !LLVMIsAPHINode(value);
+    for (unsigned i = 0; follows && i < data_operand_count(value); i++)
+        follows = follows_from_ids(shapes, LLVMGetOperand(value, i), depth + 1);
+    return follows;
+}
+
+/* Adds the counts to the function, which outdates its shapes. */
+static struct chunk_loops count_chunk_loops(struct backend *backend, const struct shapes *shapes)
+{
+    struct chunk_loops chunks = {{.pool = backend->pool}, {.pool = backend->pool}};
+    for (unsigned i = 0; i < shapes->cfg->loop_count; i++) {
+        const struct loop *loop = shapes->cfg->loops[i];
+        struct turns turns;
+        if (!node_of(shapes->schedule, loop->last)->divergent ||
+            !find_counted_turns(backend, shapes->cfg, loop, &turns))
+            continue;
+        const struct node *before = node_of(shapes->schedule, turns.preheader);
+        if (before->after_effects || before->has_effects || !follows_from_ids(shapes, turns.bound, 0) ||
+            !follows_from_ids(shapes, incoming_from(turns.counter, turns.preheader->llvm), 0))
+            continue;
+        build_before(backend, LLVMGetBasicBlockTerminator(turns.preheader->llvm));
+        LLVMValueRef is_usual, count = build_turn_count(backend, &turns, &is_usual);
+        map_put(&chunks.counts, turns.preheader->llvm,
+                LLVMBuildSelect(backend->builder, is_usual, count, constant_of(backend->i64, 0), ""));
+        map_put(&chunks.latches, loop->last->llvm, loop->last->llvm);
+    }
+    return chunks;
+}
+
 /* The work-items may part only where they can still give up, and are not likely to. */
-static bool stays_in_step(const struct shapes *shapes)
+static bool stays_in_step(const struct shapes *shapes, const struct chunk_loops *chunks)
 {
     for (unsigned i = 0; i < shapes->cfg->block_count; i++) {
         const struct node *node = node_of(shapes->schedule, shapes->cfg->blocks[i]);
-        if (node->divergent && (node->block->loop || node->after_effects || node->has_effects))
+        if (node->divergent && !map_get(&chunks->latches, node->block->llvm) &&
+            (node->block->loop || node->after_effects || node->has_effects))
             return false;
     }
     return true;
@@ -181,9 +241,14 @@ bool add_lockstep_variant(struct backend *backend, struct region *region, bool m
         count /= 2;
     if (carried == 0)
         count = may_be_few ? 2 : 1;
-    if (count < 2 || !stays_in_step(shapes))
+    if (count < 2)
         return false;
-    region->variants[region->variant_count++] = (struct variant){build_in_step(backend, shapes, count), count};
+    struct chunk_loops chunks = count_chunk_loops(backend, shapes);
+    if (!stays_in_step(shapes, &chunks))
+        return false;
+    if (chunks.counts.count)
+        shapes = find_shapes(cfg_build(copy, backend->pool), &request, backend->pool);
+    region->variants[region->variant_count++] = (struct variant){build_in_step(backend, shapes, &chunks, count), count};
     region->variants[region->variant_count++] = (struct variant){region->function, 1};
     return true;
 }
