@@ -52,6 +52,7 @@ void optimize_function(struct backend *backend, LLVMValueRef function, const cha
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 #define TIDY COMBINE ",simplifycfg"
+#define UNROLL_FULLY(options) "loop-unroll<O3;no-partial;no-runtime;no-peeling;no-profile-peeling;" options ">"
 
 static inline uint64_t round_up(uint64_t number, uint64_t multiple)
 {

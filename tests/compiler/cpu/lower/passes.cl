@@ -44,3 +44,15 @@ kernel void tickets(global int *counter, global int *out)
 {
     out[get_global_id(0)] = atomic_inc(counter);
 }
+
+/* No work-item goes round more than twice, so no loop is left. */
+// after unroll for x86-64-v3, in load_halo.item:
+//   2 store float .* ptr addrspace\(3\)
+//   0 phi i32
+kernel void load_halo(global const float *in, global float *out, local float *tile)
+{
+    for (int at = get_local_id(0); at < 68; at += 64)
+        tile[at] = in[64 * get_group_id(0) + at];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = tile[get_local_id(0) + 4];
+}

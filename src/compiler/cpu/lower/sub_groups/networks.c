@@ -23,8 +23,6 @@ void unroll_networks(struct backend *backend, LLVMValueRef function)
         }
         if (!has_shuffles)
             return;
-        optimize_function(
-            backend, function,
-            "loop-unroll<O3;no-partial;no-runtime;no-peeling;no-profile-peeling;no-upperbound>,sccp," TIDY);
+        optimize_function(backend, function, UNROLL_FULLY("no-upperbound") ",sccp," TIDY);
     }
 }
