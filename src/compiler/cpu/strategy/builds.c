@@ -21,8 +21,7 @@ static unsigned count_real_instructions(LLVMValueRef function)
     unsigned count = 0;
     FOR_EACH_IN_FUNCTION (instruction, function) {
         LLVMOpcode opcode = opcode_of(instruction);
-        count += opcode != LLVMBitCast && opcode != LLVMFreeze && opcode != LLVMAlloca &&
-                 !LLVMIsAAllocaInst(access_pointer(instruction));
+        count += opcode != LLVMBitCast && opcode != LLVMFreeze && opcode != LLVMAlloca;
     }
     return count;
 }
