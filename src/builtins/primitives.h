@@ -29,7 +29,8 @@ PRIMITIVE_QUERY int __anycl_is_private(ulong address);
 PRIMITIVE_QUERY float __anycl_rsqrt_estimate(float x);
 PRIMITIVE_QUERY double __anycl_rsqrt_estimate_double(double x); /* only with 14 bits */
 
-/* x 2^floor(y), and x - floor(x), which is 0 for an infinity. Only where __anycl_has_scaling(). */
+/* x 2^floor(y), and x - floor(x), which is 0 for an infinity. Only where __anycl_has_scaling(). An infinite y makes 0
+ * or infinity of a NaN too. */
 PRIMITIVE_QUERY float __anycl_scale(float x, float y);
 PRIMITIVE_QUERY double __anycl_scale_double(double x, double y);
 PRIMITIVE_QUERY float __anycl_fraction(float x);

@@ -34,6 +34,7 @@
 
 /* The polynomial, or the ratio of two, that has this name in math/coefficients.h. */
 #define POLYNOMIAL(name, x) polynomial(x, TERMS(name), true)
+#define NESTED(name, x) BY_PRECISION(POLYNOMIAL(name, x), nested_polynomial(x, TERMS(name)))
 #define RATIO(name, x) (polynomial(x, TERMS(name##_above), false) / polynomial(x, TERMS(name##_below), false))
 #define POLYNOMIAL_TAIL(name, x) polynomial(x, 1 + TERMS(name) - 1, true) /* (P(x) - P(0)) / x */
 #define TERMS(name) JOIN(name##_, real), sizeof JOIN(name##_, real) / sizeof(real)
@@ -100,6 +101,16 @@ HELPER realn polynomial(realn x, constant real *terms, int count, bool is_alone)
     for (int i = singles - 1; i >= 0; i--)
         sum = sum * x + terms[i];
     return sum;
+}
+
+/* Ten terms in eight products, as a polynomial in a quadratic that coefficients.gp chooses. An eleventh comes first. */
+HELPER realn nested_polynomial(realn x, constant real *terms, int count)
+{
+    constant real *c = terms + count - 10;
+    realn base = (x + c[9]) * x + c[8];
+    realn sum = ((x * c[7] + c[6]) * base + c[5]) * base + c[4];
+    sum = (sum * base + (x * c[3] + c[2])) * base + (x * c[1] + c[0]);
+    return count == 10 ? sum : sum * x + terms[0];
 }
 
 /* The leading half of the digits. The product of two such values is exact. */

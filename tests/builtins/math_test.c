@@ -56,6 +56,7 @@ static double small_random(int binades)
 /* Mixes the ranges in which the functions change their method, overflow or cancel. */
 static long double random_operand(enum type type)
 {
+    static const double borders[] = {M_SQRT2, M_SQRT1_2, M_SQRT2 - 1, M_SQRT2 + 1, 0.8625, 1.225, M_SQRT1_2 * 0x1p-64};
     double exponent_range = -log((double)smallest_normal(type)) * 1.25;
     switch (random_bits() % 10) {
     case 0:
@@ -75,7 +76,7 @@ static long double random_operand(enum type type)
     case 7:
         return M_PIl / 2 * rint(0x1p24 * small_random(24));
     case 8:
-        return M_SQRT2 * (1 + small_random(8) / 16) / (random_bits() % 2 ? 1 : 2);
+        return borders[random_bits() % COUNT_OF(borders)] * (1 + small_random(8) / 16);
     default:
         return rint(400 * small_random(8)) / 2;
     }
@@ -203,10 +204,13 @@ static void simple_cases_are_exact(void **state)
                  {"tanh(x + 30)", 1},
                  {"exp2(x + 9)", 512},
                  {"log2(x + 64)", 6},
+                 {"pow(x + 2, x + 20)", 1048576},
+                 {"atanpi(x + 1) * 4", 1},
                  {"log10(x + 1000)", 3},
                  {"pow(x + 3, x + 13)", 1594323},
                  {"cbrt(x + 27)", 3},
                  {"hypot(x + 3, x + 4)", 5},
+                 {"hypot(x + 696, x + 697)", 985},
                  {"tgamma(x + 11)", 3628800},
                  {"lgamma(x + 1)", 0},
                  {"exp10(x + 3)", 1000},

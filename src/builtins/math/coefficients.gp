@@ -64,6 +64,23 @@ fit(name, counts, target, weight, low, high) =
         print_terms(name, kind, terms)));
 }
 
+in_base(p, base) = if(p, concat([p % base], in_base(p \ base, base)), []);
+
+\\ As `fit`, but a double's highest ten terms are written for nested_polynomial: in the base x^2 + y x + z, for a y and
+\\ a z that make the third and fourth digits constants. Of the solutions, that with the least z cancels least.
+fit_nested(name, counts, target, weight, low, high) =
+{
+    fit(name, [counts[1], 0], target, weight, low, high);
+    my([terms, largest] = minimax(target, weight, low, high, counts[2], DIGITS[2]), plain = #terms - 10);
+    my(d = in_base(Polrev(terms[plain + 1..#terms]), 'x^2 + 'y * 'x + 'z));
+    my(third = polcoef(d[3], 1), fourth = polcoef(d[4], 1), z = -polcoef(fourth, 0, 'z) / polcoef(fourth, 1, 'z));
+    my(y = vecsort(polrootsreal(subst(third, 'z, z)), root -> subst(z, 'y, root))[1]);
+    my(nested = concat([Vecrev(d[1]), Vecrev(d[2]), polcoef(d[3], 0), polcoef(d[4], 0), Vecrev(d[5]), 'z, 'y]));
+    nested = subst(subst(nested, 'z, z), 'y, y);
+    print_error(largest);
+    print_terms(name, 2, [rounded(simplify(term), DIGITS[2]) | term <- concat(terms[1..plain], nested)]);
+}
+
 \\ Prints the P / Q, of `above` and `below` terms, that keeps the relative error small up to `high` and is exact at 0.
 \\ Each pass solves for P - target Q, divided by the Q of the pass before (Loeb), with Lawson's weights.
 fit_ratio(name, kind, above, below, target, at_zero, high) =
@@ -109,18 +126,20 @@ print("#ifndef ANYCL_BUILTINS_MATH_COEFFICIENTS_H\n#define ANYCL_BUILTINS_MATH_C
 
 split("LN2", log(2), floor, [[16, 42], DIGITS]);
 split("LOG10_2", log(2) / log(10), floor, [[16, 42], DIGITS]);
+split("MINUS_LN2", -log(2), floor, [[16, 42], DIGITS]);
+split("MINUS_LOG10_2", -log(2) / log(10), floor, [[16, 42], DIGITS]);
 split("LOG2_E", 1 / log(2), round, [DIGITS, DIGITS]);
 split("LOG10_E", 1 / log(10), round, [DIGITS, DIGITS]);
 split("HALF_PI", Pi / 2, round, [DIGITS, DIGITS, DIGITS]);
 split("SHORT_HALF_PI", Pi / 2, round, [[24, 33], [24, 33], [24, 33], DIGITS]);
-split("LOG2_CUBIC", 2 / 3 / log(2), round, [DIGITS, DIGITS]);
+split("LOG2_3_HALVES", log(3 / 2) / log(2), round, [[16, 42], DIGITS]);
 
 HALF_LN2 = 0.3467;
 LOG_SQUARE = 0.02944;
-fit("exp", [5, 10], exp_tail, r -> r^2 / exp(r), -HALF_LN2, HALF_LN2);
+fit_nested("exp", [5, 10], exp_tail, r -> r^2 / exp(r), -HALF_LN2, HALF_LN2);
 fit("expm1", [5, 11], exp_tail, r -> r^2 / expm1(r), -HALF_LN2, HALF_LN2);
-fit("exp2", [6, 11], r -> (2^r - 1) / r, r -> r / 2^r, -0.5, 0.5);
-fit("exp10", [6, 11], r -> (10^r - 1) / r, r -> r / 10^r, -0.1506, 0.1506);
+fit_nested("exp2", [6, 11], r -> (2^r - 1) / r, r -> r / 2^r, -0.5, 0.5);
+fit_nested("exp10", [6, 11], r -> (10^r - 1) / r, r -> r / 10^r, -0.1506, 0.1506);
 fit("native_exp2", [5, 0], r -> (2^r - 1) / r, r -> r / 2^r, 0, 1);
 fit("native_log2", [8, 0], f -> log1p(f) / f / log(2), f -> 1, -0.2929, 0.4143);
 fit("native_sin", [4, 0], odd_tail(sin), z -> z, 0, 1.6^2);
@@ -130,7 +149,7 @@ fit("cosh", [3, 5], even_tail(cosh), z -> z, 0, HALF_LN2^2);
 fit("log", [8, 0], f -> (log1p(f) - f) / f^2, f -> f^2 / log1p(f), -0.2929, 0.4143);
 fit("log_ratio", [0, 7], log_tail, z -> z / 2, 0, LOG_SQUARE);
 fit("log2_ratio", [4, 0], z -> log_tail(z) / log(2), z -> z / 2, 0, LOG_SQUARE);
-fit("log2_ratio_rest", [0, 7], z -> (log_tail(z) - 2 / 3) / z / log(2), z -> z^2, 0, LOG_SQUARE);
+fit("log2_ratio", [0, 6], z -> log_tail(z) / log(2), z -> z / 2, 0, 0.01023);
 \\ The sine of pi / 4 as a float lies just below a tie. Aiming a little low rounds it rightly, and equal to the cosine.
 fit("sin", [3, 0], z -> odd_tail(sin)(z) - 2^-26, z -> z, 0, 0.83^2);
 fit("sin", [0, 6], odd_tail(sin), z -> z, 0, 0.786^2);
@@ -140,6 +159,7 @@ fit_ratio("tan", 1, 2, 3, z -> tan(sqrt(z)) / sqrt(z), 1, 0.83^2);
 fit_ratio("tan", 2, 4, 4, z -> tan(sqrt(z)) / sqrt(z), 1, 0.786^2);
 fit("asin", [5, 12], odd_tail(asin), z -> z, 0, 0.25);
 fit("atan", [8, 20], odd_tail(atan), z -> z, 0, 1);
+fit_nested("short_atan", [0, 10], odd_tail(atan), z -> z, 0, 0.1716);
 fit("erf", [9, 0], x -> -log(erfc(x)) / x, x -> x * erfc(x) / (1 - erfc(x)), 0, 4);
 fit_ratio("erf", 2, 13, 13, erf_ratio, 2 / sqrt(Pi), 35);
 fit_ratio("erfc", 1, 5, 6, scaled_erfc, 1, 10.2);

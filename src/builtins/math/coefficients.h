@@ -6,6 +6,10 @@
 #define LN2_PART2 BY_PRECISION(0x1.7f7d1cp-20f, 0x1.ef35793c7673p-45)
 #define LOG10_2_PART1 BY_PRECISION(0x1.344p-2f, 0x1.34413509f78p-2)
 #define LOG10_2_PART2 BY_PRECISION(0x1.3509f6p-18f, 0x1.fef311f12b358p-46)
+#define MINUS_LN2_PART1 BY_PRECISION(-0x1.62e6p-1f, -0x1.62e42fefa4p-1)
+#define MINUS_LN2_PART2 BY_PRECISION(0x1.d0105cp-17f, 0x1.8432a1b0e2633p-43)
+#define MINUS_LOG10_2_PART1 BY_PRECISION(-0x1.3442p-2f, -0x1.34413509f8p-2)
+#define MINUS_LOG10_2_PART2 BY_PRECISION(0x1.95ec1p-19f, 0x1.80433b83b5329p-44)
 #define LOG2_E_PART1 BY_PRECISION(0x1.715476p0f, 0x1.71547652b82fep0)
 #define LOG2_E_PART2 BY_PRECISION(0x1.4ae0cp-26f, 0x1.777d0ffda0d24p-56)
 #define LOG10_E_PART1 BY_PRECISION(0x1.bcb7b2p-2f, 0x1.bcb7b1526e50ep-2)
@@ -17,16 +21,16 @@
 #define SHORT_HALF_PI_PART2 BY_PRECISION(-0x1.777a5cp-25f, 0x1.0b4611a6p-34)
 #define SHORT_HALF_PI_PART3 BY_PRECISION(-0x1.ee59dap-50f, 0x1.3198a2ep-69)
 #define SHORT_HALF_PI_PART4 BY_PRECISION(0x1.98a2ep-77f, 0x1.b839a252049c1p-104)
-#define LOG2_CUBIC_PART1 BY_PRECISION(0x1.ec709ep-1f, 0x1.ec709dc3a03fdp-1)
-#define LOG2_CUBIC_PART2 BY_PRECISION(-0x1.e2fe02p-28f, 0x1.d27f05548af0cp-55)
+#define LOG2_3_HALVES_PART1 BY_PRECISION(0x1.2b8p-1f, 0x1.2b803473f78p-1)
+#define LOG2_3_HALVES_PART2 BY_PRECISION(0x1.a39fbep-20f, 0x1.6879fa00b120ap-44)
 
 /* Error 2^-28.2 */
 static constant float exp_float[] = {0x1.fffffcp-2f, 0x1.555492p-3f, 0x1.5558aap-5f, 0x1.123988p-7f, 0x1.6a5414p-10f};
 
 /* Error 2^-57.9 */
 static constant double exp_double[] = {
-    0x1.000000000000ap-1,  0x1.55555555555p-3,    0x1.55555555506a5p-5, 0x1.111111112638p-7,   0x1.6c16c1847e85cp-10,
-    0x1.a01a01327cecdp-13, 0x1.a01999469339fp-16, 0x1.71df13473fb6p-19, 0x1.28ae16010abb9p-22, 0x1.ad9bdb330024bp-26};
+    0x1.71980d0d089e9p-3,  0x1.079fcdfa06a5bp-5,   0x1.33650a5eae483p-7,  0x1.974297dea079ap-10, -0x1.a8a00ad347562p-14,
+    0x1.dec1fcbf8a2f4p-17, -0x1.17ae516afaef5p-23, 0x1.ad9bdb330024bp-26, 0x1.7f0831b3ce4aep4,   0x1.041e5cdab6b08p2};
 
 /* Error 2^-26.1 */
 static constant float expm1_float[] = {0x1.fffffep-2f, 0x1.5554bp-3f, 0x1.555718p-5f, 0x1.12279ep-7f, 0x1.6b7122p-10f};
@@ -49,20 +53,20 @@ static constant float exp2_float[] = {0x1.62e43p-1f,  0x1.ebfbd6p-3f,  0x1.c6af7
                                       0x1.3b3208p-7f, 0x1.5f0b86p-10f, 0x1.3eb4ccp-13f};
 
 /* Error 2^-57.4 */
-static constant double exp2_double[] = {0x1.62e42fefa39efp-1,  0x1.ebfbdff82c5a4p-3,  0x1.c6b08d704a127p-5,
-                                        0x1.3b2ab6fba01b2p-7,  0x1.5d87fe78a0012p-10, 0x1.4309130ebe981p-13,
-                                        0x1.ffcbfc5e693fap-17, 0x1.62bfc7d7dee4ep-20, 0x1.b525354c54d7dp-24,
-                                        0x1.e61af3c2bd8e1p-28, 0x1.e9558cbf9b679p-32};
+static constant double exp2_double[] = {0x1.62e42fefa39efp-1,  0x1.6303dba02a92bp-4,   0x1.5f830b97f6ee2p-7,
+                                        0x1.1c29da7a998e8p-9,  0x1.053388d24a7d4p-12,  -0x1.79cc8ad678597p-17,
+                                        0x1.9940cfc8e9bf8p-21, -0x1.cbd3947f6513dp-29, 0x1.e9558cbf9b679p-32,
+                                        0x1.8e4e45e36793bp5,   0x1.7697972740dd6p2};
 
 /* Error 2^-28.1 */
 static constant float exp10_float[] = {0x1.26bb1cp1f, 0x1.535246p1f,  0x1.046f9ap1f,
                                        0x1.2bddcep0f, 0x1.156bbep-1f, 0x1.a2cfa6p-3f};
 
 /* Error 2^-57.3 */
-static constant double exp10_double[] = {0x1.26bb1bbb55516p1,   0x1.53524c73cea77p1,  0x1.0470591de2b44p1,
-                                         0x1.2bd7609fd504ap0,   0x1.1429ffd220f29p-1, 0x1.a7ed70a1ad914p-3,
-                                         0x1.16e4dee690eedp-4,  0x1.41165ead37735p-6, 0x1.4899eee3ea78dp-8,
-                                         0x1.2f741e68423ccp-10, 0x1.f74b15caa6944p-13};
+static constant double exp10_double[] = {0x1.26bb1bbb55516p1,  0x1.ea3aab73abacdp-1,   0x1.919e89372e403p-2,
+                                         0x1.0d7c1e6132d82p-2, 0x1.9a5aefb6dc497p-4,   -0x1.ebfe8d6e9c579p-7,
+                                         0x1.6fb8a0449d7b6p-7, -0x1.1c57af6694d38p-11, 0x1.f74b15caa6944p-13,
+                                         0x1.215c5aa15a571p2,  0x1.c5557b761a89p0};
 
 /* Error 2^-23.5 */
 static constant float native_exp2_float[] = {0x1.62e4bap-1f, 0x1.ebdb6ap-3f, 0x1.c91c0ep-5f, 0x1.277c3p-7f,
@@ -104,10 +108,9 @@ static constant double log_ratio_double[] = {0x1.5555555555592p-1, 0x1.999999997
 /* Error 2^-35.7 */
 static constant float log2_ratio_float[] = {0x1.ec709ep-1f, 0x1.2776e8p-1f, 0x1.a5cad6p-2f, 0x1.59029ap-2f};
 
-/* Error 2^-64.8 */
-static constant double log2_ratio_rest_double[] = {0x1.2776c50ef9d24p-1, 0x1.a61762a759877p-2, 0x1.484b142195114p-2,
-                                                   0x1.0c9a63d8909ebp-2, 0x1.c69f8b4dfd39ap-3, 0x1.87b0d6a14dc65p-3,
-                                                   0x1.85e8462ca29d3p-3};
+/* Error 2^-62.4 */
+static constant double log2_ratio_double[] = {0x1.ec709dc3a03ecp-1, 0x1.2776c50f01c1fp-1, 0x1.a61762805f642p-2,
+                                              0x1.484b4041d9a56p-2, 0x1.0c8126510e788p-2, 0x1.d4c77a6c8a33ep-3};
 
 /* Error 2^-27.4 */
 static constant float sin_float[] = {-0x1.555542p-3f, 0x1.110524p-7f, -0x1.988e68p-13f};
@@ -152,6 +155,11 @@ static constant double atan_double[] = {
     0x1.3b136a1038f38p-4,  -0x1.110e6d54d8443p-4, 0x1.e1bcf4a883cf1p-5,  -0x1.ae643f04e2de5p-5,  0x1.82ee7d123daa6p-5,
     -0x1.59d76acb80009p-5, 0x1.2c97005d0c6f2p-5,  -0x1.eb459ce609ca2p-6, 0x1.69d408cb9b5d4p-6,   -0x1.ca8f15e06650cp-7,
     0x1.dbf83cb2ccbdap-8,  -0x1.7e99a86ea5337p-9, 0x1.ba2a865f67c99p-11, -0x1.4493f13746506p-13, 0x1.c489335edcd3dp-17};
+
+/* Error 2^-54.7 */
+static constant double short_atan_double[] = {
+    -0x1.2b93dcd962658p-2, 0x1.cbf9b909a1f4dp-4, -0x1.12d5d8f67ad37p-4, 0x1.16df0cc1e5713p-5, -0x1.50921ca9bb656p-9,
+    -0x1.3d692893fb855p-5, 0x1.4772b06c5a495p-6, 0x1.5c9afa89818fcp-6,  0x1.1110e75fce9c2p-1, -0x1.7e8e967af3e7dp-1};
 
 /* Error 2^-24.2 */
 static constant float erf_float[] = {0x1.20dd76p0f,    0x1.45f2c8p-1f,   0x1.a5064ep-4f,

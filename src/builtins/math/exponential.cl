@@ -1,5 +1,8 @@
 /* exp, exp2, exp10, expm1, and the error functions, which are built on them. */
 #ifndef BODY
+/* With this factor for k, a huge x leaves a positive remainder, whose polynomial is positive too. */
+#define SLIGHTLY_LESS(factor) ((real)((factor) * (1 - 3 * EPSILON)))
+
 #define BODY "builtins/math/exponential.cl"
 #include "builtins/each_real.h"
 #else
@@ -7,14 +10,18 @@
 
 BUILTIN realn exp(realn x)
 {
-    x = at_least(at_most(x, EXP_HIGHEST), EXP_LOWEST);
-    realn shifted = shifted_multiple_of_ln2(x);
+    x = bound_exponent(x, M_LOG2E);
+    realn shifted = x * SLIGHTLY_LESS(M_LOG2E) + EXPONENT_SHIFT;
     return times_power_of_two(reduced_exp(remainder_by_ln2(x, shifted)), shifted);
 }
 
 BUILTIN realn exp2(realn x)
 {
-    x = bound_for_exp2(x);
+    if (USES_SCALING) {
+        realn k = rint(x);
+        return scaled(reduced_exp2(x - k), k);
+    }
+    x = bound_exponent(x, 1);
     realn shifted = x + EXPONENT_SHIFT;
     realn r = x - (shifted - EXPONENT_SHIFT);
     return times_power_of_two(reduced_exp2(r), shifted);
@@ -22,12 +29,12 @@ BUILTIN realn exp2(realn x)
 
 BUILTIN realn exp10(realn x)
 {
-    x = at_least(at_most(x, BY_PRECISION(39, 309)), EXP_LOWEST * (real)M_LOG10E);
-    realn shifted = x * (real)(M_LN10 / M_LN2) + EXPONENT_SHIFT;
+    x = bound_exponent(x, M_LN10 / M_LN2);
+    realn shifted = x * SLIGHTLY_LESS(M_LN10 / M_LN2) + EXPONENT_SHIFT;
     realn k = shifted - EXPONENT_SHIFT;
-    realn exact = x - k * LOG10_2_PART1;
-    realn r = exact - k * LOG10_2_PART2;
-    return times_power_of_two(POLYNOMIAL(exp10, r) * r + 1, shifted);
+    realn exact = k * MINUS_LOG10_2_PART1 + x;
+    realn r = k * MINUS_LOG10_2_PART2 + exact;
+    return times_power_of_two(NESTED(exp10, r) * r + 1, shifted);
 }
 
 /* Works on half of the result, as 2^k may overflow where the result does not. */

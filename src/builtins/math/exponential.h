@@ -21,11 +21,12 @@ HELPER realn shifted_multiple_of_ln2(realn x)
     return x * LOG2_E_PART1 + EXPONENT_SHIFT;
 }
 
+/* The parts have opposite signs, so an infinite k leaves a NaN, which scaling turns into infinity. */
 HELPER realn remainder_by_ln2(realn x, realn shifted)
 {
     realn k = shifted - EXPONENT_SHIFT;
-    realn exact = x - k * LN2_PART1;
-    return exact - k * LN2_PART2;
+    realn exact = k * MINUS_LN2_PART1 + x;
+    return k * MINUS_LN2_PART2 + exact;
 }
 
 /* 2^(k + offset), which must be normal. */
@@ -34,32 +35,38 @@ HELPER realn power_of_two(realn shifted, int offset)
     return REAL((BITS(shifted) + (bitsn)(offset - EXPONENT_BIAS)) << FRACTION_BITS);
 }
 
+/* x 2^floor(k), where USES_SCALING. */
+HELPER realn scaled(realn x, realn k)
+{
+    FOR_EACH_LANE (i)
+        LANE(x, i) = BY_PRECISION(__anycl_scale, __anycl_scale_double)(LANE(x, i), LANE(k, i));
+    return x;
+}
+
 /* x 2^k, for an x near 1. Two factors reach the subnormals and infinity, and only the second product rounds. */
 HELPER realn times_power_of_two(realn x, realn shifted)
 {
-    if (USES_SCALING) {
-        FOR_EACH_LANE (i)
-            LANE(x, i) =
-                BY_PRECISION(__anycl_scale, __anycl_scale_double)(LANE(x, i), LANE(shifted, i) - EXPONENT_SHIFT);
-        return x;
-    }
+    if (USES_SCALING)
+        return scaled(x, shifted - EXPONENT_SHIFT);
     bitsn first = BITS(shifted) >> 1, second = BITS(shifted) - first;
     return x * REAL(first << FRACTION_BITS) * REAL(second << FRACTION_BITS);
 }
 
 HELPER realn reduced_exp(realn r)
 {
-    return (POLYNOMIAL(exp, r) * r + 1) * r + 1;
+    return (NESTED(exp, r) * r + 1) * r + 1;
 }
 
-HELPER realn bound_for_exp2(realn x)
+/* Scaling overflows by itself, so it needs no upper bound. */
+HELPER realn bound_exponent(realn x, real log2_base)
 {
-    return at_least(at_most(x, EXPONENT_BIAS + 2), EXP_LOWEST * (real)M_LOG2E);
+    x = USES_SCALING ? x : at_most(x, (EXPONENT_BIAS + 2) / log2_base);
+    return at_least(x, EXP_LOWEST * (real)M_LOG2E / log2_base);
 }
 
 HELPER realn reduced_exp2(realn r)
 {
-    return POLYNOMIAL(exp2, r) * r + 1;
+    return NESTED(exp2, r) * r + 1;
 }
 
 HELPER realn reduced_expm1(realn r)

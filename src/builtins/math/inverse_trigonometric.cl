@@ -35,10 +35,20 @@ HELPER realn folded_atan(realn ratio, maskn steep)
     return steep ? HALF_PI_PART1 - (angle - HALF_PI_PART2) : angle;
 }
 
+/* A double starts from the nearest multiple of pi / 4, which halves its terms. */
 BUILTIN realn atan(realn x)
 {
-    realn a = magnitude(x), inverse = 1 / a;
+    realn a = magnitude(x);
+#if IS_SINGLE
+    realn inverse = 1 / a;
     return with_sign_of(folded_atan(a > 1 ? inverse : a, (maskn)(a > 1)), x);
+#else
+    maskn steep = a > M_SQRT2 + 1;
+    realn tangent = a > M_SQRT2 - 1 ? (realn)1 : 0, rise = a - tangent, run = a * tangent + 1;
+    realn ratio = (steep ? -1 : rise) / (steep ? a : run), square = ratio * ratio;
+    realn rest = NESTED(short_atan, square) * (square * ratio) + ratio;
+    return with_sign_of((steep ? 2 : tangent) * M_PI_4 + rest, x);
+#endif
 }
 
 BUILTIN realn atan2(realn y, realn x)

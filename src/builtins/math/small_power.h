@@ -12,11 +12,12 @@ HELPER realn small_power(realn x, realn y)
 {
     bitsn halves = BITS(2 * magnitude(y) + FIRST_WHOLE);
     maskn has_root = (halves & 1) != 0;
-    x = has_root & ((x == 0) | (x == -INFINITY)) ? magnitude(x) : x;
+    realn base = x == -INFINITY ? INFINITY : x + 0; /* the sum takes the sign off a zero */
+    x = has_root ? base : x;
     realn result = 1, power = x;
     if (any_lane(has_root))
         result = has_root ? square_root(x) : 1;
-    if (any_lane((maskn)(y < 0))) {
+    if (RARELY(y < 0)) {
         realn inverse = 1 / (has_root ? result : x);
         result = has_root & (y < 0) ? inverse : result;
         power = y < 0 ? inverse * result : x;
