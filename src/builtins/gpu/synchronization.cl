@@ -77,7 +77,17 @@ int __anycl_has_scaling(void)
     return 0;
 }
 
+int __anycl_estimate_bits(void)
+{
+    return 0;
+}
+
 /* These are never reached, but definitions are checked before the optimiser finds that out. */
+double __anycl_rsqrt_estimate_double(double x)
+{
+    __builtin_unreachable();
+}
+
 float __anycl_scale(float x, float y)
 {
     __builtin_unreachable();

@@ -39,7 +39,7 @@ BUILTIN realn cbrt(realn x)
 /* Whether a sum of squares has overflowed, or may have lost digits to underflow. */
 HELPER maskn needs_scaling(realn sum)
 {
-    return (sum < SMALLEST_NORMAL / EPSILON) | (sum == INFINITY) | (sum != sum);
+    return BITS(sum) - BITS(SMALLEST_NORMAL / EPSILON) >= BITS(INFINITY) - BITS(SMALLEST_NORMAL / EPSILON);
 }
 
 /* The power of two by which to multiply the operands of such a sum, and its inverse. */
@@ -54,15 +54,31 @@ HELPER realn inverse_of_scale(realn scale)
     return REAL(2 * BITS(1) - BITS(scale));
 }
 
+/* The root of a sum that needs no scaling. A double's is quicker from a good estimate: with sum y^2 = 1 - error, it is
+ * sum y (1 - error)^(-1/2). The series' third term is raised to stand for the fourth too. */
+HELPER realn ordinary_root(realn sum)
+{
+#if !IS_SINGLE
+    if (WIDTH <= 4 && __anycl_estimate_bits() >= 14) {
+        realn y = sum;
+        FOR_EACH_LANE (i)
+            LANE(y, i) = __anycl_rsqrt_estimate_double(LANE(sum, i));
+        realn root = sum * y, error = 1 - root * y;
+        return (sum - root * root) * y * ((0.3125 * error + 0.3750000034) * error + 0.5) + root;
+    }
+#endif
+    return square_root(sum);
+}
+
 BUILTIN realn hypot(realn x, realn y)
 {
-    realn sum = x * x + y * y, inverse = 1;
+    realn sum = x * x + y * y, root = ordinary_root(sum);
     if (RARELY(needs_scaling(sum))) {
         realn scale = scale_for(sum), a = x * scale, b = y * scale, scaled = a * a + b * b;
-        sum = (magnitude(x) == INFINITY) | (magnitude(y) == INFINITY) ? INFINITY : scaled;
-        inverse = inverse_of_scale(scale);
+        scaled = (magnitude(x) == INFINITY) | (magnitude(y) == INFINITY) ? INFINITY : scaled;
+        root = needs_scaling(sum) ? square_root(scaled) * inverse_of_scale(scale) : root;
     }
-    return square_root(sum) * inverse;
+    return root;
 }
 
 #if WIDTH == 1
