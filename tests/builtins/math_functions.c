@@ -126,6 +126,7 @@ static long double normal_or_undefined(long double value)
     X(frexp, "frexp(x, &whole)", ldexpl(x, -exponent_of(x)), 0, 0, 0)                                          \
     X(frexp_exponent, "frexp(x, &whole), whole", exponent_of(x), 0, 0, INT_RESULT)                             \
     X(hypot, "hypot(x, y)", hypotl(x, y), 4, 4, 0)                                                             \
+    X(hypot_of_one, "hypot(x, 0 * sign(x))", fabsl(x), 0, 0, 0)                                                \
     X(ilogb, "ilogb(x)", x == 0 ? INT_MIN : isfinite(x) ? ilogbl(x) : INT_MAX, 0, 0, INT_RESULT)               \
     X(ldexp, "ldexp(x, n)", type == FLOAT ? ldexpf(x, n) : ldexp(x, n), 0, 0, 0)                               \
     X(lgamma, "lgamma(x)", lgammal(x), 16, 16, ABSOLUTE)                                                       \
@@ -180,6 +181,8 @@ static long double normal_or_undefined(long double value)
     X(native_exp2, "native_exp2(x)", x < -126 ? 0 : exp2l(x), 3, 0, 0)                                          \
     X(native_exp, "native_exp(x)", WITHIN(-4, 4, expl(x)), 8, 0, 0)                                             \
     X(native_log, "native_log(x)", logl(x), 8, 0, 0)                                                            \
+    X(native_log2, "native_log2(x)", log2l(x), 8, 0, 0)                                                         \
+    X(native_log10, "native_log10(x)", log10l(x), 8, 0, 0)                                                      \
     X(native_powr, "native_powr(x, y)", x > 0 ? normal_or_undefined(FINITE(powl(x, y))) : UNDEFINED, 512, 0, 0) \
     X(native_rsqrt, "native_rsqrt(x)", x != 0 && fabsl(x) < FLT_MIN ? UNDEFINED : 1 / sqrtl(x), 8, 0, 0)        \
     X(half_rsqrt, "half_rsqrt(x)", x != 0 && fabsl(x) < FLT_MIN ? UNDEFINED : 1 / sqrtl(x), 8192, 0, 0)         \

@@ -25,9 +25,17 @@ BUILTIN floatn rsqrt(floatn x)
     return __anycl_estimate_bits() >= 14 ? refined_rsqrt(x) : 1 / square_root(x);
 }
 
+/* The same step in fewer operations, with one more rounding. The factor is near -2, and a sum of bits halves and
+ * negates it. That sum also turns x86's NaN for 0 times infinity, which is negative, into a positive number. So an
+ * estimate of 0 or infinity stays. */
 BUILTIN floatn native_rsqrt(floatn x)
 {
-    return __anycl_estimate_bits() >= 11 ? refined_rsqrt(x) : 1 / square_root(x);
+    if (__anycl_estimate_bits() < 11)
+        return 1 / square_root(x);
+    floatn estimate = estimate_rsqrt(x), factor = x * estimate * estimate - 3;
+    if (__anycl_estimate_bits() < 14)
+        factor = factor < -1 ? factor : -1; /* it is infinite for a subnormal */
+    return estimate * REAL(BITS(factor) + (SIGN_BIT - BITS(SMALLEST_NORMAL)));
 }
 
 BUILTIN floatn half_rsqrt(floatn x)

@@ -15,9 +15,7 @@ BUILTIN floatn native_exp2(floatn x)
         floatn r = x;
         FOR_EACH_LANE (i)
             LANE(r, i) = __anycl_fraction(LANE(x, i));
-        floatn power = POLYNOMIAL(native_exp2, r) * r + 1;
-        FOR_EACH_LANE (i)
-            LANE(power, i) = __anycl_scale(LANE(power, i), LANE(x, i));
+        floatn power = scaled(POLYNOMIAL(native_exp2, r) * r + 1, x);
         return x < -126 ? 0 : power;
     }
     x = at_least(at_most(x, 128), -127);
@@ -35,20 +33,36 @@ BUILTIN floatn native_exp10(floatn x)
     return native_exp2(x * (float)(M_LN10 / M_LN2));
 }
 
+/* log2(x) times a constant, which is folded into the terms. With FMA, the split is shorter from 2^-64 up. */
+HELPER floatn multiple_of_log2(floatn x, float factor)
+{
+    uintn above = BITS(x) - BITS(M_SQRT1_2_F * 0x1p-64f), binades = above & -BITS(SMALLEST_NORMAL);
+    floatn f = REAL(BITS(x) - binades) * 0x1p64f - 1;
+    floatn whole = CONVERT(floatn, AS(intn, binades)) * (factor / FIRST_WHOLE) - 64 * factor;
+    if (!__anycl_has_fma() || RARELY(above >= BITS(INFINITY) - BITS(M_SQRT1_2_F * 0x1p-64f))) {
+        f = split_for_log(x, false, &whole);
+        whole *= factor;
+    }
+    floatn sum = native_log2_float[7] * factor;
+#pragma unroll
+    for (int i = 6; i >= 0; i--)
+        sum = sum * f + native_log2_float[i] * factor;
+    return sum * f + whole;
+}
+
 BUILTIN floatn native_log2(floatn x)
 {
-    floatn k, f = split_for_log(x, false, &k);
-    return polynomial(f, TERMS(native_log2), false) * f + k;
+    return multiple_of_log2(x, 1);
 }
 
 BUILTIN floatn native_log(floatn x)
 {
-    return native_log2(x) * M_LN2_F;
+    return multiple_of_log2(x, M_LN2_F);
 }
 
 BUILTIN floatn native_log10(floatn x)
 {
-    return native_log2(x) * (float)(M_LN2 / M_LN10);
+    return multiple_of_log2(x, M_LN2 / M_LN10);
 }
 
 BUILTIN floatn native_powr(floatn x, floatn y)
