@@ -11,12 +11,14 @@ struct fan {
     unsigned count;
 };
 
+/* The result of a sub-group function depends on which lanes call it. */
 static bool is_cheap_and_harmless(LLVMValueRef instruction)
 {
     if (LLVMIsABranchInst(instruction))
         return rare_successor(instruction) < 0;
     if (LLVMIsACallInst(instruction))
-        return called_primitive(instruction)->wide_form != WIDE_NONE && primitive_of(instruction) != PRIMITIVE_SQRT;
+        return called_primitive(instruction)->wide_form != WIDE_NONE && !is_sub_group_call(instruction) &&
+               primitive_of(instruction) != PRIMITIVE_SQRT;
     if (LLVMIsABinaryOperator(instruction))
         return !is_division(instruction) && opcode_of(instruction) != LLVMFDiv && opcode_of(instruction) != LLVMFRem;
     return LLVMIsACastInst(instruction) || LLVMIsACmpInst(instruction) || LLVMIsASelectInst(instruction) ||
