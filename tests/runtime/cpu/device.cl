@@ -109,6 +109,11 @@ kernel void count_in_bins(global uint *bins, uint bin_count)
     atomic_inc(&bins[get_global_id(0) % bin_count * 2]);
 }
 
+kernel void count_between_bins(global uint *bins)
+{
+    bins[get_global_id(0) * 2 + 1]++;
+}
+
 /* It does little but update a few places, so it is fastest on one thread. */
 kernel void tally(volatile global uint *counts)
 {

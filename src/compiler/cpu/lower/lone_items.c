@@ -75,7 +75,6 @@ static struct item *add_lone_item(struct backend *backend, const struct item *or
     item->is_lone = true;
     item->is_tuned_for_cpus = original->required_size[0];
     item->has_barriers = false;
-    item->may_wait = false; /* or else the twin is dropped */
     item->required_size[0] = item->required_size[1] = item->required_size[2] = 0;
     build_before(backend, first_in_function(item->function));
     assume_lone_ids(backend, item->function);

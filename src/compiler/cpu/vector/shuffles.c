@@ -69,7 +69,6 @@ LLVMValueRef build_twist(struct widener *widener, LLVMValueRef vector, LLVMValue
         widener, build_permutation(widener, build_reinterpretation(widener, vector, integer), indices), scalar);
 }
 
-/* Each round is a perfect shuffle, which is what the unpack instructions do. */
 /* Zips the first half of the vectors with the second, within runs of `run` elements, until each has met all. */
 static void zip_runs(struct widener *widener, LLVMValueRef *vectors, unsigned count, unsigned run)
 {
@@ -87,6 +86,7 @@ static void zip_runs(struct widener *widener, LLVMValueRef *vectors, unsigned co
     }
 }
 
+/* Each round is then what the unpack instructions do. */
 void build_transposition(struct widener *widener, LLVMValueRef *vectors, unsigned count)
 {
     zip_runs(widener, vectors, count, count);

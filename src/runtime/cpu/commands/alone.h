@@ -1,6 +1,6 @@
 /* An atomic operation costs many plain ones, and far more when threads contend for it. So a launch that does little
- * else can be fastest on one thread, with plain instructions. All other threads then keep out of kernels with atomics.
- */
+ * else can be fastest on one thread, with plain instructions, and so can the adding up of a privatised copy. All other
+ * threads then keep out of kernels with atomics. */
 #ifndef ANYCL_RUNTIME_CPU_COMMANDS_ALONE_H
 #define ANYCL_RUNTIME_CPU_COMMANDS_ALONE_H
 

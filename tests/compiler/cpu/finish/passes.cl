@@ -28,20 +28,19 @@ kernel void local_counts(global const float *in, local int *counts)
     atomic_inc(counts + (int)exp(in[get_global_id(0)]));
 }
 
-/* An update has a plain form for a thread that is alone, unless it may reach beyond the arguments' buffers.
- * The mask is ABI_LAUNCH_ALONE. */
+/* An update has a plain form for a thread that is alone, unless it may reach beyond the arguments' buffers. */
 // after add-lone-atomics for x86-64-v3, in tickets.shown:
-//   + and i64 %[0-9]+, 8$
+//   + = add i32 %[0-9]+, 7$
 // after add-lone-atomics for x86-64-v3, in indirect_tickets.shown:
-//   0 and i64 %[0-9]+, 8$
+//   0 = add i32 %[0-9]+, 7$
 kernel void tickets(global int *counters, global int *out)
 {
-    out[get_global_id(0)] = atomic_inc(counters + out[get_global_id(0)]);
+    out[get_global_id(0)] = atomic_add(counters + out[get_global_id(0)], 7);
 }
 
 kernel void indirect_tickets(global ulong *addresses, global int *out)
 {
-    out[get_global_id(0)] = atomic_inc((global int *)addresses[get_global_id(0)]);
+    out[get_global_id(0)] = atomic_add((global int *)addresses[get_global_id(0)], 7);
 }
 
 __attribute__((noinline)) uint scramble(uint a, uint b)

@@ -330,27 +330,31 @@ static void a_launch_that_runs_alone_loses_no_update_of_another_queue(void **sta
     release(kernel, buffer);
 }
 
-/* The large launches have copies, which a thread adds up alone unless a small launch is running. */
+/* The large launches have copies, which a thread adds up alone unless a small launch with atomics is running. The
+ * words between the bins get plain stores meanwhile. */
 static void adding_large_copies_loses_no_update_of_another_queue(void **state)
 {
     (void)state;
     enum { BINS = 20001, ITEMS_PER_BIN = 40, ROUNDS = 60, SMALL_LAUNCHES = 10 };
     cl_mem buffer = make_buffer((2 * BINS - 1) * sizeof(cl_uint), NULL);
     cl_kernel kernel = make_kernel("count_in_bins", buffer);
+    cl_kernel plain = make_kernel("count_between_bins", buffer);
     assert_success(clSetKernelArg(kernel, 1, sizeof(cl_uint), &(cl_uint){BINS}));
     cl_command_queue other = make_queue(0);
     for (int round = 0; round < ROUNDS; round++) {
         assert_success(launch(kernel, BINS * ITEMS_PER_BIN, 0));
-        for (int i = 0; round % 2 && i < SMALL_LAUNCHES; i++) {
-            assert_success(clEnqueueNDRangeKernel(other, kernel, 1, NULL, &(size_t){BINS}, NULL, NO_EVENTS));
+        for (int i = 0; i < SMALL_LAUNCHES; i++) {
+            size_t count = round % 2 ? BINS : BINS - 1;
+            assert_success(clEnqueueNDRangeKernel(other, round % 2 ? kernel : plain, 1, NULL, &count, NULL, NO_EVENTS));
             assert_success(clFinish(other));
         }
         assert_success(clFinish(queue));
     }
     cl_uint *bins = read_buffer(buffer);
     for (int i = 0; i < 2 * BINS - 1; i++)
-        assert_int_equal(bins[i], i % 2 ? 0 : ROUNDS * ITEMS_PER_BIN + ROUNDS / 2 * SMALL_LAUNCHES);
+        assert_int_equal(bins[i], (i % 2 ? 0 : ROUNDS * ITEMS_PER_BIN) + ROUNDS / 2 * SMALL_LAUNCHES);
     free(bins);
+    assert_success(clReleaseKernel(plain));
     assert_success(clReleaseCommandQueue(other));
     release(kernel, buffer);
 }
