@@ -60,6 +60,16 @@ KERNEL(chunks)
     }
 }
 
+/* With narrow vectors on AVX-512, one mask is both turned into bits and used by a gather. */
+KERNEL(mask_used_twice)
+{
+    IDS;
+    ulong sum = 1;
+    for (int k = min(8, b * 4) - 1; k >= 0; k--)
+        sum += k;
+    OUT(ulong)[i * 12 + 11] += sum;
+}
+
 /* It asks for no id in dimension 1, but every row of a group must run, and keep its own value across the barriers. */
 KERNEL(rows_unseen)
 {
