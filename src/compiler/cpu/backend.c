@@ -195,6 +195,15 @@ LLVMValueRef build_constant_offset(struct backend *backend, LLVMValueRef pointer
     return bytes ? build_offset(backend, pointer, constant_of(backend->i64, bytes)) : pointer;
 }
 
+LLVMValueRef pin_to_register(struct backend *backend, LLVMValueRef word)
+{
+    static const char constraints[] = "=r,0";
+    LLVMTypeRef word_type = LLVMTypeOf(word), type = LLVMFunctionType(word_type, &word_type, 1, false);
+    LLVMValueRef nothing =
+        LLVMGetInlineAsm(type, "", 0, constraints, strlen(constraints), false, false, LLVMInlineAsmDialectATT, false);
+    return LLVMBuildCall2(backend->builder, type, nothing, &word, 1, "");
+}
+
 LLVMValueRef build_load(struct backend *backend, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment)
 {
     LLVMValueRef load = LLVMBuildLoad2(backend->builder, type, pointer, "");

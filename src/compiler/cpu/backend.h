@@ -114,6 +114,9 @@ LLVMValueRef build_load(struct backend *backend, LLVMTypeRef type, LLVMValueRef 
 LLVMValueRef build_store(struct backend *backend, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment);
 LLVMValueRef build_call(struct backend *backend, LLVMValueRef function, LLVMValueRef *arguments);
 
+/* Passes an i64 or a pointer through an empty piece of assembly, which the instruction selector cannot see through. */
+LLVMValueRef pin_to_register(struct backend *backend, LLVMValueRef word);
+
 /* `overloads` are the types in the intrinsic's full name, and end with NULL. */
 LLVMValueRef build_intrinsic(struct backend *backend, const char *name, LLVMTypeRef *overloads,
                              LLVMValueRef *arguments);

@@ -71,16 +71,6 @@ static LLVMValueRef expand_pair_permutation(struct backend *backend, LLVMValueRe
     return LLVMBuildSelect(backend->builder, build_has_flag(backend, indices, LLVMGetVectorSize(type)), high, low, "");
 }
 
-/* An empty piece of assembly, which the instruction selector cannot see through either. */
-static LLVMValueRef pin_to_register(struct backend *backend, LLVMValueRef word)
-{
-    static const char constraints[] = "=r,0";
-    LLVMTypeRef type = LLVMFunctionType(backend->i64, &backend->i64, 1, false);
-    LLVMValueRef nothing =
-        LLVMGetInlineAsm(type, "", 0, constraints, strlen(constraints), false, false, LLVMInlineAsmDialectATT, false);
-    return LLVMBuildCall2(backend->builder, type, nothing, &word, 1, "");
-}
-
 static LLVMValueRef expand_opaque(struct backend *backend, LLVMValueRef call)
 {
     LLVMValueRef *operands = list_operands(backend, call);

@@ -93,3 +93,17 @@ kernel void majority(global const uint *a, global const uint *b, global const ui
     size_t i = get_global_id(0);
     out[i] = ((a[i] & b[i]) | (c[i] & (a[i] ^ b[i]))) + (a[i] ^ b[i] ^ c[i]);
 }
+
+/* Counters that a vector's lanes choose are updated through a plain pointer. The lookup and the store need none. */
+// after form-update-addresses for x86-64-v3, in counted_lanes:
+//   2 call ptr.* asm "", "=r,0"
+// after form-update-addresses for aarch64, in counted_lanes:
+//   0 call ptr.* asm "", "=r,0"
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
+counted_lanes(global const uchar16 *a, global const uchar16 *b, global uint *counts)
+{
+    uchar16 bins = max(*a, *b);
+    counts[bins.s3]++;
+    counts[bins.s9] += 5;
+    counts[bins.s1] = counts[bins.s2];
+}
