@@ -13,7 +13,7 @@ static struct arena spare_arena;
 
 static void free_arena(struct arena arena)
 {
-    anycl__pages_unmap(arena.shadow.writes, arena.capacity * sizeof(struct last_write));
+    anycl__pages_unmap((void *)arena.shadow.writes, arena.capacity * sizeof(stamp_cell));
     anycl__pages_unmap(arena.shadow.sharers, arena.capacity * sizeof(struct sharers));
 }
 
@@ -38,7 +38,7 @@ static bool take_arena(struct launch_checks *checks)
     *arena = exchange_spare((struct arena){0});
     if (arena->capacity < checks->global_granules || checks->group_count > UINT32_MAX - arena->last_group) {
         free_arena(*arena);
-        *arena = (struct arena){{map_shadow(checks->global_granules * sizeof(struct last_write)),
+        *arena = (struct arena){{map_shadow(checks->global_granules * sizeof(stamp_cell)),
                                  map_shadow(checks->global_granules * sizeof(struct sharers))},
                                 .capacity = checks->global_granules};
     }
@@ -105,7 +105,7 @@ static void leave(struct thread_checks *thread)
 {
     send_tallies(thread);
     table_free(&thread->remembered);
-    free(thread->local_shadow.writes);
+    free((void *)thread->local_shadow.writes);
     free(thread->local_shadow.sharers);
     free(thread->sub_group_meetings);
     free(thread->arrivals);
@@ -134,7 +134,7 @@ static bool equip_thread(struct thread_checks *thread)
     thread->objects = malloc(checks->object_count * sizeof *thread->objects);
     thread->arrivals = calloc(item_count, sizeof *thread->arrivals);
     thread->sub_group_meetings = calloc(sub_group_count, sizeof *thread->sub_group_meetings);
-    thread->local_shadow = (struct shadow){calloc(checks->local_granules + 1, sizeof(struct last_write)),
+    thread->local_shadow = (struct shadow){calloc(checks->local_granules + 1, sizeof(stamp_cell)),
                                            calloc(checks->local_granules + 1, sizeof(struct sharers))};
     if (!thread->objects || !thread->arrivals || !thread->sub_group_meetings || !thread->local_shadow.writes ||
         !thread->local_shadow.sharers)

@@ -11,23 +11,23 @@
 /* Who made an access, and when. A group's time advances at each barrier and fence. */
 struct stamp {
     uint32_t group; /* a serial number, so that what earlier launches left means nothing. It is never 0. */
-    uint32_t time;
     uint16_t site, item;
+    uint32_t time;
+    uint32_t value; /* a hash of what it wrote */
 };
 
-/* A shadow has one of each for a granule, which is the largest piece of an object that no access divides. */
-struct last_write {
-    struct stamp stamp;
-    uint32_t value;
-};
+/* A stamp in a shadow. One instruction loads or stores it, so no thread sees parts of two. An older processor may move
+ * the halves apart, but the first still holds a group together with a site of its own launch. */
+typedef volatile uint32_t stamp_cell __attribute__((vector_size(sizeof(struct stamp))));
 
 /* Reads and atomic operations. Two suffice to show any later write that it is not alone. */
 struct sharers {
-    struct stamp stamps[2];
+    stamp_cell stamps[2];
 };
 
+/* A shadow has one of each for a granule, which is the largest piece of an object that no access divides. */
 struct shadow {
-    struct last_write *writes;
+    stamp_cell *writes;      /* the last */
     struct sharers *sharers; /* NULL if the kernel only writes */
 };
 

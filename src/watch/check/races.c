@@ -4,8 +4,8 @@
  * Barriers are followed exactly. Atomic operations are given the benefit of the doubt: an access that came before a
  * fence and an atomic write precedes all that another group does once it has used the result of any atomic read.
  *
- * Threads share the shadow of global memory with no lock. Two meet at one granule only if they both read it or if they
- * race, so at worst a race goes unseen in the few nanoseconds that an update takes. */
+ * Threads share the shadow of global memory with no lock. Each stamp is whole, and so tells of an access that was made.
+ * One may replace another unread, so at worst a race goes unseen in the few nanoseconds that an update takes. */
 #include "watch/check/launch.h"
 
 #define INLINE static inline __attribute__((always_inline))
@@ -13,9 +13,24 @@
 struct visit {
     struct thread_checks *thread;
     struct stamp stamp;
-    uint32_t kind, value;
+    uint32_t kind;
     enum space space;
 };
+
+union stamp_bits {
+    struct stamp stamp;
+    uint32_t vector __attribute__((vector_size(sizeof(struct stamp))));
+};
+
+INLINE struct stamp load_stamp(const stamp_cell *cell)
+{
+    return (union stamp_bits){.vector = *cell}.stamp;
+}
+
+INLINE void store_stamp(stamp_cell *cell, struct stamp stamp)
+{
+    *cell = (union stamp_bits){stamp}.vector;
+}
 
 INLINE bool is_concurrent(const struct visit *visit, struct stamp earlier)
 {
@@ -62,32 +77,33 @@ INLINE bool conflicts(const struct visit *visit, struct stamp earlier)
 /* Keeps two that are concurrent, and of two groups if it can. */
 INLINE void share(const struct visit *visit, struct sharers *sharers)
 {
-    struct stamp *stamps = sharers->stamps;
-    if (!is_concurrent(visit, stamps[0]))
-        stamps[0] = visit->stamp;
-    else if (!is_concurrent(visit, stamps[1]) ||
-             (stamps[0].group == stamps[1].group && stamps[0].group != visit->stamp.group))
-        stamps[1] = visit->stamp;
+    struct stamp first = load_stamp(&sharers->stamps[0]);
+    if (!is_concurrent(visit, first)) {
+        store_stamp(&sharers->stamps[0], visit->stamp);
+        return;
+    }
+    struct stamp second = load_stamp(&sharers->stamps[1]);
+    if (!is_concurrent(visit, second) || (first.group == second.group && first.group != visit->stamp.group))
+        store_stamp(&sharers->stamps[1], visit->stamp);
 }
 
 /* Returns whether this group has written the granule before. Sets the access that this one races with, if any. */
 INLINE bool visit_granule(const struct visit *visit, struct shadow shadow, uint64_t granule, struct stamp *rival)
 {
-    struct last_write *write = &shadow.writes[granule], last = *write;
+    struct stamp last = load_stamp(&shadow.writes[granule]);
     bool is_plain_write = (visit->kind & (SITE_WRITES | SITE_IS_ATOMIC)) == SITE_WRITES;
-    bool was_written = last.stamp.group == visit->stamp.group;
+    bool was_written = last.group == visit->stamp.group;
     for (unsigned i = 0; shadow.sharers && i < 2; i++) {
-        struct stamp sharer = shadow.sharers[granule].stamps[i];
+        struct stamp sharer = load_stamp(&shadow.sharers[granule].stamps[i]);
         if (is_concurrent(visit, sharer) && conflicts(visit, sharer))
             *rival = sharer;
     }
     if (shadow.sharers && !is_plain_write)
         share(visit, &shadow.sharers[granule]);
-    if (is_concurrent(visit, last.stamp) && !(is_plain_write && last.value == visit->value) &&
-        conflicts(visit, last.stamp))
-        *rival = last.stamp;
+    if (is_concurrent(visit, last) && !(is_plain_write && last.value == visit->stamp.value) && conflicts(visit, last))
+        *rival = last;
     if (is_plain_write || (visit->kind & SITE_WRITES && visit->space == LOCAL_SPACE && !was_written))
-        *write = (struct last_write){visit->stamp, visit->value};
+        store_stamp(&shadow.writes[granule], visit->stamp);
     return was_written;
 }
 
@@ -102,9 +118,8 @@ static __attribute__((noinline)) void watch_any_access(struct thread_checks *thr
         return;
     enum space space = object->is_local ? LOCAL_SPACE : GLOBAL_SPACE;
     struct visit visit = {thread,
-                          {thread->group.serial, thread->group.time, site_number, item},
+                          {thread->group.serial, site_number, item, thread->group.time, site->size ? value : item},
                           kind_of(thread, site_number, space),
-                          site->size ? value : item,
                           space};
     uint64_t length = site->size ? site->size : value, step = UINT64_C(1) << object->granule_shift;
     struct stamp rival = {0};
@@ -128,18 +143,18 @@ static __attribute__((noinline)) void watch_any_access(struct thread_checks *thr
 /* The usual case of visit_granule: a plain access with no rival, where none is atomic. Returns false for any other. */
 INLINE bool visit_quietly(const struct visit *visit, struct shadow shadow, uint64_t granule)
 {
-    struct last_write *write = &shadow.writes[granule];
-    if (is_concurrent(visit, write->stamp))
+    struct stamp last = load_stamp(&shadow.writes[granule]);
+    if (is_concurrent(visit, last))
         return false;
     if (visit->kind == SITE_READS) {
         if (shadow.sharers)
             share(visit, &shadow.sharers[granule]);
-        return visit->space == GLOBAL_SPACE || write->stamp.group == visit->stamp.group;
+        return visit->space == GLOBAL_SPACE || last.group == visit->stamp.group;
     }
-    if (shadow.sharers && (is_concurrent(visit, shadow.sharers[granule].stamps[0]) ||
-                           is_concurrent(visit, shadow.sharers[granule].stamps[1])))
+    if (shadow.sharers && (is_concurrent(visit, load_stamp(&shadow.sharers[granule].stamps[0])) ||
+                           is_concurrent(visit, load_stamp(&shadow.sharers[granule].stamps[1]))))
         return false;
-    *write = (struct last_write){visit->stamp, visit->value};
+    store_stamp(&shadow.writes[granule], visit->stamp);
     return true;
 }
 
@@ -152,9 +167,8 @@ void watch_access(struct check_frame *frame, uint32_t site_number, uint32_t item
     bool is_usual = object->shadow.writes && !(object->use.kinds & (SITE_IS_ATOMIC | SITE_IS_VOLATILE)) &&
                     site->size == 1U << object->granule_shift && !site->component_size && !may_be_waiting(thread, item);
     struct visit visit = {thread,
-                          {thread->group.serial, thread->group.time, site_number, item},
+                          {thread->group.serial, site_number, item, thread->group.time, value},
                           site->kind,
-                          value,
                           object->is_local ? LOCAL_SPACE : GLOBAL_SPACE};
     if (!is_usual || !visit_quietly(&visit, object->shadow, offset >> object->granule_shift))
         watch_any_access(thread, site_number, item, tag, offset, value);

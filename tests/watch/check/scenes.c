@@ -173,6 +173,32 @@ static void linked(void)
     overflow();
 }
 
+/* Threads keep meeting at one place in the shadow, where the launch before left plain accesses. Those have the
+ * same numbers as the plain reads of `count`, so a stamp that is half old would pass for a race. */
+static void contended(void)
+{
+    static const char text[] = "kernel void halve(global uint *counts) { counts[get_global_id(0)] /= 2; }\n"
+                               "kernel void count(global uint *counts)\n"
+                               "{\n"
+                               "    uint step = counts[0] + counts[1] + 1, ticket = atomic_inc(&counts[2]);\n"
+                               "    atomic_add(&counts[3 + ticket / 2 % (get_global_size(0) / 2 - 3)], step);\n"
+                               "}\n";
+    enum { COUNTS = 1 << 16, ROUNDS = 100 };
+    static cl_uint zeros[COUNTS];
+    replace_program(build(&host, from_source(text), ""));
+    cl_mem counts = clCreateBuffer(host.context, CL_MEM_COPY_HOST_PTR, sizeof zeros, zeros, NULL);
+    cl_kernel halve = clCreateKernel(program, "halve", NULL), count = clCreateKernel(program, "count", NULL);
+    MUST(clSetKernelArg(halve, 0, sizeof(cl_mem), &counts));
+    MUST(clSetKernelArg(count, 0, sizeof(cl_mem), &counts));
+    for (int round = 0; round < ROUNDS; round++) {
+        launch(&host, halve, COUNTS, GROUP);
+        launch(&host, count, (size_t)2 * COUNTS, 1);
+    }
+    MUST(clReleaseKernel(halve));
+    MUST(clReleaseKernel(count));
+    MUST(clReleaseMemObject(counts));
+}
+
 static void bundled(void)
 {
     replace_program(build(&host, anycl_create_program(host.context, "shift", NULL), ""));
@@ -222,6 +248,7 @@ int main(int argc, char **argv)
                   SCENE(overlapping_sub_buffers),
                   SCENE(beyond_shared_memory),
                   SCENE(valid),
+                  SCENE(contended),
                   SCENE(large_groups),
                   SCENE(careless_calls),
                   SCENE(crash),

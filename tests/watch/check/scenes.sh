@@ -7,6 +7,8 @@ places='map([.kind, .line, .object])'
 
 check 0 "$scenes" valid
 finds length 0
+check 0 "$scenes" contended
+finds length 0
 check 1 "$scenes" beyond_sub_buffer
 finds "$places" '[["out-of-bounds",3,"to"]]'
 [ "$(cat printed)" = "1 0" ]
