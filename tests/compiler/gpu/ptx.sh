@@ -56,6 +56,12 @@ image ptx casts.cl
 has 'cvt\.rzi\.s32\.f32'
 has 'cvt\.rzi\.u32\.f32'
 lacks 'setp|selp'
+echo 'kernel void k(global float4 *x, global uchar4 *b, global int *i) {
+    *b = convert_uchar4_sat_rte(*x); *i = floor(x[1].x); }' >roundings.cl
+image ptx roundings.cl
+has 'cvt\.rni\.u8\.f32'
+has 'cvt\.rmi\.s32\.f32'
+lacks 'f32\.f32|min\.|max\.'
 
 # An array that stays in memory is aligned for wide accesses, and is not cleared.
 echo 'kernel void k(global int *x) { int stack[24]; stack[x[0]] = x[1]; x[2] = stack[x[3]]; }' >stack.cl

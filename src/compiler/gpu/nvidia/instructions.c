@@ -1,8 +1,6 @@
 /* Chooses PTX instructions where LLVM's own choice would be needlessly exact, or too new for the PTX that we write. */
 #include "compiler/gpu/nvidia/nvidia.h"
-#include "compiler/support/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* clang puts this mark on the operations that OpenCL lets be off by 2.5 ulp or more. */
@@ -44,43 +42,6 @@ static void relax_division(LLVMValueRef instruction, LLVMBuilderRef builder, voi
 void relax_divisions(LLVMModuleRef module, bool flush_denormals)
 {
     visit_instructions(module, relax_division, &flush_denormals);
-}
-
-/* `cvt` saturates by itself. It makes 0 of a NaN too, but only from a float to 32 bits. */
-static LLVMValueRef convert(LLVMBuilderRef builder, LLVMValueRef real, LLVMTypeRef type, bool is_signed)
-{
-    bool from_float = has_kind(LLVMTypeOf(real), LLVMFloatTypeKind), to_int = bit_width(type) == 32;
-    char *intrinsic =
-        format_text("llvm.nvvm.%s2%s%s.rz", from_float ? "f" : "d", is_signed ? "" : "u", to_int ? "i" : "ll");
-    LLVMValueRef integer = call_by_name(builder, intrinsic, type, &real, 1);
-    free(intrinsic);
-    if (from_float && to_int)
-        return integer;
-    return LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealORD, real, real, ""), integer, LLVMConstNull(type),
-                           "");
-}
-
-static void lower_conversion(LLVMValueRef call, LLVMBuilderRef builder, void *state)
-{
-    (void)state;
-    bool is_signed = calls_intrinsic(call, "fptosi.sat");
-    if (!is_signed && !calls_intrinsic(call, "fptoui.sat"))
-        return;
-    LLVMValueRef reals = LLVMGetOperand(call, 0);
-    LLVMTypeRef type = LLVMTypeOf(call), lane = lane_type(type);
-    if ((bit_width(lane) != 32 && bit_width(lane) != 64) || bit_width(lane_type(LLVMTypeOf(reals))) < 32)
-        return;
-    LLVMValueRef integers = type == lane ? convert(builder, reals, type, is_signed) : LLVMGetPoison(type);
-    for (unsigned i = 0; type != lane && i < lane_count(type); i++) {
-        LLVMValueRef index = constant_of(lane, i), real = LLVMBuildExtractElement(builder, reals, index, "");
-        integers = LLVMBuildInsertElement(builder, integers, convert(builder, real, lane, is_signed), index, "");
-    }
-    replace_instruction(call, integers);
-}
-
-void lower_conversions(LLVMModuleRef module)
-{
-    visit_instructions(module, lower_conversion, NULL);
 }
 
 /* NVIDIA's OpenCL shares no memory with the host while a kernel runs, so the device is the widest scope. */
