@@ -29,4 +29,7 @@ double execution_run(const struct execution *execution);
 /* The shortest of as many runs as fit in about `seconds`, and of two at least. */
 double execution_best_run(const struct execution *execution, double seconds);
 
+/* The same for their median, of three at least. */
+double execution_median_run(const struct execution *execution, double seconds);
+
 #endif

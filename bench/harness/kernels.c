@@ -88,10 +88,14 @@ static void prepare(void *state, const struct device *device, const struct runti
     }
 }
 
+/* A clock errs only upwards. A GPU's events also now and then give a microsecond too little. */
 static double measure(void *state, size_t width)
 {
     const struct trial *trial = state;
-    return trial->is_right[width] ? execution_best_run(&trial->executions[width], turn_seconds) : NAN;
+    if (!trial->is_right[width])
+        return NAN;
+    bool has_events = trial->options->timer == TIMER_EVENTS;
+    return (has_events ? execution_median_run : execution_best_run)(&trial->executions[width], turn_seconds);
 }
 
 static void measure_benchmark(struct trial *trial, struct results *results)
