@@ -11,6 +11,7 @@ enum {
     INSTRUCTION_TIME = 330,
     LANES_AT_ONCE = 8,
     SHORTEST_TIMED_LAUNCH = 500000,
+    SHORTEST_TURNED_LAUNCH = 50000000,
     TIME_PER_THREAD = 2000000, /* with less than this each, threads cost more than they save */
     JOINING_TIME = 150000,     /* threads join and leave one after another */
     TIME_PER_SURPLUS_THREAD = 1000000000,
@@ -87,11 +88,14 @@ void anycl__schedule_start(struct schedule *schedule, struct loaded_kernel *kern
 
 void anycl__schedule_choose_direction(struct schedule *schedule, atomic_bool *ended_at_back)
 {
-    if (schedule->item_count < FEWEST_ITEMS_TO_TURN)
+    const struct loaded_kernel *kernel = schedule->kernel;
+    uint64_t item_time = schedule->tuning ? schedule->tuning->item_time : 0;
+    if (schedule->item_count < FEWEST_ITEMS_TO_TURN &&
+        saturating_multiply(schedule->item_count, item_time) < SHORTEST_TURNED_LAUNCH)
         return;
-    /* People expect printed lines in order. */
-    bool may_turn = schedule->has_tiles && !kernel_may_wait(schedule->kernel) &&
-                    !kernel_has_flag(schedule->kernel, ABI_KERNEL_PRINTS);
+    /* People expect printed lines in order, and groups that draw numbers from a counter to draw them roughly so. */
+    bool may_turn = (schedule->has_tiles || kernel_has_flag(kernel, ABI_KERNEL_NO_ATOMICS)) &&
+                    !kernel_may_wait(kernel) && !kernel_has_flag(kernel, ABI_KERNEL_PRINTS);
     schedule->backwards = may_turn && atomic_load_explicit(ended_at_back, memory_order_relaxed);
     atomic_store_explicit(ended_at_back, !schedule->backwards, memory_order_relaxed);
 }

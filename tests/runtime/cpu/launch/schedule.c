@@ -237,6 +237,29 @@ static void a_kernel_that_may_wait_keeps_its_groups_and_their_order(void **state
     assert_false(plan_for(ABI_KERNEL_OPEN_COST, 1 << 20).ascending);
 }
 
+static bool turns(uint32_t flags, uint64_t item_count, uint64_t item_time)
+{
+    struct loaded_kernel kernel = make_kernel(flags | ABI_KERNEL_OPEN_COST, 0, 0);
+    struct abi_launch launch = {.global_size = {item_count, 1, 1}, .local_size = {64, 1, 1}};
+    struct schedule schedule;
+    anycl__schedule_start(&schedule, &kernel, &launch);
+    schedule.tuning->item_time = item_time;
+    atomic_bool ended_at_back = true;
+    anycl__schedule_choose_direction(&schedule, &ended_at_back);
+    return schedule.backwards;
+}
+
+static void large_or_long_launches_turn_unless_their_order_shows(void **state)
+{
+    (void)state;
+    assert_true(turns(ABI_KERNEL_GROUP_INDEPENDENT, 1 << 20, 0));
+    assert_true(turns(ABI_KERNEL_NO_ATOMICS, 1 << 20, 0));
+    assert_true(turns(ABI_KERNEL_NO_ATOMICS, 1024, 1000000));
+    assert_false(turns(ABI_KERNEL_NO_ATOMICS, 1024, 1000));
+    assert_false(turns(0, 1 << 20, 0));
+    assert_false(turns(ABI_KERNEL_NO_ATOMICS | ABI_KERNEL_PRINTS, 1 << 20, 0));
+}
+
 static void ascending_chunks_leave_no_gap_whoever_takes_them(void **state)
 {
     (void)state;
@@ -262,6 +285,7 @@ int main(void)
         cmocka_unit_test(a_chosen_local_size_divides_the_range),
         cmocka_unit_test(stealing_hands_out_every_unit_once),
         cmocka_unit_test(a_kernel_that_may_wait_keeps_its_groups_and_their_order),
+        cmocka_unit_test(large_or_long_launches_turn_unless_their_order_shows),
         cmocka_unit_test(ascending_chunks_leave_no_gap_whoever_takes_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
