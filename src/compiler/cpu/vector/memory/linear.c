@@ -36,6 +36,17 @@ static LLVMValueRef build_in_memory_order(const struct move *move, LLVMValueRef 
     return move->plan->stride < 0 ? build_shuffle(move->widener, vector, NULL, indices, width) : vector;
 }
 
+/* What a block has read and then replaces, as in a reduction, is soon read again. A masked store cannot hand its value
+ * on to that load, which would wait for it to reach the cache. */
+static bool is_update(const struct move *move)
+{
+    FOR_EACH_USE (use, access_pointer(move->access))
+        if (LLVMIsALoadInst(LLVMGetUser(use)) &&
+            LLVMGetInstructionParent(LLVMGetUser(use)) == LLVMGetInstructionParent(move->access))
+            return true;
+    return false;
+}
+
 static void move_contiguous(const struct move *move, unsigned field)
 {
     struct widener *widener = move->widener;
@@ -43,7 +54,7 @@ static void move_contiguous(const struct move *move, unsigned field)
     LLVMValueRef pointer = build_linear_address(move, move->plan->stride < 0 ? widener->width - 1 : 0, field);
     LLVMValueRef value = move->is_store ? build_in_memory_order(move, move->vectors[field]) : NULL;
     LLVMValueRef mask = move->mask ? build_in_memory_order(move, mask_to_condition(widener, move->mask)) : NULL;
-    if (mask && is_forgiving(move) && !(value && widener->backend->plan->has_mask_registers)) {
+    if (mask && is_forgiving(move) && (!value || !widener->backend->plan->has_mask_registers || is_update(move))) {
         if (value) {
             /* Volatile, or LLVM would make a masked store of it. */
             LLVMValueRef old = build_move(move, type, NULL, pointer);
@@ -335,7 +346,8 @@ void move_under_mask(struct move move)
     bool has_mask_registers = widener->backend->plan->has_mask_registers;
     bool is_mask_cheap =
         move.method == ACCESS_CONTIGUOUS
-            ? is_forgiving(&move) || (move.is_store ? has_mask_registers : can_mask(&move))
+            ? (is_forgiving(&move) && (!move.is_store || is_update(&move))) ||
+                  (move.is_store ? has_mask_registers : can_mask(&move))
             : move.method == ACCESS_ANYWHERE && !avoids_instruction(&move) && (has_mask_registers || !move.is_store);
     if (!widener->mask.parts[0] || (is_mask_cheap && !move.plan->runs.length)) {
         move_parts(move, widener->mask);

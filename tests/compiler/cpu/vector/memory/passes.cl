@@ -257,3 +257,14 @@ kernel void walk_rows(global const float *matrix, global float *sums, uint lengt
         sum += matrix[row * length + k];
     sums[row] = sum;
 }
+
+/* A reduction's step stores whole vectors, which the next step's loads can take before they reach the cache. */
+// after widen for x86-64-v4, in halve.unmasked:
+//   0 llvm.masked.store
+//   + store <16 x float>
+kernel void halve(local float *sums, int half_count)
+{
+    int id = get_local_id(0);
+    if (id < half_count)
+        sums[id] += sums[id + half_count];
+}
