@@ -11,6 +11,9 @@ LLVMValueRef add_row_bound(struct backend *backend, LLVMValueRef region, unsigne
 /* rows.c: a function that runs a region for a group, given the parameters of the group's first work-item. */
 LLVMValueRef add_row_loops(struct backend *backend, const struct kernel_build *build, const struct region *region);
 
+/* edges.c: whether the region is a stencil's, whose rows may have their ends run as scalar code. */
+bool may_peel_edges(const struct item *item, const struct region *region, const struct shapes *widest);
+
 /* independence.c: bits for the orders of two operands, and those in which a comparison of them holds. */
 enum { BELOW = 1, EQUAL = 2, ABOVE = 4, ANY_ORDER = 7 };
 unsigned comparison_orders(LLVMIntPredicate predicate);

@@ -3,7 +3,7 @@
 #include "bundle/kernel_abi.h"
 #include "compiler/cpu/loops/loops.h"
 
-enum { MOST_BLOCKS = 16, MOST_DEPTH = 4 };
+enum { MOST_BLOCKS = 16, MOST_DEPTH = 4, NO_BOUND = INT32_MAX };
 
 struct walk {
     struct backend *backend;
@@ -110,7 +110,7 @@ static bool copy_block(struct walk *walk, LLVMBasicBlockRef block, LLVMBasicBloc
 static void end_with(struct walk *walk, LLVMValueRef bound)
 {
     walk->has_bound |= bound != NULL;
-    LLVMBuildRet(walk->backend->builder, bound ? bound : constant_of(walk->backend->i64, INT64_MAX));
+    LLVMBuildRet(walk->backend->builder, bound ? bound : constant_of(walk->backend->i64, NO_BOUND));
 }
 
 static void follow(struct walk *walk, LLVMBasicBlockRef block, LLVMBasicBlockRef from);
@@ -146,7 +146,7 @@ static void follow(struct walk *walk, LLVMBasicBlockRef block, LLVMBasicBlockRef
     map_put(&walk->common, block, block);
     if (!LLVMIsABranchInst(terminator))
         LLVMBuildRet(walk->backend->builder,
-                     constant_of(walk->backend->i64, LLVMIsAReturnInst(terminator) ? 1 : INT64_MAX));
+                     constant_of(walk->backend->i64, LLVMIsAReturnInst(terminator) ? 1 : NO_BOUND));
     else if (LLVMIsConditional(terminator))
         follow_branch(walk, terminator);
     else

@@ -1,27 +1,17 @@
 /* The loops that run one region for a whole group. A row of work-items is covered by the widest variant that fits and
  * does not give up. */
+#include "compiler/cpu/loops/rows.h"
+
 #include "compiler/cpu/loops/loops.h"
 #include "compiler/cpu/passes.h"
 
-struct runner {
-    struct backend *backend;
-    const struct kernel_build *build;
-    LLVMValueRef function;
-    LLVMValueRef *values;        /* the next call's arguments */
-    LLVMValueRef row_length;     /* as an i64 */
-    LLVMValueRef row_start;      /* the ITEM_INDEX of the row's first work-item */
-    LLVMValueRef row_is_regular; /* the narrow global id wraps nowhere in it */
-    LLVMValueRef row_bound;      /* see add_row_bound */
-    bool joins_rows;             /* see run_joined_rows */
-};
-
-static LLVMValueRef local_size(const struct runner *runner, unsigned dimension)
+static LLVMValueRef local_size(const struct row_runner *runner, unsigned dimension)
 {
     return LLVMBuildZExt(runner->backend->builder, runner->values[ITEM_LOCAL_SIZE + dimension], runner->backend->i64,
                          "");
 }
 
-static void set_ids(struct runner *runner, unsigned dimension, LLVMValueRef local_id)
+static void set_ids(struct row_runner *runner, unsigned dimension, LLVMValueRef local_id)
 {
     struct backend *backend = runner->backend;
     LLVMValueRef global_id =
@@ -36,8 +26,8 @@ static void set_ids(struct runner *runner, unsigned dimension, LLVMValueRef loca
     runner->values[ITEM_NARROW_GLOBAL_ID + dimension] = LLVMBuildTrunc(backend->builder, global_id, backend->i32, "");
 }
 
-static LLVMValueRef call_variant(struct runner *runner, struct variant variant, LLVMValueRef position,
-                                 LLVMValueRef active_count)
+LLVMValueRef call_variant(struct row_runner *runner, struct variant variant, LLVMValueRef position,
+                          LLVMValueRef active_count)
 {
     struct backend *backend = runner->backend;
     set_ids(runner, runner->build->dimension, position);
@@ -49,8 +39,7 @@ static LLVMValueRef call_variant(struct runner *runner, struct variant variant, 
     return build_call(backend, variant.function, runner->values);
 }
 
-/* Runs a fast variant from `position` on for as long as it fits below `end` and succeeds. */
-static void repeat_variant(struct runner *runner, struct variant variant, LLVMValueRef position, LLVMValueRef end)
+void repeat_variant(struct row_runner *runner, struct variant variant, LLVMValueRef position, LLVMValueRef end)
 {
     struct backend *backend = runner->backend;
     LLVMBuilderRef builder = backend->builder;
@@ -71,9 +60,9 @@ static void repeat_variant(struct runner *runner, struct variant variant, LLVMVa
     build_in(backend, after);
 }
 
-/* How many work-items a variant leaves to the next before it tries again. A stencil gives up at both ends of a row. If
- * it starts again after half a step, the other half is all that is left at the far end. */
-static unsigned lanes_passed_on(const struct runner *runner, const struct region *region, unsigned level)
+/* A stencil gives up at both ends of a row. If it starts again after half a step, the other half is all that is left at
+ * the far end. */
+unsigned lanes_passed_on(const struct row_runner *runner, const struct region *region, unsigned level)
 {
     unsigned lanes = region->variants[level].lanes;
     bool has_long_halves = level + 1 < region->variant_count && lanes >= MOST_PARTS * region->variants[level + 1].lanes;
@@ -81,7 +70,7 @@ static unsigned lanes_passed_on(const struct runner *runner, const struct region
 }
 
 /* Sets the start of the row that a position among joined rows lies in, and returns the position within that. */
-static LLVMValueRef enter_joined_row(struct runner *runner, LLVMValueRef position)
+static LLVMValueRef enter_joined_row(struct row_runner *runner, LLVMValueRef position)
 {
     struct backend *backend = runner->backend;
     LLVMBuilderRef builder = backend->builder;
@@ -97,9 +86,8 @@ static LLVMValueRef enter_joined_row(struct runner *runner, LLVMValueRef positio
     return build_read(backend, within);
 }
 
-/* Runs the variants from `level` on until `position` reaches `end`. Where one stops, the next takes over briefly. */
-static void cover_row(struct runner *runner, const struct region *region, unsigned level, LLVMValueRef position,
-                      LLVMValueRef end)
+void cover_row(struct row_runner *runner, const struct region *region, unsigned level, LLVMValueRef position,
+               LLVMValueRef end)
 {
     struct backend *backend = runner->backend;
     LLVMBuilderRef builder = backend->builder;
@@ -130,28 +118,34 @@ static void cover_row(struct runner *runner, const struct region *region, unsign
     build_in(backend, done);
 }
 
-static LLVMValueRef build_position(struct backend *backend, LLVMValueRef start)
+LLVMValueRef build_position(struct backend *backend, LLVMValueRef start)
 {
     LLVMValueRef position = build_variable(backend, backend->i64);
     LLVMBuildStore(backend->builder, start, position);
     return position;
 }
 
-static LLVMValueRef build_row_end(const struct runner *runner)
+/* The work-items beyond the bound do nothing, so a vector that it cuts need not go to the general variant. */
+static LLVMValueRef build_row_end(const struct row_runner *runner, const struct region *region)
 {
     struct backend *backend = runner->backend;
     if (!runner->row_bound)
         return runner->row_length;
     LLVMValueRef operands[] = {build_call(backend, runner->row_bound, runner->values), constant_of(backend->i64, 1)};
     LLVMValueRef count = build_intrinsic(backend, "llvm.umax", (LLVMTypeRef[]){backend->i64, NULL}, operands);
+    int64_t lanes = region->variant_count ? region->variants[region->variant_count - 1].lanes : 1;
+    count = LLVMBuildAdd(backend->builder, count, constant_of(backend->i64, lanes - 1), "");
+    count = LLVMBuildAnd(backend->builder, count, constant_of(backend->i64, -lanes), "");
     return build_minimum(backend, count, runner->row_length);
 }
 
-static void run_row(struct runner *runner, const struct region *region)
+static void run_row(struct row_runner *runner, const struct region *region)
 {
     struct backend *backend = runner->backend;
-    LLVMValueRef end = build_row_end(runner);
-    if (region->variant_count) {
+    LLVMValueRef end = build_row_end(runner, region);
+    if (region->peels_edges) {
+        cover_peeled_row(runner, region);
+    } else if (region->variant_count) {
         cover_row(runner, region, 0, build_position(backend, constant_of(backend->i64, 0)), end);
     } else {
         struct counted_loop loop = begin_loop(backend, end);
@@ -166,14 +160,14 @@ struct plane {
     LLVMValueRef first_row;
 };
 
-static void enter_row(struct runner *runner, struct plane plane, LLVMValueRef row)
+static void enter_row(struct row_runner *runner, struct plane plane, LLVMValueRef row)
 {
     LLVMBuilderRef builder = runner->backend->builder;
     set_ids(runner, plane.dimension, row);
     runner->row_start = LLVMBuildMul(builder, LLVMBuildAdd(builder, plane.first_row, row, ""), runner->row_length, "");
 }
 
-static void leave_row(struct runner *runner, struct plane plane, LLVMValueRef row, LLVMBasicBlockRef again,
+static void leave_row(struct row_runner *runner, struct plane plane, LLVMValueRef row, LLVMBasicBlockRef again,
                       LLVMBasicBlockRef done)
 {
     struct backend *backend = runner->backend;
@@ -185,7 +179,7 @@ static void leave_row(struct runner *runner, struct plane plane, LLVMValueRef ro
 }
 
 /* The widest variant has a loop of its own, so that what the rows have in common is loaded before it. */
-static void run_column(struct runner *runner, const struct region *region, struct plane plane, LLVMValueRef start)
+static void run_column(struct row_runner *runner, const struct region *region, struct plane plane, LLVMValueRef start)
 {
     struct backend *backend = runner->backend;
     LLVMBuilderRef builder = backend->builder;
@@ -214,7 +208,7 @@ static void run_column(struct runner *runner, const struct region *region, struc
 }
 
 /* The rows of a tile are about as long as the widest variant, so the loop worth making tight is the one down them. */
-static void run_columns(struct runner *runner, const struct region *region, struct plane plane)
+static void run_columns(struct row_runner *runner, const struct region *region, struct plane plane)
 {
     struct backend *backend = runner->backend;
     LLVMBuilderRef builder = backend->builder;
@@ -227,11 +221,11 @@ static void run_columns(struct runner *runner, const struct region *region, stru
 }
 
 /* Between barriers, a loop over rows can cost as much as the region. So several rows count as one irregular one. */
-static void run_joined_rows(struct runner *runner, const struct region *region, LLVMValueRef items)
+static void run_joined_rows(struct row_runner *runner, const struct region *region, LLVMValueRef items)
 {
     struct backend *backend = runner->backend;
     LLVMValueRef is_lone = LLVMBuildICmp(backend->builder, LLVMIntEQ, items, runner->row_length, "");
-    LLVMValueRef end = LLVMBuildSelect(backend->builder, is_lone, build_row_end(runner), items, "");
+    LLVMValueRef end = LLVMBuildSelect(backend->builder, is_lone, build_row_end(runner, region), items, "");
     runner->row_is_regular = LLVMBuildAnd(backend->builder, runner->row_is_regular, is_lone, "");
     runner->row_start = constant_of(backend->i64, 0);
     runner->joins_rows = true;
@@ -239,7 +233,7 @@ static void run_joined_rows(struct runner *runner, const struct region *region, 
 }
 
 /* A kernel that asks for no id in the other dimensions is hardly ever launched with more than one row. */
-static void run_lone_row(struct runner *runner, const struct region *region)
+static void run_lone_row(struct row_runner *runner, const struct region *region)
 {
     struct backend *backend = runner->backend;
     LLVMBuilderRef builder = backend->builder;
@@ -261,7 +255,7 @@ static void run_lone_row(struct runner *runner, const struct region *region)
     build_in(backend, done);
 }
 
-static void run_rows(struct runner *runner, const struct region *region)
+static void run_rows(struct row_runner *runner, const struct region *region)
 {
     struct backend *backend = runner->backend;
     unsigned along = runner->build->dimension, across = along != 1, through = along == 2 ? 0 : 2;
@@ -279,7 +273,7 @@ static void run_rows(struct runner *runner, const struct region *region)
     end_loop(backend, planes);
 }
 
-static LLVMValueRef build_regularity(const struct runner *runner)
+static LLVMValueRef build_regularity(const struct row_runner *runner)
 {
     struct backend *backend = runner->backend;
     unsigned dimension = runner->build->dimension;
@@ -294,14 +288,17 @@ static LLVMValueRef build_regularity(const struct runner *runner)
 LLVMValueRef add_row_loops(struct backend *backend, const struct kernel_build *build, const struct region *region)
 {
     LLVMValueRef function = add_function(backend, "rows", LLVMGlobalGetValueType(build->item->function));
-    struct runner runner = {backend, build, function,
-                            .values = pool_allocate(backend->pool, LLVMCountParams(function), sizeof *runner.values)};
+    struct row_runner runner = {backend, build, function,
+                                .values =
+                                    pool_allocate(backend->pool, LLVMCountParams(function), sizeof *runner.values)};
     LLVMGetParams(function, runner.values);
     if (backend->plan && is_on(backend, USE_ROW_BOUNDS))
         runner.row_bound = add_row_bound(backend, region->function, build->dimension);
     build_in(backend, LLVMAppendBasicBlockInContext(backend->context, function, ""));
     runner.row_length = local_size(&runner, build->dimension);
     runner.row_is_regular = build_regularity(&runner);
+    if (region->peels_edges)
+        begin_peeling(&runner, region);
     bool has_rows =
         build->dimension != 0 || uses_dimension(build->item->function, 1) || uses_dimension(build->item->function, 2);
     (has_rows ? run_rows : run_lone_row)(&runner, region);

@@ -104,6 +104,27 @@ uint64_t find_outputs(LLVMValueRef function)
     return written & ~read;
 }
 
+static bool reads_constant_variable(LLVMValueRef access)
+{
+    LLVMValueRef object = LLVMIsALoadInst(access) ? underlying_object(access_pointer(access)) : NULL;
+    return LLVMIsAGlobalVariable(object) && LLVMIsGlobalConstant(object);
+}
+
+bool is_repeatable(LLVMValueRef function)
+{
+    uint64_t outputs = find_outputs(function);
+    FOR_EACH_IN_FUNCTION (instruction, function) {
+        if (!is_plain_access(instruction)) {
+            if (has_side_effects(instruction) || called_subroutine(instruction))
+                return false;
+        } else if (memory_of(instruction) != MEMORY_SCRATCH && !reads_constant_variable(instruction) &&
+                   !(argument_bit(instruction) & (LLVMIsALoadInst(instruction) ? ~outputs : outputs))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static LLVMMetadataRef scope_named(struct backend *backend, const char *domain, unsigned number)
 {
     LLVMContextRef context = backend->context;
@@ -143,12 +164,6 @@ void mark_aliases(struct backend *backend, LLVMValueRef function, bool has_disti
         LLVMSetMetadata(access, metadata_kind(backend, BUFFER_METADATA),
                         own_count == 2 ? list_of(backend, &own[1], 1) : NULL);
     }
-}
-
-static bool reads_constant_variable(LLVMValueRef access)
-{
-    LLVMValueRef object = LLVMIsALoadInst(access) ? underlying_object(access_pointer(access)) : NULL;
-    return LLVMIsAGlobalVariable(object) && LLVMIsGlobalConstant(object);
 }
 
 bool are_separate(LLVMValueRef a, LLVMValueRef b)

@@ -8,6 +8,9 @@
  * might tell another thread of what it has written. */
 uint64_t find_outputs(LLVMValueRef function);
 
+/* Whether running a work-item twice does the same as running it once, if the launch's buffers are distinct. */
+bool is_repeatable(LLVMValueRef function);
+
 /* The bit of the argument that the access is through, or 0. */
 uint64_t argument_bit(LLVMValueRef access);
 

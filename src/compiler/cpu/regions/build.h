@@ -20,6 +20,7 @@ struct region {
     unsigned successor_count;
     struct variant variants[MOST_VARIANTS]; /* widest first; none if the region runs as scalar code */
     unsigned variant_count;
+    bool peels_edges;    /* see loops/edges.c */
     uint64_t step_slots; /* in the context memory: see steps.h */
 };
 

@@ -54,6 +54,8 @@ static void widen(struct backend *backend, const struct region_choice *choice, s
     if (has_unmasked && size <= LARGEST_WITH_THREE_VARIANTS && widest != choice->single && !has_long_rows)
         add_variant(backend, choice, region, choice->single);
     add_variant(backend, choice, region, general);
+    region->peels_edges = is_on(backend, USE_PEELED_EDGES) && has_unmasked && size <= LARGEST_WITH_THREE_VARIANTS &&
+                          may_peel_edges(item, region, widest);
 }
 
 struct kernel_build build_vector(struct backend *backend, const struct candidate *candidate, double bias, bool reports)

@@ -29,6 +29,11 @@ static const struct launch deep_launches[] = {{3, {3, 4, 150}, {1, 2, 75}, 2, 3}
                                               {3, {3, 70, 5}, {3, 35, 5}, 5, 2},
                                               {2, {9, 20, 1}, {3, 10, 1}, 3, 1}};
 
+/* For those named edges_*. Their rows end at each distance from a whole vector that makes a difference. */
+static const struct launch edge_launches[] = {{2, {128, 3, 1}, {1, 1, 1}, 1, 1}, {2, {69, 4, 1}, {3, 2, 1}, 2, 4},
+                                              {2, {37, 3, 1}, {1, 3, 1}, 4, 1},  {2, {131, 3, 1}, {1, 1, 1}, 3, 5},
+                                              {2, {200, 3, 1}, {8, 1, 1}, 5, 2}, {2, {68, 3, 1}, {4, 1, 1}, 9, 40}};
+
 struct outcome {
     unsigned char out[BYTES], far[2][FAR_EDGE];
 };
@@ -110,10 +115,12 @@ static void compare_kernel(cl_kernel reference, cl_program program)
     cl_kernel kernel = clCreateKernel(program, name, NULL);
     size_t offset_count = strncmp(name, "offset_", strlen("offset_")) == 0 ? sizeof offsets / sizeof *offsets : 1;
     bool has_written = false, is_deep = strncmp(name, "deep_", strlen("deep_")) == 0;
-    const struct launch *shapes = is_deep ? deep_launches : launches;
-    for (size_t i = 0; i < (is_deep ? sizeof deep_launches : sizeof launches) / sizeof *shapes; i++) {
+    bool has_edges = strncmp(name, "edges_", strlen("edges_")) == 0;
+    const struct launch *shapes = is_deep ? deep_launches : has_edges ? edge_launches : launches;
+    size_t size = is_deep ? sizeof deep_launches : has_edges ? sizeof edge_launches : sizeof launches;
+    for (size_t i = 0; i < size / sizeof *shapes; i++) {
         for (size_t o = 0; o < offset_count; o++) {
-            bool is_in_place = i % 2 && strcmp(name, "aliased") == 0;
+            bool is_in_place = i % 2 && strstr(name, "aliased");
             run(reference, &shapes[i], offsets[o], is_in_place, &expected);
             run(kernel, &shapes[i], offsets[o], is_in_place, &actual);
             if (memcmp(&expected, &actual, sizeof actual) != 0)

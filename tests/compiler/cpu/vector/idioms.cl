@@ -2,7 +2,8 @@
  *
  * `in` has WORDS random words between unreadable pages. `far` spans 4 GiB, of which only the first and last page may be
  * touched. `a` and `b` are small and positive. A kernel named offset_* is also launched where its id wraps around,
- * one named deep_* in three dimensions, and one named aliased also with `out` as its input. */
+ * one named deep_* in three dimensions, one named edges_* with longer rows, and one named *aliased also with `out` as
+ * its input. */
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define WORDS 32768
 #define KERNEL(name) kernel void name(global const uint *in, global uint *out, ulong far, int a, int b)
@@ -33,6 +34,15 @@ KERNEL(overlapping) { IDS; uint4 v = vload4(0, LAST(uint, count + 3) + i); out[i
 KERNEL(short_quads) { IDS; global const uint *p = LAST(uint, 4 * count - 1) + 4 * i; out[i] = p[0] + 3 * p[1] + 5 * p[2]; }
 KERNEL(octets) { IDS; uint8 v = LAST(uint8, count)[i]; if (x != b) OUT(uint8)[i] = v.s13572460 + v.s7 * (uint8)(1, 2, 3, 4, 5, 6, 7, 8); }
 KERNEL(octets_with_gaps) { IDS; global const uint *p = LAST(uint, 8 * count - 2) + 8 * i; out[4 * i] = p[0] - p[1]; out[4 * i + 1] = p[2] - p[3]; out[4 * i + 3] = p[5]; }
+
+/* Stencils. The last two would differ if a work-item ran twice. */
+#define STENCIL(left, right) (LAST(uint, count)[i - x + (left)] + 3 * LAST(uint, count)[i - x + (right)] + 5 * in[i] + 7 * in[i + 3000])
+#define CLAMPED STENCIL(max(x, (ID)a) - a, min(x + b, width - 1))
+KERNEL(edges_clamped) { IDS; out[i] = CLAMPED; }
+KERNEL(edges_wrapped) { IDS; out[i] = STENCIL((x + width - a) % width, (x + b) % width); }
+KERNEL(edges_chosen) { IDS; out[i] = STENCIL(x == 0 ? width - 1 : x - 1, x == width - 1 ? 0 : x + 1); }
+KERNEL(edges_of_a_sum) { IDS; out[i] += CLAMPED; }
+KERNEL(edges_aliased) { IDS; out[i] = CLAMPED; }
 
 /* Some rows run over the end of their index's range. */
 KERNEL(wrapping_walk)
