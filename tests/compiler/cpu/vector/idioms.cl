@@ -24,6 +24,8 @@ KERNEL(quads) { IDS; if (x != b) OUT(uint4)[i] = LAST(uint4, count)[i].wzxy + LA
 KERNEL(wide_records) { IDS; ulong8 v = LAST(ulong8, count)[i]; OUT(ulong8)[i] = v.s76543210 + v.s0; }
 KERNEL(pixels) { IDS; OUT(uchar4)[i] = LAST(uchar4, count)[i].zyxw + convert_uchar4(LAST(ushort4, 64)[in[i] % 64]); }
 KERNEL(mirrored_bytes) { IDS; vstore3(vload3(count - 1 - i, LAST(uchar, 3 * count)).zxy, i, OUT(uchar)); }
+KERNEL(triples_as_words) { IDS; float3 c = convert_float3(vload3(i, LAST(uchar, 3 * count))); vstore3(convert_uchar3_sat(c * 0.5f + c.yzx * 0.75f), i, OUT(uchar)); }
+KERNEL(triples_as_shorts) { IDS; global const uchar *p = LAST(uchar, 3 * count) + 3 * (count - 1 - i); vstore3((uchar3)((p[0] + 2 * p[1] + p[2]) / 4, (p[1] * 5 + p[2]) / 8, (p[0] * 7 + p[2]) / 16), i, OUT(uchar)); }
 KERNEL(mirrored_triples) { IDS; uint3 v = vload3(count - 1 - i, LAST(uint, 3 * count)); if (v.x % 64) vstore3(v.zxy, count - 1 - i, out); }
 KERNEL(mirrored_gaps) { IDS; if (x != b) out[2 * (count - 1 - i)] = LAST(uint, 3 * count - 2)[3 * (count - 1 - i)]; }
 KERNEL(logic) { IDS; uint p = in[i], q = in[i + 1], r = in[i + 2], s = p ^ q; out[i] = ((p & q) | (r & s)) + (~(s | r) ^ (p & ~r)) + s; }

@@ -1,6 +1,6 @@
 /* Moves whose address is linear with a short stride move whole vectors. The rest are left to gather.c. */
 #include "bundle/kernel_abi.h"
-#include "compiler/cpu/vector/memory/move.h"
+#include "compiler/cpu/vector/memory/narrow.h"
 
 #include <stdlib.h>
 
@@ -108,6 +108,10 @@ static void unzip_pieces(const struct move *move, LLVMValueRef *pieces, unsigned
 static void load_dense(const struct move *move)
 {
     struct widener *widener = move->widener;
+    if (moves_triples(move)) {
+        load_triples(move, build_linear_address(move, 0, 0));
+        return;
+    }
     unsigned width = widener->width, step = move->plan->stride / move->record->unit;
     unsigned total = (width - 1) * step + move->record->length, count = (total + width - 1) / width;
     unsigned overlap = move->mask ? 0 : count * width - total;
@@ -151,7 +155,10 @@ static void store_dense(const struct move *move)
     LLVMValueRef vectors[step];
     for (unsigned field = 0; field < step; field++)
         vectors[field] = is_used(move, field) ? move->vectors[field] : LLVMGetPoison(type);
-    (moves_in_rounds(move, step) ? build_zipping : pick_pieces)(widener, vectors, step);
+    if (moves_triples(move))
+        pack_triples(move, vectors);
+    else
+        (moves_in_rounds(move, step) ? build_zipping : pick_pieces)(widener, vectors, step);
     for (unsigned piece = 0; piece < step; piece++) {
         LLVMValueRef value = vectors[piece], pointer = build_linear_address(move, 0, piece * width);
         if (!move->mask && is_gapless(move->record, move->plan->stride))

@@ -268,3 +268,13 @@ kernel void halve(local float *sums, int half_count)
     if (id < half_count)
         sums[id] += sums[id + half_count];
 }
+
+/* Each part takes its eight pixels from two blocks of 16 bytes. */
+// after widen for x86-64-v3, in brightness.unmasked:
+//   8 load <16 x i8>
+//   0 load <8 x i8>
+kernel void brightness(global const uchar *pixels, global float *out)
+{
+    size_t i = get_global_id(0);
+    out[i] = 0.3f * pixels[3 * i] + 0.6f * pixels[3 * i + 1] + 0.1f * pixels[3 * i + 2];
+}
