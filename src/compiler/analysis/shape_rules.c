@@ -107,9 +107,12 @@ static struct shape division_shape(const struct operands *operands, bool is_rema
 
 static bool is_brief(const struct shapes *shapes, LLVMValueRef value)
 {
-    while (LLVMIsACastInst(value) || (LLVMIsABinaryOperator(value) && LLVMIsConstant(LLVMGetOperand(value, 1))))
+    bool counts = !shapes->request.guards_bounds;
+    while (LLVMIsACastInst(value) || (LLVMIsABinaryOperator(value) && LLVMIsConstant(LLVMGetOperand(value, 1)))) {
+        counts |= opcode_of(value) == LLVMAnd || is_division(value); /* these start again within the group */
         value = LLVMGetOperand(value, 0);
-    return LLVMIsAArgument(value) && shape_of(shapes, value).is_brief;
+    }
+    return counts && LLVMIsAArgument(value) && shape_of(shapes, value).is_brief;
 }
 
 /* A bound that moves in a loop, as in `j < i`, sooner or later falls among the lanes, and by then much work is lost.

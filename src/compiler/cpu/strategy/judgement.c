@@ -14,6 +14,9 @@ enum { LARGE_PRIVATE = 32 * 1024, LARGEST_PRIVATE = 1024 * 1024 };
 /* A region whose OpenCL vectors have so many components on average, and come apart into so many instructions. */
 enum { WIDE_COMPONENTS = 4, LARGEST_TAKEN_APART = 6000 };
 
+/* A bound on the local id falls within one step of the widest variant. That must be a small share of a usual group. */
+enum { MOST_GUARDED_LANES = 32 };
+
 static uint64_t private_size(const struct region_choice *choice)
 {
     return choice->candidate->build.scratch_size + choice->candidate->build.context_size;
@@ -35,6 +38,8 @@ const struct shapes *analyse_region(struct backend *backend, const struct region
         lanes,
         speculation,
         .without_guards = !is_on(backend, USE_GUARDS),
+        .guards_bounds = is_on(backend, USE_GUARDED_BOUNDS) && choice->width && lanes > choice->width &&
+                         lanes <= MOST_GUARDED_LANES && item->span.kind == NO_SPAN && !is_tiled(item),
         .row_pitch = likely_row_pitch(&item->span),
         .position_count = item->span.kind == SPAN_ROWS_OF_GROUP ? item->required_size[0] : 0};
     return find_shapes(choice->cfg, &request, backend->pool);
