@@ -152,3 +152,15 @@ kernel void mixed_halves(global const uint *in, global uint *out)
     ulong first = in[2 * i] * 0xd2511f53UL, second = in[2 * i + 1] * 0xcd9e8d57UL;
     out[i] = first >> 32 ^ second;
 }
+
+/* The widest variant leaves the one step that the bound falls in to the others. */
+// after widen for x86-64-v3, in shift_up.unmasked:
+//   0 icmp .* <8 x i32>
+// after widen for x86-64-v3 without guarded-bounds, in shift_up.unmasked:
+//   4 icmp .*lt <8 x i32> .*, %
+kernel void shift_up(local const float *from, local float *to, int distance)
+{
+    int id = get_local_id(0);
+    if (id >= distance)
+        to[id] = from[id - distance];
+}

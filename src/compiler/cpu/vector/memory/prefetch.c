@@ -24,12 +24,17 @@ static bool has_earlier_neighbour(const struct widener *widener, const struct ac
     return false;
 }
 
+static bool runs_along_rows(const struct widener *widener)
+{
+    return widener->item && widener->item->is_group_independent && !widener->shapes->cfg->loop_count;
+}
+
 /* The processor follows those by itself, and where they are in the last cache, prefetches cost a fifth of the speed. */
 static bool runs_along_few_rows(const struct widener *widener)
 {
     const struct cfg *cfg = widener->shapes->cfg;
-    if (!widener->item || !widener->item->is_group_independent || cfg->loop_count ||
-        uses_dimension(widener->item->function, 1) || uses_dimension(widener->item->function, 2))
+    if (!runs_along_rows(widener) || uses_dimension(widener->item->function, 1) ||
+        uses_dimension(widener->item->function, 2))
         return false;
     unsigned count = 0;
     FOR_EACH_IN_FUNCTION (access, cfg->function) {
@@ -92,6 +97,8 @@ void prefetch_row(const struct move *move)
         has_earlier_neighbour(widener, move->plan) || runs_along_few_rows(widener) ||
         (widener->node->loop && is_shared_by_rows(move)))
         return;
+    if (move->is_store && runs_along_rows(widener) && uses_dimension(widener->item->function, 1))
+        return; /* nothing waits for it, and a picture's rows are long */
     int64_t span = stride * lane_count(widener), distance = 4 * span > LEAST_DISTANCE ? 4 * span : LEAST_DISTANCE;
     for (int64_t offset = 0; offset < span; offset += CACHE_LINE)
         build_prefetch(backend, build_constant_offset(backend, move->firsts[0], distance + offset));
