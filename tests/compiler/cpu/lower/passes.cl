@@ -56,3 +56,17 @@ kernel void load_halo(global const float *in, global float *out, local float *ti
     barrier(CLK_LOCAL_MEM_FENCE);
     out[get_global_id(0)] = tile[get_local_id(0) + 4];
 }
+
+/* After four rounds each value is back in its own variable. */
+// after unroll-rotations for x86-64-v3, in rounds.item:
+//   4 mul i32 .*, 40503
+kernel void rounds(global uint4 *states)
+{
+    uint4 s = states[get_global_id(0)];
+    uint a = s.x, b = s.y, c = s.z, d = s.w;
+    for (uint round = 0; round < 1000; round++) {
+        uint mixed = (a ^ b) * 40503 + (c & d) + round;
+        d = c, c = b, b = a, a = mixed;
+    }
+    states[get_global_id(0)] = (uint4)(a, b, c, d);
+}
