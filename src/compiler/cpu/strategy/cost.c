@@ -323,7 +323,7 @@ static struct demands find_demands(const struct backend *backend, const struct s
 
 unsigned choose_parts(struct backend *backend, const struct shapes *shapes, unsigned width)
 {
-    enum { FEW_BLOCKS = 16, SHORT_REGION = 300, LONG_REGION = 1200, LONGEST_CHAIN = 8000 };
+    enum { FEW_BLOCKS = 16, SHORT_REGION = 300, LONG_REGION = 1200, LONGEST_CHAIN = 8000, LONG_FOR_RECORD = 16 };
     const double busy = 8, idle = 2.5; /* operations at once that fill a processor, and that leave most of it unused */
     struct map plans = plan_accesses(backend, shapes, width, backend->pool);
     struct demands demands = find_demands(backend, shapes, &plans, width);
@@ -338,7 +338,9 @@ unsigned choose_parts(struct backend *backend, const struct shapes *shapes, unsi
         parts = loops && parallelism < idle && parts * carried <= registers ? parts : 2;
     else if (demands.block_count > FEW_BLOCKS || demands.has_scattered || 2 * parts * carried > registers)
         parts = 2;
-    while (parts > 1 && (parts * width > demands.most_lanes || parts * demands.record > registers / 2))
+    /* Spilling a record costs little beside long arithmetic. */
+    unsigned record_room = size >= LONG_FOR_RECORD * demands.record ? registers : registers / 2;
+    while (parts > 1 && (parts * width > demands.most_lanes || parts * demands.record > record_room))
         parts /= 2;
     return parts;
 }
