@@ -241,3 +241,32 @@ const struct shape *parameter_shapes(struct backend *backend, LLVMValueRef funct
     }
     return shapes;
 }
+
+/* What a work-item has kept in its private or local memory may derive from anything. */
+static bool is_shared_memory(LLVMValueRef pointer)
+{
+    enum address_space space = address_space_of(pointer);
+    return space != SPACE_LOCAL && space != SPACE_CONTEXT && space != SPACE_SCRATCH;
+}
+
+static unsigned trace_dimensions(LLVMValueRef function, LLVMValueRef value, struct map *seen)
+{
+    enum { MOST_VALUES = 64, ALL = 7 };
+    static const enum item_parameter ids[] = {ITEM_LOCAL_ID, ITEM_GROUP_ID, ITEM_GLOBAL_ID, ITEM_NARROW_GLOBAL_ID};
+    unsigned dimensions = 0;
+    for (unsigned i = 0; LLVMIsAArgument(value) && i < 3 * COUNT_OF(ids); i++)
+        dimensions |= (value == LLVMGetParam(function, ids[i / 3] + i % 3)) << i % 3;
+    if (!LLVMIsAInstruction(value) || map_get(seen, value))
+        return dimensions;
+    if (seen->count > MOST_VALUES || (LLVMIsALoadInst(value) && !is_shared_memory(access_pointer(value))))
+        return ALL;
+    map_put(seen, value, value);
+    for (unsigned i = 0; i < data_operand_count(value); i++)
+        dimensions |= trace_dimensions(function, LLVMGetOperand(value, i), seen);
+    return dimensions;
+}
+
+unsigned find_dimensions(LLVMValueRef function, LLVMValueRef value, struct pool *pool)
+{
+    return trace_dimensions(function, value, &(struct map){.pool = pool});
+}

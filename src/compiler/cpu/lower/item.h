@@ -110,6 +110,9 @@ bool uses_parameter(LLVMValueRef function, unsigned parameter);
 bool uses_dimension(LLVMValueRef function, unsigned dimension);
 bool is_tiled(const struct item *item);
 
+/* A bit for each dimension whose ids a value of the function may derive from. */
+unsigned find_dimensions(LLVMValueRef function, LLVMValueRef value, struct pool *pool);
+
 /* Whether its author has filled the registers already. */
 bool works_on_wide_vectors(LLVMValueRef function);
 

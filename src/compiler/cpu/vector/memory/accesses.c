@@ -26,7 +26,7 @@ LLVMValueRef build_masked_move(const struct move *move, LLVMTypeRef type, LLVMVa
     struct backend *backend = move->widener->backend;
     LLVMValueRef own = access_pointer(move->access);
     if (!is_thread_memory(own) && !is_invariant(move->widener, own))
-        build_prefetch(backend, pointer);
+        build_prefetch(move, pointer);
     LLVMTypeRef overloads[] = {type, LLVMTypeOf(pointer), NULL};
     if (value)
         return build_intrinsic(backend, "llvm.masked.store", overloads, (LLVMValueRef[]){value, pointer, mask});

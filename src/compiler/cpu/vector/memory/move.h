@@ -58,7 +58,7 @@ bool may_stream(const struct move *move);
 void add_streaming_form(const struct move *move, LLVMValueRef before);
 
 /* prefetch.c: the second is for a move whose parts start at `firsts`, with a stride. */
-void build_prefetch(struct backend *backend, LLVMValueRef pointer);
+void build_prefetch(const struct move *move, LLVMValueRef pointer);
 void prefetch_row(const struct move *move);
 void prefetch_samples(const struct move *move); /* for one part, with any addresses */
 

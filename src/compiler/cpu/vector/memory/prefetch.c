@@ -47,43 +47,25 @@ static bool runs_along_few_rows(const struct widener *widener)
     return true;
 }
 
-/* A bit for each dimension whose ids the value may derive from. */
-static unsigned find_dimensions(LLVMValueRef function, LLVMValueRef value, struct map *seen)
-{
-    enum { MOST_VALUES = 64, ALL = 7 };
-    static const enum item_parameter ids[] = {ITEM_LOCAL_ID, ITEM_GROUP_ID, ITEM_GLOBAL_ID, ITEM_NARROW_GLOBAL_ID};
-    unsigned dimensions = 0;
-    for (unsigned i = 0; LLVMIsAArgument(value) && i < 3 * COUNT_OF(ids); i++)
-        dimensions |= (value == LLVMGetParam(function, ids[i / 3] + i % 3)) << i % 3;
-    if (!LLVMIsAInstruction(value) || map_get(seen, value))
-        return dimensions;
-    if (seen->count > MOST_VALUES || (LLVMIsALoadInst(value) && is_thread_memory(access_pointer(value))))
-        return ALL;
-    map_put(seen, value, value);
-    for (unsigned i = 0; i < data_operand_count(value); i++)
-        dimensions |= find_dimensions(function, LLVMGetOperand(value, i), seen);
-    return dimensions;
-}
-
 /* As in a product of matrices, each row of work-items then runs through the same data. That is in a cache already, and
  * what was fetched for later work-items would only push other lines out. */
 static bool is_shared_by_rows(const struct move *move)
 {
     LLVMValueRef function = move->widener->shapes->cfg->function;
-    unsigned dimensions =
-        find_dimensions(function, access_pointer(move->access), &(struct map){.pool = move->widener->values.pool});
+    unsigned dimensions = find_dimensions(function, access_pointer(move->access), move->widener->values.pool);
     for (unsigned d = 0; d < 3; d++)
         if (uses_dimension(function, d) && !(dimensions >> d & 1))
             return true;
     return false;
 }
 
-void build_prefetch(struct backend *backend, LLVMValueRef pointer)
+void build_prefetch(const struct move *move, LLVMValueRef pointer)
 {
-    LLVMValueRef read = constant_of(backend->i32, 0), nearest = constant_of(backend->i32, 3),
+    struct backend *backend = move->widener->backend;
+    LLVMValueRef writes = constant_of(backend->i32, move->is_store), nearest = constant_of(backend->i32, 3),
                  data = constant_of(backend->i32, 1);
     build_intrinsic(backend, "llvm.prefetch", (LLVMTypeRef[]){LLVMTypeOf(pointer), NULL},
-                    (LLVMValueRef[]){pointer, read, nearest, data});
+                    (LLVMValueRef[]){pointer, writes, nearest, data});
 }
 
 void prefetch_row(const struct move *move)
@@ -101,7 +83,7 @@ void prefetch_row(const struct move *move)
         return; /* nothing waits for it, and a picture's rows are long */
     int64_t span = stride * lane_count(widener), distance = 4 * span > LEAST_DISTANCE ? 4 * span : LEAST_DISTANCE;
     for (int64_t offset = 0; offset < span; offset += CACHE_LINE)
-        build_prefetch(backend, build_constant_offset(backend, move->firsts[0], distance + offset));
+        build_prefetch(move, build_constant_offset(backend, move->firsts[0], distance + offset));
 }
 
 static bool derives_from_float(const struct shapes *shapes, LLVMValueRef value, struct map *seen)
@@ -128,5 +110,5 @@ void prefetch_samples(const struct move *move)
         return;
     LLVMValueRef last = lane_of(widener, pointer, (move->part + 1) * widener->width - 1);
     last = LLVMBuildFreeze(widener->builder, last, "");
-    build_prefetch(widener->backend, build_constant_offset(widener->backend, last, LEAST_DISTANCE / 2));
+    build_prefetch(move, build_constant_offset(widener->backend, last, LEAST_DISTANCE / 2));
 }
