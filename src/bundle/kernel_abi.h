@@ -20,6 +20,7 @@ enum {
     KERNEL_ABI_VERSION = 1,
     ABI_ALIGNMENT = 128,       /* of argument blocks, local memory, private memory and buffers: the size of long16 */
     ABI_MAX_GROUP_SIZE = 4096, /* work-items in a group, unless the kernel is ABI_KERNEL_GROUP_INDEPENDENT */
+    ABI_STACKED_ROWS = 4,      /* see ABI_KERNEL_STACKS_ROWS */
     ABI_SHORT_ROW = 16,        /* with fewer work-items than this in dimension 0, see ABI_KERNEL_SPANS */
     ABI_MEMORY_SLACK = 1024    /* spare bytes on each side of a worker's local and private memory */
 };
@@ -133,7 +134,9 @@ enum abi_kernel_flag {
     /* It makes no atomic or volatile access to memory that other threads see. */
     ABI_KERNEL_NO_ATOMICS = 1 << 11,
     /* Its atomic updates are all through its arguments, and are faster with ABI_LAUNCH_ALONE. */
-    ABI_KERNEL_MAY_RUN_ALONE = 1 << 12
+    ABI_KERNEL_MAY_RUN_ALONE = 1 << 12,
+    /* This build is fastest on groups whose size in dimension 1 is a multiple of ABI_STACKED_ROWS. */
+    ABI_KERNEL_STACKS_ROWS = 1 << 13
 };
 
 enum abi_atomic_operation {

@@ -3,6 +3,7 @@
 
 #include "bundle/kernel_abi.h"
 #include "compiler/cpu/kernel.h"
+#include "compiler/cpu/loops/loops.h"
 #include "compiler/cpu/passes.h"
 #include "compiler/cpu/spans/spans.h"
 
@@ -63,7 +64,8 @@ static LLVMValueRef describe_kernel(struct backend *backend, const struct kernel
             offsets,
             constant_of(backend->i32, item->argument_count),
             constant_of(backend->i32, item->argument_block_size),
-            constant_of(backend->i32, flags | span_flags(backend, source, build)),
+            constant_of(backend->i32,
+                        flags | span_flags(backend, source, build) | (has_stack(build) ? ABI_KERNEL_STACKS_ROWS : 0)),
             constant_of(backend->i32, build->dimension),
             constant_of(backend->i32, build->lane_count),
             constant_of(backend->i32, (int64_t)fmin(item->inlined_size, INT32_MAX)),

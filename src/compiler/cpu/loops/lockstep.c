@@ -84,6 +84,15 @@ static LLVMValueRef build_condition(struct lockstep *lockstep, const struct bloc
                                                             : build_agreed(lockstep, condition);
 }
 
+/* A region always succeeds. A variant that does not has had no effect, and nor have the others on the same way. */
+static LLVMValueRef build_success(const struct lockstep *lockstep, LLVMValueRef exit)
+{
+    LLVMValueRef all = constant_of(lockstep->backend->i1, 1);
+    for (unsigned item = 0; LLVMGetNumOperands(exit) && item < lockstep->count; item++)
+        all = LLVMBuildAnd(lockstep->backend->builder, all, copy_for(lockstep, LLVMGetOperand(exit, 0), item), "");
+    return all;
+}
+
 static void copy_block(struct lockstep *lockstep, const struct block *block)
 {
     struct backend *backend = lockstep->backend;
@@ -96,7 +105,7 @@ static void copy_block(struct lockstep *lockstep, const struct block *block)
     if (turn_count)
         go_on_if(lockstep, LLVMBuildIsNotNull(backend->builder, build_agreed(lockstep, turn_count), ""));
     if (block->successor_count == 0)
-        LLVMBuildRet(backend->builder, constant_of(backend->i1, 1));
+        LLVMBuildRet(backend->builder, build_success(lockstep, terminator));
     else if (block->successor_count == 1)
         LLVMBuildBr(backend->builder, lockstep->starts[block->successors[0]->index]);
     else
@@ -117,15 +126,19 @@ static void connect_phi(const struct lockstep *lockstep, LLVMValueRef phi)
     }
 }
 
+/* Those that differ count up, whether the work-items are neighbours in a row or each starts a row of its own. */
 static void copy_parameters(struct lockstep *lockstep, LLVMValueRef function)
 {
-    LLVMValueRef region = lockstep->shapes->cfg->function;
+    struct backend *backend = lockstep->backend;
+    LLVMValueRef region = lockstep->shapes->cfg->function, index_step = constant_of(backend->i64, 1);
+    if (is_shared(lockstep->shapes, LLVMGetParam(region, ITEM_LOCAL_ID)))
+        index_step = LLVMBuildZExt(backend->builder, LLVMGetParam(function, ITEM_LOCAL_SIZE), backend->i64, "");
     for (unsigned i = 0; i < LLVMCountParams(region); i++) {
         LLVMValueRef *copies = add_copies(lockstep, LLVMGetParam(region, i));
         copies[0] = LLVMGetParam(function, i);
         for (unsigned item = 1; item < lockstep->count && !is_shared(lockstep->shapes, LLVMGetParam(region, i)); item++)
-            copies[item] =
-                LLVMBuildAdd(lockstep->backend->builder, copies[0], constant_of(LLVMTypeOf(copies[0]), item), "");
+            copies[item] = LLVMBuildAdd(lockstep->backend->builder, copies[item - 1],
+                                        i == ITEM_INDEX ? index_step : constant_of(LLVMTypeOf(copies[0]), 1), "");
     }
 }
 
@@ -224,6 +237,24 @@ static unsigned count_carried(const struct backend *backend, const struct shapes
     return has_vectors ? most : 0;
 }
 
+static unsigned count_in_step(const struct backend *backend, const struct shapes *shapes)
+{
+    unsigned carried = count_carried(backend, shapes), count = MOST_IN_STEP;
+    while (count * carried > backend->plan->register_count * 3 / 4 ||
+           count * count_instructions(shapes->cfg->function) > LARGEST_IN_STEP)
+        count /= 2;
+    return count;
+}
+
+struct stack build_rows_in_step(struct backend *backend, const struct shapes *shapes)
+{
+    struct chunk_loops none = {{.pool = backend->pool}, {.pool = backend->pool}};
+    unsigned count = count_in_step(backend, shapes);
+    if (count < 2 || !stays_in_step(shapes, &none))
+        return (struct stack){0};
+    return (struct stack){build_in_step(backend, shapes, &none, count), count};
+}
+
 bool add_lockstep_variant(struct backend *backend, struct region *region, bool may_be_few)
 {
     if (!has_loops(region->function))
@@ -235,12 +266,7 @@ bool add_lockstep_variant(struct backend *backend, struct region *region, bool m
         return false;
     struct shape_request request = {parameter_shapes(backend, copy, 0), MOST_IN_STEP, .speculation = SPECULATE_NEVER};
     const struct shapes *shapes = find_shapes(cfg, &request, backend->pool);
-    unsigned carried = count_carried(backend, shapes), count = MOST_IN_STEP;
-    while (count * carried > backend->plan->register_count * 3 / 4 ||
-           count * count_instructions(copy) > LARGEST_IN_STEP)
-        count /= 2;
-    if (carried == 0)
-        count = may_be_few ? 2 : 1;
+    unsigned count = count_carried(backend, shapes) ? count_in_step(backend, shapes) : may_be_few ? 2 : 1;
     if (count < 2)
         return false;
     struct chunk_loops chunks = count_chunk_loops(backend, shapes);

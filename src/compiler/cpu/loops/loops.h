@@ -26,6 +26,12 @@ LLVMValueRef add_sub_group_loops(struct backend *backend, const struct kernel_bu
  * vectors and leave registers for that. Where the work-items may be few, scalar loops get two. */
 bool add_lockstep_variant(struct backend *backend, struct region *region, bool may_be_few);
 
+/* lockstep.c: the same for a variant whose shapes are taken from row to row, if the rows stay in step. */
+struct stack build_rows_in_step(struct backend *backend, const struct shapes *shapes);
+
+/* stacks.c */
+bool has_stack(const struct kernel_build *build);
+
 /* group.c: the most work-items that the build runs at once. */
 unsigned count_lanes(const struct kernel_build *build);
 

@@ -178,6 +178,35 @@ static void leave_row(struct row_runner *runner, struct plane plane, LLVMValueRe
                     done);
 }
 
+struct column {
+    LLVMValueRef start, fits; /* whether the widest variant does */
+    LLVMValueRef row;         /* a variable */
+};
+
+/* Goes down the column for as long as a whole stack of rows fits and succeeds. */
+static void run_stacks(struct row_runner *runner, const struct region *region, struct plane plane, struct column column)
+{
+    struct backend *backend = runner->backend;
+    LLVMBuilderRef builder = backend->builder;
+    struct variant stack = {region->stack.function, region->variants[0].lanes};
+    LLVMBasicBlockRef test = add_block(backend, ""), attempt = add_block(backend, "stack");
+    LLVMBasicBlockRef success = add_block(backend, ""), after = add_block(backend, "");
+    LLVMBuildCondBr(builder, column.fits, test, after);
+    build_in(backend, test);
+    LLVMValueRef first = build_read(backend, column.row);
+    LLVMValueRef end = LLVMBuildNUWAdd(builder, first, constant_of(backend->i64, region->stack.row_count), "");
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULE, end, local_size(runner, plane.dimension), ""), attempt,
+                    after);
+    build_in(backend, attempt);
+    enter_row(runner, plane, first);
+    build_likely_branch(backend, call_variant(runner, stack, column.start, constant_of(backend->i64, stack.lanes)),
+                        success, after);
+    build_in(backend, success);
+    LLVMBuildStore(builder, end, column.row);
+    LLVMBuildBr(builder, test);
+    build_in(backend, after);
+}
+
 /* The widest variant has a loop of its own, so that what the rows have in common is loaded before it. */
 static void run_column(struct row_runner *runner, const struct region *region, struct plane plane, LLVMValueRef start)
 {
@@ -192,7 +221,13 @@ static void run_column(struct row_runner *runner, const struct region *region, s
     LLVMBasicBlockRef top = add_block(backend, ""), attempt = add_block(backend, "fast"),
                       success = add_block(backend, "");
     LLVMBasicBlockRef rest = add_block(backend, ""), done = add_block(backend, "");
-    LLVMBuildBr(builder, top);
+    if (region->stack.function) {
+        run_stacks(runner, region, plane, (struct column){start, fits, row});
+        LLVMValueRef height = local_size(runner, plane.dimension);
+        LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, build_read(backend, row), height, ""), top, done);
+    } else {
+        LLVMBuildBr(builder, top);
+    }
     build_in(backend, top);
     build_likely_branch(backend, fits, attempt, rest);
     build_in(backend, attempt);
@@ -262,7 +297,7 @@ static void run_rows(struct row_runner *runner, const struct region *region)
     struct counted_loop planes = begin_loop(backend, local_size(runner, through));
     set_ids(runner, through, planes.index);
     struct plane plane = {across, LLVMBuildMul(backend->builder, planes.index, local_size(runner, across), "")};
-    if (region->variant_count > 1 && is_tiled(runner->build->item)) {
+    if (region->stack.function || (region->variant_count > 1 && is_tiled(runner->build->item))) {
         run_columns(runner, region, plane);
     } else {
         struct counted_loop rows = begin_loop(backend, local_size(runner, across));

@@ -12,6 +12,12 @@ struct variant {
     unsigned lanes;
 };
 
+/* NULL, or the widest variant for several rows at once, which follow one another in dimension 1. */
+struct stack {
+    LLVMValueRef function;
+    unsigned row_count;
+};
+
 enum { MOST_VARIANTS = 3, MOST_PARTS = 4, MOST_LANES = 64 };
 
 struct region {
@@ -20,6 +26,7 @@ struct region {
     unsigned successor_count;
     struct variant variants[MOST_VARIANTS]; /* widest first; none if the region runs as scalar code */
     unsigned variant_count;
+    struct stack stack;
     bool peels_edges;    /* see loops/edges.c */
     uint64_t step_slots; /* in the context memory: see steps.h */
 };

@@ -102,17 +102,27 @@ static uint64_t even_piece(uint64_t length, uint64_t most, uint64_t granule)
     return most >= length ? length : smaller(align_up(divide_up(length, divide_up(length, most)), granule), length);
 }
 
-static void tile_in_rows(const struct schedule *schedule, uint64_t items, struct abi_launch *launch)
+/* The rows that a tile should have a multiple of, unless that would leave the threads too few tiles. */
+static uint64_t stack_height(const struct schedule *schedule, const struct abi_launch *launch, uint64_t per_thread)
+{
+    const struct loaded_kernel *kernel = schedule->kernel;
+    bool stacks = kernel->builds[schedule->on_trial ? 0 : schedule->candidate].flags & ABI_KERNEL_STACKS_ROWS;
+    bool has_room = per_thread / CHUNKS_PER_THREAD / ABI_STACKED_ROWS >= kernel->lane_count;
+    return stacks && has_room && launch->global_size[1] >= ABI_STACKED_ROWS ? ABI_STACKED_ROWS : 1;
+}
+
+static void tile_in_rows(const struct schedule *schedule, uint64_t items, uint64_t height, struct abi_launch *launch)
 {
     uint64_t granule = items >= schedule->kernel->lane_count ? schedule->kernel->lane_count : 1;
-    items &= ~(granule - 1);
+    items = larger(items / height, granule) & ~(granule - 1);
     launch->local_size[schedule->along] = even_piece(launch->global_size[schedule->along], items, granule);
     uint64_t length = launch->global_size[schedule->along];
     for (unsigned rank = 1; rank < 3; rank++) {
         unsigned d = ranked_dimension(schedule->along, rank);
         items = items >= length ? items / length : 1;
         length = launch->global_size[d];
-        launch->local_size[d] = even_piece(length, items, 1);
+        items *= rank == 1 ? height : 1;
+        launch->local_size[d] = even_piece(length, items, rank == 1 ? height : 1);
     }
 }
 
@@ -194,5 +204,6 @@ void anycl__choose_tile(const struct schedule *schedule, uint64_t chunk_items, u
              (schedule->has_strips && kernel->builds[schedule->candidate].vector_dimension != schedule->along))
         tile_in_bands(schedule, settled_band(schedule, per_thread), launch);
     else
-        tile_in_rows(schedule, items_in_row_tile(schedule, chunk_items, width), launch);
+        tile_in_rows(schedule, items_in_row_tile(schedule, chunk_items, width),
+                     stack_height(schedule, launch, per_thread), launch);
 }

@@ -34,6 +34,19 @@ static const struct launch edge_launches[] = {{2, {128, 3, 1}, {1, 1, 1}, 1, 1},
                                               {2, {37, 3, 1}, {1, 3, 1}, 4, 1},  {2, {131, 3, 1}, {1, 1, 1}, 3, 5},
                                               {2, {200, 3, 1}, {8, 1, 1}, 5, 2}, {2, {68, 3, 1}, {4, 1, 1}, 9, 40}};
 
+/* For those named tall_*. */
+static const struct launch tall_launches[] = {
+    {2, {64, 16, 1}, {16, 16, 1}, 3, 9}, {2, {140, 21, 1}, {20, 7, 1}, 5, 2}, {2, {192, 30, 1}, {64, 10, 1}, 9, 4}};
+
+static const struct family {
+    const char *prefix;
+    const struct launch *launches;
+    size_t count;
+} families[] = {{"deep_", deep_launches, COUNT_OF(deep_launches)},
+                {"edges_", edge_launches, COUNT_OF(edge_launches)},
+                {"tall_", tall_launches, COUNT_OF(tall_launches)},
+                {"", launches, COUNT_OF(launches)}};
+
 struct outcome {
     unsigned char out[BYTES], far[2][FAR_EDGE];
 };
@@ -114,11 +127,12 @@ static void compare_kernel(cl_kernel reference, cl_program program)
     clGetKernelInfo(reference, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
     cl_kernel kernel = clCreateKernel(program, name, NULL);
     size_t offset_count = strncmp(name, "offset_", strlen("offset_")) == 0 ? sizeof offsets / sizeof *offsets : 1;
-    bool has_written = false, is_deep = strncmp(name, "deep_", strlen("deep_")) == 0;
-    bool has_edges = strncmp(name, "edges_", strlen("edges_")) == 0;
-    const struct launch *shapes = is_deep ? deep_launches : has_edges ? edge_launches : launches;
-    size_t size = is_deep ? sizeof deep_launches : has_edges ? sizeof edge_launches : sizeof launches;
-    for (size_t i = 0; i < size / sizeof *shapes; i++) {
+    bool has_written = false;
+    const struct family *family = families;
+    while (strncmp(name, family->prefix, strlen(family->prefix)) != 0)
+        family++;
+    const struct launch *shapes = family->launches;
+    for (size_t i = 0; i < family->count; i++) {
         for (size_t o = 0; o < offset_count; o++) {
             bool is_in_place = i % 2 && strstr(name, "aliased");
             run(reference, &shapes[i], offsets[o], is_in_place, &expected);

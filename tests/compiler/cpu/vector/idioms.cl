@@ -2,8 +2,8 @@
  *
  * `in` has WORDS random words between unreadable pages. `far` spans 4 GiB, of which only the first and last page may be
  * touched. `a` and `b` are small and positive. A kernel named offset_* is also launched where its id wraps around,
- * one named deep_* in three dimensions, one named edges_* with longer rows, and one named *aliased also with `out` as
- * its input. */
+ * one named deep_* in three dimensions, one named edges_* with longer rows, one named tall_* with more of them, and one
+ * named *aliased also with `out` as its input. */
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define WORDS 32768
 #define KERNEL(name) kernel void name(global const uint *in, global uint *out, ulong far, int a, int b)
@@ -45,6 +45,26 @@ KERNEL(edges_wrapped) { IDS; out[i] = STENCIL((x + width - a) % width, (x + b) %
 KERNEL(edges_chosen) { IDS; out[i] = STENCIL(x == 0 ? width - 1 : x - 1, x == width - 1 ? 0 : x + 1); }
 KERNEL(edges_of_a_sum) { IDS; out[i] += CLAMPED; }
 KERNEL(edges_aliased) { IDS; out[i] = CLAMPED; }
+
+/* Every row loads the same vectors. In the second the rows part at once, and in the third before their stores. */
+#define PRODUCT uint sum = 0; for (int k = 0; k < a + 2; k++) sum += in[y * 16 + k] * LAST(uint, 16 * width)[k * width + x]
+KERNEL(tall_product) { IDS; PRODUCT; out[i] = sum; }
+KERNEL(tall_with_gaps) { IDS; if (y % 5 == b || x > width - a) return; PRODUCT; out[i] += sum; }
+KERNEL(tall_with_chosen_rows) { IDS; PRODUCT; if (in[y] % 8) out[i] = sum; }
+KERNEL(tall_tiles)
+{
+    LOCAL_IDS;
+    local uint tile[640];
+    uint sum = 0;
+    for (int turn = 0; turn < a; turn++) {
+        tile[l] = in[i + turn];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int k = 0; k < b; k++)
+            sum += tile[get_local_id(1) * get_local_size(0) + k] * tile[k * get_local_size(0) + get_local_id(0)];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    out[i] = sum;
+}
 
 /* Some rows run over the end of their index's range. */
 KERNEL(wrapping_walk)

@@ -237,6 +237,21 @@ static void a_kernel_that_may_wait_keeps_its_groups_and_their_order(void **state
     assert_false(plan_for(ABI_KERNEL_OPEN_COST, 1 << 20).ascending);
 }
 
+static void a_build_that_stacks_rows_gets_tiles_of_whole_stacks(void **state)
+{
+    (void)state;
+    anycl__device_set_thread_count(2);
+    struct loaded_kernel kernel = make_kernel(ABI_KERNEL_GROUP_INDEPENDENT | ABI_KERNEL_STACKS_ROWS, 0, 0);
+    for (size_t i = 0; i < COUNT_OF(ranges); i++)
+        check_launch(&kernel, ranges[i], 0, true);
+    struct abi_launch launch = {.global_size = {4000, 1000, 1}};
+    struct schedule schedule;
+    anycl__schedule_start(&schedule, &kernel, &launch);
+    *schedule.tuning = (struct tuning){.settled = true};
+    anycl__schedule_plan(&schedule, &launch);
+    assert_int_equal(launch.local_size[1], ABI_STACKED_ROWS);
+}
+
 static bool turns(uint32_t flags, uint64_t item_count, uint64_t item_time)
 {
     struct loaded_kernel kernel = make_kernel(flags | ABI_KERNEL_OPEN_COST, 0, 0);
@@ -285,6 +300,7 @@ int main(void)
         cmocka_unit_test(a_chosen_local_size_divides_the_range),
         cmocka_unit_test(stealing_hands_out_every_unit_once),
         cmocka_unit_test(a_kernel_that_may_wait_keeps_its_groups_and_their_order),
+        cmocka_unit_test(a_build_that_stacks_rows_gets_tiles_of_whole_stacks),
         cmocka_unit_test(large_or_long_launches_turn_unless_their_order_shows),
         cmocka_unit_test(ascending_chunks_leave_no_gap_whoever_takes_them),
     };
