@@ -57,12 +57,12 @@ static enum access_method general_method(const struct planner *planner, struct a
     return plan->window.slides ? ACCESS_WINDOW : ACCESS_TABLE;
 }
 
-/* A test is worth making only for a method that moves whole vectors. */
+/* A test is worth making only for a method that moves whole vectors. Guards cost so little that whole records do. */
 static bool try_linear(const struct planner *planner, struct access_plan *plan, enum access_test test, int64_t stride)
 {
     plan->stride = stride;
     plan->usual = linear_method(planner->backend, plan);
-    plan->test = plan->usual <= ACCESS_SHUFFLED ? test : TEST_NONE;
+    plan->test = plan->usual <= (test == TEST_GUARDS ? ACCESS_TRANSPOSED : ACCESS_SHUFFLED) ? test : TEST_NONE;
     return plan->test != TEST_NONE;
 }
 
