@@ -47,7 +47,7 @@ struct shape_request {
     unsigned lanes;
     enum speculation speculation;
     bool without_guards; /* a value that needs one is varying, whatever the speculation */
-    bool guards_bounds;  /* so does a bound on a brief parameter, which would otherwise be a mask */
+    bool guards_bounds;  /* a bound on a brief parameter gets a guard, not a mask */
     bool is_sub_group;   /* the lanes are one sub-group */
     unsigned row_pitch;  /* 0, or the lanes span short rows, and this is the guess at a factor of the row's number */
     /* 0, or the first parameter counts this many positions, and a full vector starts at a multiple of its width. */

@@ -105,24 +105,25 @@ static struct shape division_shape(const struct operands *operands, bool is_rema
     return guarded(operands, is_remainder ? operands->linear.stride : 0, GUARD_SAME_QUOTIENT);
 }
 
-static bool is_brief(const struct shapes *shapes, LLVMValueRef value)
+static bool takes_mask(const struct shapes *shapes, LLVMValueRef value)
 {
-    bool counts = !shapes->request.guards_bounds;
+    bool is_masked = !shapes->request.guards_bounds;
     while (LLVMIsACastInst(value) || (LLVMIsABinaryOperator(value) && LLVMIsConstant(LLVMGetOperand(value, 1)))) {
-        counts |= opcode_of(value) == LLVMAnd || is_division(value); /* these start again within the group */
+        is_masked |= opcode_of(value) == LLVMAnd || is_division(value); /* these start again within the group */
         value = LLVMGetOperand(value, 0);
     }
-    return counts && LLVMIsAArgument(value) && shape_of(shapes, value).is_brief;
+    return is_masked && LLVMIsAArgument(value) && shape_of(shapes, value).is_brief;
 }
 
 /* A bound that moves in a loop, as in `j < i`, sooner or later falls among the lanes, and by then much work is lost.
  * Bounds that are merely reloaded or recomputed there are rare, since invariant code has been hoisted. The bound of a
- * brief value falls among the lanes in every group, so that masks cost less than giving up. */
+ * brief value falls among the lanes in every group, so that masks cost less than giving up, unless the request
+ * says otherwise. */
 static struct shape comparison_shape(const struct operands *operands)
 {
     const struct block *bound = cfg_block_of(operands->shapes->cfg, operands->other);
     bool often_divides = (bound && bound->loop) ||
-                         is_brief(operands->shapes, LLVMGetOperand(operands->instruction, operands->linear_index));
+                         takes_mask(operands->shapes, LLVMGetOperand(operands->instruction, operands->linear_index));
     return often_divides ? varying : guarded(operands, 0, GUARD_SAME_RESULT);
 }
 

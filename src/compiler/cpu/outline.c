@@ -150,7 +150,8 @@ static unsigned build_size(const struct kernel_build *build)
 {
     unsigned size = 0;
     for (const struct region *region = build->regions; region < build->regions + build->region_count; region++) {
-        size += region->variant_count ? 0 : count_instructions(region->function);
+        size += region->variant_count && !region->peels_edges ? 0 : count_instructions(region->function);
+        size += region->stack.function ? count_instructions(region->stack.function) : 0;
         for (unsigned i = 0; i < region->variant_count; i++)
             size += count_instructions(region->variants[i].function);
     }

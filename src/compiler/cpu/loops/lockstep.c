@@ -1,13 +1,14 @@
 /* A kernel whose loops work on OpenCL vectors fills its registers already, but waits for each sum in turn. So does one
  * with too few work-items for a vector. Here a few work-items run in step, instruction by instruction, so that their
  * latencies overlap and they share what is uniform. */
+#include "bundle/kernel_abi.h"
 #include "compiler/cpu/copy.h"
 #include "compiler/cpu/loops/loops.h"
 #include "compiler/cpu/loops/turns.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/vector/vector.h"
 
-enum { MOST_IN_STEP = 4, LARGEST_IN_STEP = 1600 /* instructions, for all of them */ };
+enum { MOST_IN_STEP = ABI_STACKED_ROWS, LARGEST_IN_STEP = 1600 /* instructions, for all of them */ };
 
 /* Loops whose counters differ between work-items, as where each has a chunk of its own. They stay in step through one
  * if its number of turns is the same for all. */
@@ -246,11 +247,25 @@ static unsigned count_in_step(const struct backend *backend, const struct shapes
     return count;
 }
 
+/* Rows whose data decides their ways after a loop would often part there, and the loop's work would be lost. */
+static bool may_part_late(const struct shapes *shapes)
+{
+    bool is_late = false;
+    for (unsigned i = 0; i < shapes->cfg->block_count; i++) {
+        const struct block *block = shapes->cfg->blocks[i];
+        is_late |= block->loop != NULL;
+        if (is_late && node_of(shapes->schedule, block)->divergent &&
+            !follows_from_ids(shapes, LLVMGetCondition(LLVMGetBasicBlockTerminator(block->llvm)), 0))
+            return true;
+    }
+    return false;
+}
+
 struct stack build_rows_in_step(struct backend *backend, const struct shapes *shapes)
 {
     struct chunk_loops none = {{.pool = backend->pool}, {.pool = backend->pool}};
     unsigned count = count_in_step(backend, shapes);
-    if (count < 2 || !stays_in_step(shapes, &none))
+    if (count < 2 || !stays_in_step(shapes, &none) || may_part_late(shapes))
         return (struct stack){0};
     return (struct stack){build_in_step(backend, shapes, &none, count), count};
 }

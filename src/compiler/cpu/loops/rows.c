@@ -142,13 +142,13 @@ static LLVMValueRef build_row_end(const struct row_runner *runner, const struct 
 static void run_row(struct row_runner *runner, const struct region *region)
 {
     struct backend *backend = runner->backend;
-    LLVMValueRef end = build_row_end(runner, region);
     if (region->peels_edges) {
         cover_peeled_row(runner, region);
     } else if (region->variant_count) {
+        LLVMValueRef end = build_row_end(runner, region);
         cover_row(runner, region, 0, build_position(backend, constant_of(backend->i64, 0)), end);
     } else {
-        struct counted_loop loop = begin_loop(backend, end);
+        struct counted_loop loop = begin_loop(backend, build_row_end(runner, region));
         call_variant(runner, (struct variant){region->function, 1}, loop.index, constant_of(backend->i64, 1));
         end_loop(backend, loop);
     }

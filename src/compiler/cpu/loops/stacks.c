@@ -22,8 +22,7 @@ static const struct shapes *find_shapes_down_rows(struct backend *backend, LLVMV
     return find_shapes(cfg_build(function, backend->pool), &request, backend->pool);
 }
 
-/* Other effects may be steps that no other row's must come between, as where a store keeps its inactive lanes' bytes.
- */
+/* Other effects may be steps that no other row's may come between, as where a store keeps inactive lanes' bytes. */
 static bool may_be_interleaved(LLVMValueRef instruction)
 {
     if (LLVMIsAAllocaInst(instruction) || called_subroutine(instruction))

@@ -1,5 +1,5 @@
 /* A hash's round hands most of its state on to the next variable: h = g, g = f and so on. In a loop each of those is a
- * move, and through memory where registers are short. Unrolled by the length of such a chain, the loop has none. */
+ * move, and through memory where registers are short. Unrolled up to four times, the loop has few or none. */
 #include "compiler/cpu/passes.h"
 #include "compiler/editing/loop_hints.h"
 
@@ -39,9 +39,11 @@ static unsigned choose_turns(LLVMBasicBlockRef loop)
 
 void unroll_rotations(struct backend *backend, LLVMValueRef function)
 {
+    if (!backend->plan)
+        return;
     bool has_any = false;
     FOR_EACH_BLOCK (block, function) {
-        unsigned turns = backend->plan ? choose_turns(block) : 1;
+        unsigned turns = choose_turns(block);
         if (turns > 1)
             ask_for_unrolling(LLVMGetBasicBlockTerminator(block), turns);
         has_any |= turns > 1;

@@ -50,7 +50,7 @@ KERNEL(edges_aliased) { IDS; out[i] = CLAMPED; }
 #define PRODUCT uint sum = 0; for (int k = 0; k < a + 2; k++) sum += in[y * 16 + k] * LAST(uint, 16 * width)[k * width + x]
 KERNEL(tall_product) { IDS; PRODUCT; out[i] = sum; }
 KERNEL(tall_with_gaps) { IDS; if (y % 5 == b || x > width - a) return; PRODUCT; out[i] += sum; }
-KERNEL(tall_with_chosen_rows) { IDS; PRODUCT; if (in[y] % 8) out[i] = sum; }
+KERNEL(tall_with_chosen_rows) { IDS; PRODUCT; if (y % 8 != 5) out[i] = sum; }
 KERNEL(tall_tiles)
 {
     LOCAL_IDS;

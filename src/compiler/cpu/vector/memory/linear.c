@@ -56,7 +56,7 @@ static void move_contiguous(const struct move *move, unsigned field)
     LLVMValueRef mask = move->mask ? build_in_memory_order(move, mask_to_condition(widener, move->mask)) : NULL;
     if (mask && is_forgiving(move) && (!value || !widener->backend->plan->has_mask_registers || is_update(move))) {
         if (value) {
-            /* Volatile, or LLVM would make a masked store of it. */
+            /* Volatile, or LLVM would make a masked store of it, and a stack would put another row's store between. */
             LLVMValueRef old = build_move(move, type, NULL, pointer);
             LLVMSetVolatile(old, true);
             value = LLVMBuildSelect(widener->builder, mask, value, old, "");

@@ -119,7 +119,7 @@ void pack_triples(const struct move *move, LLVMValueRef *pieces)
 {
     enum { WORD = sizeof(uint32_t) };
     struct widener *widener = move->widener;
-    unsigned step = WORD / lane_size(widener), count = widener->width / WORD;
+    unsigned step = lane_size(widener) == WORD ? 1 : 2, count = widener->width / WORD;
     LLVMTypeRef lane = LLVMIntTypeInContext(widener->backend->context, 8 * lane_size(widener));
     LLVMValueRef lanes[2] = {0}, blocks[2] = {0};
     for (unsigned i = 0; i < step; i++)
