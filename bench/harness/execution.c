@@ -2,6 +2,7 @@
 #include "execution.h"
 
 #include "failure.h"
+#include "median.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -118,12 +119,6 @@ double execution_run(const struct execution *execution)
     return has_events ? device_seconds(device, events, count) : now() - start;
 }
 
-static int by_value(const void *first, const void *second)
-{
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 double execution_median_run(const struct execution *execution, double seconds)
 {
     enum { FEWEST_RUNS = 3, MOST_RUNS = 1000 };
@@ -131,8 +126,7 @@ double execution_median_run(const struct execution *execution, double seconds)
     size_t count = 0;
     while (count < FEWEST_RUNS || (count < MOST_RUNS && seconds_now() < end))
         times[count++] = execution_run(execution);
-    qsort(times, count, sizeof *times, by_value);
-    return times[count / 2];
+    return median(times, count);
 }
 
 double execution_best_run(const struct execution *execution, double seconds)

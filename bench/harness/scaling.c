@@ -3,6 +3,7 @@
 #include "execution.h"
 #include "failure.h"
 #include "kernels/suite.h"
+#include "median.h"
 #include "sections.h"
 #include "worker.h"
 
@@ -81,22 +82,6 @@ static void stop_team(struct team *team)
     for (int i = 0; i < team->size; i++)
         worker_stop(&team->workers[i]);
     free(team->workers);
-}
-
-static int compare_numbers(const void *first, const void *second)
-{
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
-/* NAN, which stands for a wrong result, spreads. */
-static double median(double *numbers, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (isnan(numbers[i]))
-            return NAN;
-    qsort(numbers, count, sizeof *numbers, compare_numbers);
-    return numbers[count / 2];
 }
 
 /* A shared machine drifts by more than the teams differ, so each is compared with the first in the same turn. */

@@ -235,6 +235,12 @@ enum address_space address_space_of(LLVMValueRef pointer)
     return space != SPACE_GENERIC ? space : LLVMGetPointerAddressSpace(LLVMTypeOf(underlying_object(pointer)));
 }
 
+bool is_thread_memory(LLVMValueRef pointer)
+{
+    enum address_space space = address_space_of(pointer);
+    return space == SPACE_LOCAL || space == SPACE_CONTEXT || space == SPACE_SCRATCH;
+}
+
 static bool may_write_memory(LLVMValueRef callee)
 {
     enum effects effects = find_primitive(callee)->effects;

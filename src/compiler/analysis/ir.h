@@ -99,6 +99,8 @@ LLVMValueRef underlying_object(LLVMValueRef pointer);
 
 /* The address space of the pointer, or of its underlying object if it is generic. */
 enum address_space address_space_of(LLVMValueRef pointer);
+/* On a CPU: whether only one thread uses the memory, which then has ABI_MEMORY_SLACK around it. */
+bool is_thread_memory(LLVMValueRef pointer);
 
 /* Whether it matters how often the instruction runs. */
 bool has_side_effects(LLVMValueRef instruction);

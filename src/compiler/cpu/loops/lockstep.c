@@ -238,9 +238,9 @@ static unsigned count_carried(const struct backend *backend, const struct shapes
     return has_vectors ? most : 0;
 }
 
-static unsigned count_in_step(const struct backend *backend, const struct shapes *shapes)
+static unsigned count_in_step(const struct backend *backend, const struct shapes *shapes, unsigned carried)
 {
-    unsigned carried = count_carried(backend, shapes), count = MOST_IN_STEP;
+    unsigned count = MOST_IN_STEP;
     while (count * carried > backend->plan->register_count * 3 / 4 ||
            count * count_instructions(shapes->cfg->function) > LARGEST_IN_STEP)
         count /= 2;
@@ -264,7 +264,7 @@ static bool may_part_late(const struct shapes *shapes)
 struct stack build_rows_in_step(struct backend *backend, const struct shapes *shapes)
 {
     struct chunk_loops none = {{.pool = backend->pool}, {.pool = backend->pool}};
-    unsigned count = count_in_step(backend, shapes);
+    unsigned count = count_in_step(backend, shapes, count_carried(backend, shapes));
     if (count < 2 || !stays_in_step(shapes, &none) || may_part_late(shapes))
         return (struct stack){0};
     return (struct stack){build_in_step(backend, shapes, &none, count), count};
@@ -281,7 +281,8 @@ bool add_lockstep_variant(struct backend *backend, struct region *region, bool m
         return false;
     struct shape_request request = {parameter_shapes(backend, copy, 0), MOST_IN_STEP, .speculation = SPECULATE_NEVER};
     const struct shapes *shapes = find_shapes(cfg, &request, backend->pool);
-    unsigned count = count_carried(backend, shapes) ? count_in_step(backend, shapes) : may_be_few ? 2 : 1;
+    unsigned carried = count_carried(backend, shapes);
+    unsigned count = carried ? count_in_step(backend, shapes, carried) : may_be_few ? 2 : 1;
     if (count < 2)
         return false;
     struct chunk_loops chunks = count_chunk_loops(backend, shapes);

@@ -242,13 +242,6 @@ const struct shape *parameter_shapes(struct backend *backend, LLVMValueRef funct
     return shapes;
 }
 
-/* What a work-item has kept in its private or local memory may derive from anything. */
-static bool is_shared_memory(LLVMValueRef pointer)
-{
-    enum address_space space = address_space_of(pointer);
-    return space != SPACE_LOCAL && space != SPACE_CONTEXT && space != SPACE_SCRATCH;
-}
-
 static unsigned trace_dimensions(LLVMValueRef function, LLVMValueRef value, struct map *seen)
 {
     enum { MOST_VALUES = 64, ALL = 7 };
@@ -258,7 +251,8 @@ static unsigned trace_dimensions(LLVMValueRef function, LLVMValueRef value, stru
         dimensions |= (value == LLVMGetParam(function, ids[i / 3] + i % 3)) << i % 3;
     if (!LLVMIsAInstruction(value) || map_get(seen, value))
         return dimensions;
-    if (seen->count > MOST_VALUES || (LLVMIsALoadInst(value) && !is_shared_memory(access_pointer(value))))
+    /* What a work-item has kept in its private or local memory may derive from anything. */
+    if (seen->count > MOST_VALUES || (LLVMIsALoadInst(value) && is_thread_memory(access_pointer(value))))
         return ALL;
     map_put(seen, value, value);
     for (unsigned i = 0; i < data_operand_count(value); i++)

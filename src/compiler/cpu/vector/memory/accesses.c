@@ -1,12 +1,6 @@
 /* Makes a group of accesses as its plan says, with the test that the plan asks for. */
 #include "compiler/cpu/vector/memory/narrow.h"
 
-bool is_thread_memory(LLVMValueRef pointer)
-{
-    enum address_space space = address_space_of(pointer);
-    return space == SPACE_LOCAL || space == SPACE_CONTEXT || space == SPACE_SCRATCH;
-}
-
 LLVMValueRef build_move(const struct move *move, LLVMTypeRef type, LLVMValueRef value, LLVMValueRef pointer)
 {
     struct backend *backend = move->widener->backend;

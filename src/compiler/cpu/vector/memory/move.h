@@ -25,8 +25,6 @@ struct move {
 LLVMValueRef build_move(const struct move *move, LLVMTypeRef type, LLVMValueRef value, LLVMValueRef pointer);
 LLVMValueRef build_masked_move(const struct move *move, LLVMTypeRef type, LLVMValueRef value, LLVMValueRef pointer,
                                LLVMValueRef mask);
-/* accesses.c: whether only this thread uses the memory, which then has ABI_MEMORY_SLACK around it. */
-bool is_thread_memory(LLVMValueRef pointer);
 /* accesses.c: the address that an index, a scalar, stands for. */
 LLVMValueRef build_indexed_address(struct widener *widener, const struct indexed_address *address, LLVMValueRef index);
 

@@ -15,6 +15,12 @@ static unsigned lane_size(const struct widener *widener)
     return vector_size(widener) / widener->width;
 }
 
+/* The records of one part take two vectors of blocks where a lane is half a word. */
+static unsigned count_block_vectors(const struct widener *widener)
+{
+    return lane_size(widener) == sizeof(uint32_t) ? 1 : 2;
+}
+
 static bool is_only_stored(LLVMValueRef value, unsigned depth)
 {
     FOR_EACH_USE (use, value) {
@@ -85,7 +91,7 @@ static LLVMValueRef pick_field(struct widener *widener, LLVMValueRef blocks, uns
 void load_triples(const struct move *move, LLVMValueRef start)
 {
     struct widener *widener = move->widener;
-    unsigned step = sizeof(uint32_t) / lane_size(widener);
+    unsigned step = count_block_vectors(widener);
     LLVMValueRef fields[TRIPLE] = {0};
     for (unsigned first = 0; first < step; first++) {
         LLVMValueRef blocks = load_blocks(move, start, first, step);
@@ -119,7 +125,7 @@ void pack_triples(const struct move *move, LLVMValueRef *pieces)
 {
     enum { WORD = sizeof(uint32_t) };
     struct widener *widener = move->widener;
-    unsigned step = lane_size(widener) == WORD ? 1 : 2, count = widener->width / WORD;
+    unsigned step = count_block_vectors(widener), count = widener->width / WORD;
     LLVMTypeRef lane = LLVMIntTypeInContext(widener->backend->context, 8 * lane_size(widener));
     LLVMValueRef lanes[2] = {0}, blocks[2] = {0};
     for (unsigned i = 0; i < step; i++)
