@@ -10,12 +10,14 @@
 #include "compiler/support/memory.h"
 #include "compiler/support/tool.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -47,6 +49,21 @@ static void end_with_host(void)
     if (fstat(STDOUT_FILENO, &reply) == 0 && S_ISFIFO(reply.st_mode) && fcntl(STDOUT_FILENO, F_SETOWN, getpid()) == 0)
         fcntl(STDOUT_FILENO, F_SETFL, fcntl(STDOUT_FILENO, F_GETFL) | O_ASYNC);
     end_if_abandoned(SIGIO);
+}
+
+/* While it waits, it must not keep open a file or a socket that the host has closed. */
+static void prepare_for_source(void)
+{
+    DIR *files = opendir("/proc/self/fd");
+    if (!files)
+        _exit(EXIT_FAILURE);
+    for (const struct dirent *file; (file = readdir(files));) {
+        int descriptor = (int)strtol(file->d_name, NULL, 10);
+        if (descriptor > STDERR_FILENO && descriptor != dirfd(files))
+            close(descriptor);
+    }
+    closedir(files);
+    start_tool_early("clang");
 }
 
 /* It does not wait for the end of the input, since a fork of the host may hold the pipe open. */
@@ -151,11 +168,14 @@ static void write_reply(struct build_result *result, const struct reply_tool *to
 
 int compiler_command(int argc, char **argv)
 {
-    if (argc > 1 || isatty(STDIN_FILENO)) {
+    bool is_spare = argc == 2 && strcmp(argv[1], COMPILER_SPARE_OPTION) == 0;
+    if (argc > 1 + is_spare || isatty(STDIN_FILENO)) {
         fputs(help, stdout);
         return argc > 1 && is_help_option(argv[1]) ? EXIT_SUCCESS : EXIT_USAGE;
     }
     end_with_host();
+    if (is_spare)
+        prepare_for_source();
     struct buffer bytes = {0};
     struct build_result result = {0};
     struct compiler_request request;
@@ -170,6 +190,7 @@ int compiler_command(int argc, char **argv)
     else
         refuse(&result, "the request to the compiler", anycl__bundle_status_text(status));
     write_reply(&result, tools, 1 + is_il);
+    end_early_tool();
     build_result_free(&result);
     anycl__buffer_free(&bytes);
     return EXIT_SUCCESS;

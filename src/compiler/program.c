@@ -1,8 +1,10 @@
 /* Shares out the work on programs as jobs, and gathers what they give. */
 #include "compiler/program.h"
 
+#include "compiler/front/il/il.h"
 #include "compiler/patches.h"
 #include "compiler/support/memory.h"
+#include "compiler/support/tool.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,8 +47,27 @@ static void take_bitcode(const struct task *task, struct job_result *job, struct
         program->status = REPLY_FAILED;
 }
 
+/* No job can wait for a clang that this process has started. That is all that the front end of a text runs. */
+static bool has_clang_here(const struct program *program)
+{
+    return has_early_tool() && program->status == REPLY_OK && !program->bitcode.size && !program->module.size &&
+           !source_is_il(&program->source) && !program->settings->guise;
+}
+
+static void run_front_end_here(struct task task)
+{
+    struct job_result job = {0};
+    job.succeeded = run_front_end(&task, &job);
+    take_bitcode(&task, &job, NULL);
+    job_result_free(&job);
+}
+
 void build_bitcode(struct program *program)
 {
+    if (has_clang_here(program)) {
+        run_front_end_here((struct task){program, NULL, true});
+        return;
+    }
     struct task *task = allocate(1, sizeof *task);
     *task = (struct task){program, NULL, true};
     run_tasks(task, 1, run_front_end, take_bitcode, NULL);
@@ -59,6 +80,8 @@ static void run_front_ends(struct program *programs, size_t count, const struct 
     const struct target *first = &targets->targets[0];
     struct task *tasks = NULL;
     size_t task_count = 0;
+    if (first->is_cpu && has_clang_here(programs))
+        run_front_end_here((struct task){programs, first, true});
     for (size_t i = 0; i < count && first->is_cpu && targets->count > 1; i++)
         if (wants_target(&programs[i], first) && !programs[i].bitcode.size)
             APPEND(tasks, task_count, (struct task){&programs[i], first, true});

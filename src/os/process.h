@@ -39,6 +39,16 @@ struct os_process_result {
 /* Runs a program to its end. Returns whether it exited with status 0. Free the result in either case. */
 bool anycl__process_run(const struct os_command *command, struct os_process_result *result);
 
+/* The same in two halves, for a program that is started before its input is known. The first returns NULL if it fails,
+ * and always on Windows. The second takes no arguments from the command, and frees the process. */
+struct os_process;
+struct os_process *anycl__process_start(const char *const *arguments);
+bool anycl__process_finish(struct os_process *process, const struct os_command *command,
+                           struct os_process_result *result);
+
+/* Whether a child that was started now would have the same environment, working folder, user and group. */
+bool anycl__process_is_as_new(const struct os_process *process);
+
 void anycl__process_result_free(struct os_process_result *result);
 
 /* Says how the process ended, as in "crashed with signal 11". */

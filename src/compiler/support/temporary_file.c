@@ -11,6 +11,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum { RESERVED_FILE_COUNT = 16 };
+
 /* A closed standard stream leaves its number free, but children get other files under those numbers. */
 static int above_standard_streams(int descriptor)
 {
@@ -31,6 +33,33 @@ static bool open_in_memory(struct temporary_file *file)
         return true;
     temporary_remove(file);
     return false;
+}
+
+static struct {
+    struct temporary_file files[RESERVED_FILE_COUNT];
+    size_t count;
+    pid_t owner;
+} reserve;
+
+bool temporary_reserve(void)
+{
+    reserve.owner = getpid();
+    while (reserve.count < RESERVED_FILE_COUNT && open_in_memory(&reserve.files[reserve.count]))
+        reserve.count++;
+    return reserve.count == RESERVED_FILE_COUNT;
+}
+
+bool temporary_has_reserve(void)
+{
+    return reserve.count > 0 && reserve.owner == getpid();
+}
+
+static bool take_from_reserve(struct temporary_file *file)
+{
+    if (!temporary_has_reserve())
+        return false;
+    *file = reserve.files[--reserve.count];
+    return true;
 }
 
 static bool open_on_disk(struct temporary_file *file, const char *folder)
@@ -60,8 +89,8 @@ bool temporary_write(const struct temporary_file *file, const void *data, size_t
 bool temporary_create(struct temporary_file *file, const void *data, size_t size, struct buffer *log)
 {
     *file = (struct temporary_file){0};
-    bool opened = open_in_memory(file) || open_on_disk(file, getenv("TMPDIR")) || open_on_disk(file, "/tmp") ||
-                  open_on_disk(file, ".");
+    bool opened = take_from_reserve(file) || open_in_memory(file) || open_on_disk(file, getenv("TMPDIR")) ||
+                  open_on_disk(file, "/tmp") || open_on_disk(file, ".");
     if (opened && temporary_write(file, data, size))
         return true;
     anycl__buffer_printf(log, "error: cannot write a temporary file (%s); set TMPDIR to a writable folder\n",

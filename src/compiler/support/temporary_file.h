@@ -23,4 +23,9 @@ bool temporary_read(const struct temporary_file *file, struct buffer *contents);
 /* Does nothing to a file that is {0} or could not be made. */
 void temporary_remove(struct temporary_file *file);
 
+/* Opens some files for this process's next temporary_create calls, so that a child that starts now can open those too.
+ * That holds for all of them as long as there is a reserve. */
+bool temporary_reserve(void);
+bool temporary_has_reserve(void);
+
 #endif

@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -122,7 +123,8 @@ static bool spawn(struct tool_run *run, const char *path, const char *const *arg
     return !error;
 }
 
-bool start_tool(struct tool_run *run, const char *const *arguments, const struct buffer *input, struct buffer *log)
+static bool start_new_tool(struct tool_run *run, const char *const *arguments, const struct buffer *input,
+                           struct buffer *log)
 {
     *run = (struct tool_run){.name = arguments[0], .resources = step_resources()};
     char *path = find_tool(run->name);
@@ -141,6 +143,66 @@ bool start_tool(struct tool_run *run, const char *const *arguments, const struct
         remove_streams(run);
     free(path);
     return started;
+}
+
+/* It reads a pipe as its response file. */
+static struct {
+    struct tool_run run;
+    FILE *arguments;
+} early;
+
+void start_tool_early(const char *name)
+{
+    int ends[2];
+    struct buffer log = {0};
+    if (!temporary_reserve() || pipe(ends) != 0)
+        return;
+    signal(SIGXCPU, SIG_DFL);
+    limit_resources(0, step_resources());
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    char *response_file = format_text("@/proc/self/fd/%d", ends[0]);
+    if (start_new_tool(&early.run, (const char *[]){name, response_file, NULL}, NULL, &log))
+        early.arguments = fdopen(ends[1], "w");
+    close(ends[0]);
+    free(response_file);
+    anycl__buffer_free(&log);
+}
+
+bool has_early_tool(void)
+{
+    return early.arguments && temporary_has_reserve();
+}
+
+void end_early_tool(void)
+{
+    if (early.arguments && waitpid(early.run.process, NULL, WNOHANG) == 0) {
+        kill(early.run.process, SIGKILL);
+        waitpid(early.run.process, NULL, 0);
+    }
+}
+
+/* A response file has no way to write an empty word. */
+static bool suits_early_tool(const char *const *arguments)
+{
+    for (const char *const *word = arguments; *word; word++)
+        if (!**word)
+            return false;
+    return has_early_tool() && strcmp(arguments[0], early.run.name) == 0;
+}
+
+bool start_tool(struct tool_run *run, const char *const *arguments, const struct buffer *input, struct buffer *log)
+{
+    if (!suits_early_tool(arguments) || (input && !temporary_write(&early.run.input, input->data, input->size)))
+        return start_new_tool(run, arguments, input, log);
+    for (const char *const *word = arguments + 1; *word; word++) {
+        for (const char *c = *word; *c; c++)
+            fprintf(early.arguments, "\\%c", *c);
+        fputc('\n', early.arguments);
+    }
+    fclose(early.arguments);
+    early.arguments = NULL;
+    *run = early.run;
+    return true;
 }
 
 void limit_tool(struct tool_run *run, struct resources resources)

@@ -31,6 +31,12 @@ bool start_tool(struct tool_run *run, const char *const *arguments, const struct
 void limit_tool(struct tool_run *run, struct resources resources);
 bool finish_tool(struct tool_run *run, struct buffer *output, struct buffer *log);
 
+/* Starts one of LLVM's tools, which loads its libraries and then waits for its arguments. The first start_tool of this
+ * process for that tool takes it over if it can. Its jobs cannot. The process gets the limits of a job. */
+void start_tool_early(const char *name);
+bool has_early_tool(void);
+void end_early_tool(void); /* unless it has been taken over */
+
 /* Links one object file with ld.lld, given `options` (which end with NULL), and appends the result to `output`. */
 bool link_object(const void *object, size_t size, const char *const *options, struct buffer *output,
                  struct buffer *log);

@@ -26,7 +26,7 @@
 enum { FIRST_READ_SIZE = 4096 };
 
 /* glibc exports stat only since 2.33. On 64-bit Linux the kernel's structure is libc's. */
-static bool read_status(const char *path, struct stat *status)
+bool anycl__read_status(const char *path, struct stat *status)
 {
 #ifdef __GLIBC__
     *status = (struct stat){0};
@@ -99,7 +99,7 @@ static char *read_to_end(int descriptor, size_t capacity, size_t limit, size_t *
 char *anycl__file_read(const char *path, size_t limit, size_t *size)
 {
     struct stat status;
-    if (anycl__fault(OS_FILE) || !read_status(path, &status))
+    if (anycl__fault(OS_FILE) || !anycl__read_status(path, &status))
         return NULL;
     size_t expected = S_ISREG(status.st_mode) ? (size_t)status.st_size : 0, read_size = 0;
     if (expected > limit) {
@@ -176,7 +176,7 @@ bool anycl__file_write(const char *path, const void *data, size_t size)
     struct stat old;
     if (anycl__fault(OS_FILE))
         return false;
-    if (!read_status(path, &old))
+    if (!anycl__read_status(path, &old))
         return replace(path, NULL, data, size);
     /* A rename would put a file in the place of /dev/null, of a pipe or of a symbolic link. */
     if (!S_ISREG(old.st_mode))
@@ -190,7 +190,7 @@ bool anycl__file_write(const char *path, const void *data, size_t size)
 bool anycl__file_status(const char *path, struct os_file_status *status)
 {
     struct stat found;
-    if (anycl__fault(OS_FILE) || !read_status(path, &found))
+    if (anycl__fault(OS_FILE) || !anycl__read_status(path, &found))
         return false;
     *status = (struct os_file_status){
         .is_folder = S_ISDIR(found.st_mode),

@@ -4,11 +4,15 @@
 
 #include "os/process.h"
 
+#include <sys/stat.h>
 #include <sys/types.h>
 
 /* In a host that has closed its standard streams a new descriptor may be 0, 1 or 2, where the host's output would
  * land in it. Returns a descriptor above those in place of the one given, or -1. */
 int anycl__descriptor_move_up(int descriptor);
+
+/* As stat. */
+bool anycl__read_status(const char *path, struct stat *status);
 
 /* Writes the whole contents of an empty file. */
 bool anycl__descriptor_fill(int descriptor, const void *data, size_t size);

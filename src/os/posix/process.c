@@ -7,10 +7,17 @@
 #include <errno.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+struct os_process {
+    struct child child;
+    uint64_t inheritance;
+};
+
 /* Blocked and ignored signals would be inherited. Returns 0 or an errno value, as the functions below do. */
-static int spawn_with_default_signals(struct child *child, const struct os_command *command,
+static int spawn_with_default_signals(struct child *child, const char *const *arguments,
                                       const posix_spawn_file_actions_t *actions)
 {
     posix_spawnattr_t attributes;
@@ -25,13 +32,12 @@ static int spawn_with_default_signals(struct child *child, const struct os_comma
     posix_spawnattr_setsigdefault(&attributes, &signals);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
-    error = posix_spawn(&child->id, command->arguments[0], actions, &attributes, (char *const *)command->arguments,
-                        anycl__environment());
+    error = posix_spawn(&child->id, arguments[0], actions, &attributes, (char *const *)arguments, anycl__environment());
     posix_spawnattr_destroy(&attributes);
     return error;
 }
 
-static int spawn(struct child *child, const struct os_command *command)
+static int spawn(struct child *child, const char *const *arguments)
 {
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
@@ -40,20 +46,78 @@ static int spawn(struct child *child, const struct os_command *command)
     for (int stream = 0; stream < CHILD_STREAM_COUNT && !error; stream++)
         error = posix_spawn_file_actions_adddup2(&actions, child->theirs[stream], stream);
     if (!error)
-        error = spawn_with_default_signals(child, command, &actions);
+        error = spawn_with_default_signals(child, arguments, &actions);
     posix_spawn_file_actions_destroy(&actions);
     return error;
+}
+
+static int start(struct child *child, const char *const *arguments)
+{
+    return anycl__child_open_pipes(child) && !anycl__fault(OS_PROCESS) ? spawn(child, arguments) : errno;
+}
+
+static bool finish(struct child *child, int error, const struct os_command *command, struct os_process_result *result)
+{
+    *result = (struct os_process_result){.end = OS_PROCESS_FAILED, .code = error};
+    if (!error)
+        anycl__child_follow(child, command, result);
+    anycl__child_close_pipes(child);
+    return result->end == OS_PROCESS_EXITED && result->code == 0;
 }
 
 bool anycl__process_run(const struct os_command *command, struct os_process_result *result)
 {
     struct child child;
-    int error = anycl__child_open_pipes(&child) && !anycl__fault(OS_PROCESS) ? spawn(&child, command) : errno;
-    *result = (struct os_process_result){.end = OS_PROCESS_FAILED, .code = error};
-    if (!error)
-        anycl__child_follow(&child, command, result);
-    anycl__child_close_pipes(&child);
-    return result->end == OS_PROCESS_EXITED && result->code == 0;
+    int error = start(&child, command->arguments);
+    return finish(&child, error, command, result);
+}
+
+static uint64_t fold(uint64_t digest, uint64_t fact)
+{
+    digest = (digest + fact + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    return digest ^ digest >> 32;
+}
+
+/* What a child inherits, of all that decides which files it reads. */
+static uint64_t fold_inheritance(void)
+{
+    struct stat folder = {0}, root = {0};
+    anycl__read_status(".", &folder);
+    anycl__read_status("/", &root);
+    const uint64_t facts[] = {folder.st_dev, folder.st_ino, root.st_dev, root.st_ino, geteuid(), getegid()};
+    uint64_t digest = 0;
+    for (size_t i = 0; i < sizeof facts / sizeof *facts; i++)
+        digest = fold(digest, facts[i]);
+    for (char *const *variable = anycl__environment(); variable && *variable; variable++)
+        for (size_t i = 0; i == 0 || (*variable)[i - 1]; i++)
+            digest = fold(digest, (unsigned char)(*variable)[i]);
+    return digest;
+}
+
+struct os_process *anycl__process_start(const char *const *arguments)
+{
+    struct os_process *process = malloc(sizeof *process);
+    if (process && start(&process->child, arguments) == 0) {
+        process->inheritance = fold_inheritance();
+        return process;
+    }
+    if (process)
+        anycl__child_close_pipes(&process->child);
+    free(process);
+    return NULL;
+}
+
+bool anycl__process_finish(struct os_process *process, const struct os_command *command,
+                           struct os_process_result *result)
+{
+    bool succeeded = finish(&process->child, 0, command, result);
+    free(process);
+    return succeeded;
+}
+
+bool anycl__process_is_as_new(const struct os_process *process)
+{
+    return process->inheritance == fold_inheritance();
 }
 
 uint32_t anycl__process_id(void)

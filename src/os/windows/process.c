@@ -185,6 +185,28 @@ bool anycl__process_run(const struct os_command *command, struct os_process_resu
     return result->end == OS_PROCESS_EXITED && result->code == 0;
 }
 
+/* No compiler runs here, and nothing else is worth starting early. */
+struct os_process *anycl__process_start(const char *const *arguments)
+{
+    (void)arguments;
+    return NULL;
+}
+
+bool anycl__process_finish(struct os_process *process, const struct os_command *command,
+                           struct os_process_result *result)
+{
+    (void)process;
+    (void)command;
+    *result = (struct os_process_result){.end = OS_PROCESS_FAILED, .code = ECHILD};
+    return false;
+}
+
+bool anycl__process_is_as_new(const struct os_process *process)
+{
+    (void)process;
+    return false;
+}
+
 uint32_t anycl__process_id(void)
 {
     return GetCurrentProcessId();

@@ -8,6 +8,7 @@
 #include "os/process.h"
 #include "runtime/core/log.h"
 #include "runtime/programs/source/cache.h"
+#include "runtime/programs/source/spare.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -145,15 +146,18 @@ static void explain_silence(const char *path, const struct os_process_result *re
 }
 
 /* The reply has a checksum, so it is believed even where the host has taken the child's exit status. */
-static cl_int run_compiler(const char *path, const struct buffer *request, struct pool *pool,
+static cl_int run_compiler(const char *path, struct os_process *spare, const struct buffer *request, struct pool *pool,
                            struct compiler_reply *reply, struct buffer *problem)
 {
     const char *arguments[] = {path, COMPILER_SUBCOMMAND, NULL};
     struct os_command command = {
         .arguments = arguments, .input = request->data, .input_size = request->size, .output_limit = LIMIT_BUNDLE_SIZE};
     struct os_process_result result;
-    anycl__log("compiling with %s", path);
-    anycl__process_run(&command, &result);
+    anycl__log("compiling with %s%s", path, spare ? ", which was started ahead" : "");
+    if (spare)
+        anycl__process_finish(spare, &command, &result);
+    else
+        anycl__process_run(&command, &result);
 
     const char *answer = anycl__pool_copy(pool, result.output.data ? result.output.data : "", result.output.size);
     enum bundle_status status =
@@ -183,18 +187,32 @@ cl_int anycl__compiler_run(const struct pinned_compiler *compiler, struct compil
     struct buffer bytes = {0};
     cl_int status = write_request(compiler, request, &bytes);
     if (status == CL_SUCCESS)
-        status = run_compiler(compiler->path, &bytes, pool, reply, problem);
+        status = run_compiler(compiler->path, NULL, &bytes, pool, reply, problem);
     anycl__buffer_free(&bytes);
     return status;
 }
 
-static cl_int serve(const struct pinned_compiler *compiler, const struct buffer *request, struct pool *pool,
-                    struct compiler_reply *reply, struct buffer *problem)
+/* A program of another name is the user's own, and may count on a request for each start. */
+static bool ask_spare(const struct pinned_compiler *compiler, const struct buffer *request, struct pool *pool,
+                      struct compiler_reply *reply)
+{
+    bool is_ours = strcmp(anycl__path_name(compiler->path), COMMAND_FILE) == 0;
+    struct os_process *spare = is_ours ? anycl__spare_take(compiler) : NULL;
+    struct buffer problem = {0};
+    bool is_served = spare && run_compiler(compiler->path, spare, request, pool, reply, &problem) == CL_SUCCESS;
+    anycl__buffer_free(&problem);
+    return is_served && reply->status == REPLY_OK;
+}
+
+static cl_int serve(const struct pinned_compiler *compiler, const struct buffer *request, bool has_source,
+                    struct pool *pool, struct compiler_reply *reply, struct buffer *problem)
 {
     struct hash key = anycl__hash_extend(compiler->key, request->data, request->size);
     if (anycl__cache_find(key, pool, reply))
         return CL_SUCCESS;
-    cl_int status = run_compiler(compiler->path, request, pool, reply, problem);
+    cl_int status = has_source && ask_spare(compiler, request, pool, reply)
+                        ? CL_SUCCESS
+                        : run_compiler(compiler->path, NULL, request, pool, reply, problem);
     if (status == CL_SUCCESS && reply->status == REPLY_OK)
         anycl__cache_store(key, reply);
     return status;
@@ -209,7 +227,7 @@ cl_int anycl__compiler_serve(struct compiler_request request, struct pool *pool,
     if (status == CL_SUCCESS)
         status = write_request(&compiler, request, &bytes);
     if (status == CL_SUCCESS)
-        status = serve(&compiler, &bytes, pool, reply, problem);
+        status = serve(&compiler, &bytes, request.action != REQUEST_LINK, pool, reply, problem);
     anycl__buffer_free(&bytes);
     return status;
 }
