@@ -11,6 +11,7 @@
 
 struct frame;
 struct kernel;
+struct share;
 
 /* What the image keeps for debuggers. With variables, nothing is optimised. */
 enum debugging { NO_DEBUGGING, DEBUG_LINES, DEBUG_VARIABLES };
@@ -28,7 +29,10 @@ struct backend {
     struct buffer *log, *report;
     struct kernel *kernels;
     unsigned kernel_count;
-    struct map subroutines; /* see vector/calls.h */
+    struct map kept_functions;  /* those that some kernel has a copy of as a subroutine */
+    const struct share *shares; /* see shares.h */
+    unsigned share_count;       /* 0 unless the module is yet to be cut */
+    struct map subroutines;     /* see vector/calls.h */
     uint64_t global_variable_size;
     bool flushes_denormals;
     uint32_t checks;     /* of REQUEST_CHECKS: see check/checks.h */
@@ -41,6 +45,7 @@ struct backend {
     unsigned frame_count;
     LLVMMetadataRef line;   /* NULL, or what build_in gives to what is built next */
     uint64_t skipped_rules; /* a bit for each enum rule */
+    size_t next_pass;       /* a row of passes.def */
     bool failed;            /* the log says why */
 };
 

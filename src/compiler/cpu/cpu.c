@@ -34,6 +34,7 @@ bool cpu_compile(LLVMModuleRef program, const struct cpu_options *options, struc
                                                 .pointer = LLVMPointerTypeInContext(context, SPACE_GENERIC),
                                                 .pool = &pool,
                                                 .subroutines = {.pool = &pool},
+                                                .kept_functions = {.pool = &pool},
                                                 .log = log,
                                                 .checks = options->checks,
                                                 .report = options->report,

@@ -6,6 +6,7 @@
 #include "compiler/cpu/loops/loops.h"
 #include "compiler/cpu/passes.h"
 #include "compiler/cpu/spans/spans.h"
+#include "compiler/linker/linker.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <math.h>
@@ -81,6 +82,14 @@ static LLVMValueRef describe_kernel(struct backend *backend, const struct kernel
     return kernel;
 }
 
+static LLVMValueRef add_kernel_table(struct backend *backend, LLVMValueRef *kernels, unsigned count)
+{
+    LLVMValueRef table = add_constant(backend, LLVMConstArray2(LLVMTypeOf(kernels[0]), kernels, count));
+    LLVMSetSection(table, KERNEL_TABLE_SECTION);
+    LLVMSetAlignment(table, _Alignof(struct abi_kernel));
+    return table;
+}
+
 void describe_module(struct backend *backend)
 {
     LLVMValueRef *ordinary = NULL, by_role[DESTRUCTOR + 1] = {0};
@@ -93,11 +102,10 @@ void describe_module(struct backend *backend)
         if (kernel->item->checks)
             LLVMSetLinkage(kernel->item->checks, LLVMPrivateLinkage);
     }
-    LLVMValueRef kernels = count ? LLVMConstArray2(LLVMTypeOf(ordinary[0]), ordinary, count) : NULL;
     LLVMValueRef fields[] = {
-        constant_of(backend->i32, count),
+        constant_of(backend->i32, 0), /* the linker counts them */
         constant_of(backend->i32, sizeof(struct abi_kernel)),
-        address_or_null(backend, kernels),
+        count ? add_kernel_table(backend, ordinary, count) : LLVMConstNull(backend->pointer),
         address_or_null(backend, by_role[CONSTRUCTOR]),
         address_or_null(backend, by_role[DESTRUCTOR]),
         constant_of(backend->i64, backend->global_variable_size),

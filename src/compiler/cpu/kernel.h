@@ -15,6 +15,8 @@ struct kernel {
     struct item *with_distinct_buffers; /* NULL, or the kernel optimised for ABI_LAUNCH_DISTINCT_BUFFERS */
     struct item **subroutines;          /* the functions that were not inlined, callees first */
     unsigned subroutine_count;
+    double source_size;   /* in scalar operations, with each subroutine counted once */
+    double repeated_size; /* of that, the subroutines that an earlier kernel has too */
 
     struct candidate *candidates; /* none in the scalar reference build */
     unsigned candidate_count;

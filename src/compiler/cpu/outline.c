@@ -95,8 +95,7 @@ static double private_size(LLVMValueRef function, struct map *sizes)
     return *size;
 }
 
-/* Each image has its own copy of a variable, which is right for constants and for local memory. */
-static bool shares_variables(LLVMModuleRef module)
+bool shares_variables(LLVMModuleRef module)
 {
     FOR_EACH_GLOBAL (variable, module) {
         unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(variable));

@@ -11,6 +11,9 @@
  * save time. It removes what no kernel uses. */
 bool suits_outline(LLVMModuleRef module, struct buffer *log);
 
+/* Whether the kernels need one copy of some variable. They do not for constants and for local memory. */
+bool shares_variables(LLVMModuleRef module);
+
 /* Removes the other kernels, and all that only they use. */
 bool keep_one_kernel(LLVMModuleRef module, const char *name, struct buffer *log);
 

@@ -4,6 +4,7 @@
 #include "compiler/cpu/descriptor.h"
 #include "compiler/cpu/kernel.h"
 #include "compiler/cpu/passes.h"
+#include "compiler/cpu/shares.h"
 #include "compiler/cpu/strategy/candidate.h"
 #include "compiler/linker/pieces.h"
 
@@ -204,6 +205,21 @@ static bool finish_piece(void *argument)
     return !backend->failed && verify_module(backend->module, "the CPU back end", backend->log);
 }
 
+/* Stops early where the module is to be cut into shares. */
+static void run_until_pieces(struct backend *backend)
+{
+    for (; backend->next_pass < COUNT_OF(passes) && !backend->share_count; backend->next_pass++)
+        if (!is_for_pieces(&passes[backend->next_pass]))
+            run_pass(backend, &passes[backend->next_pass]);
+}
+
+static void finish_share(struct backend *backend, struct buffer *object)
+{
+    run_until_pieces(backend);
+    backend->failed =
+        !finish_piece(backend) || !emit_module(backend->module, backend->machine, LLVMObjectFile, object, backend->log);
+}
+
 void run_pipeline(struct backend *backend, struct buffer *image)
 {
     check_names(backend, "ANYCL_SKIP", may_be_skipped);
@@ -211,9 +227,10 @@ void run_pipeline(struct backend *backend, struct buffer *image)
     for (size_t i = 0; i < COUNT_OF(passes); i++)
         if (passes[i].scope == NO_SCOPE && is_listed("ANYCL_SKIP", passes[i].name))
             backend->skipped_rules |= UINT64_C(1) << passes[i].run.rule;
-    for (size_t i = 0; i < COUNT_OF(passes); i++)
-        if (!is_for_pieces(&passes[i]))
-            run_pass(backend, &passes[i]);
+    run_until_pieces(backend);
     struct generation generation = {backend->module, backend->machine, backend->log, finish_piece, backend};
-    backend->failed = backend->failed || !generate_image(&generation, MODULE_SYMBOL, image);
+    if (backend->share_count)
+        generate_in_shares(backend, finish_share, image);
+    else
+        backend->failed = backend->failed || !generate_image(&generation, MODULE_SYMBOL, image);
 }

@@ -2,6 +2,7 @@
  * Segments follow each other directly in the file, and a page apart in memory. */
 #include "compiler/linker/linker.h"
 
+#include "bundle/kernel_abi.h"
 #include "compiler/linker/annex.h"
 #include "compiler/linker/objects.h"
 #include "compiler/linker/relocation.h"
@@ -55,9 +56,10 @@ static void lay_out_part(struct linker *linker, enum part part, struct place *ne
 {
     bool is_first = true;
     linker->starts[part] = *next;
-    for (size_t i = 0; i < linker->objects.section_count; i++) {
-        struct section *section = &linker->objects.sections[i];
-        if (!section->is_reached || part_of(section->header) != part)
+    /* The first round takes the tables of kernels, and the second the rest. */
+    for (size_t i = 0, count = linker->objects.section_count; i < 2 * count; i++) {
+        struct section *section = &linker->objects.sections[i % count];
+        if (!section->is_reached || part_of(section->header) != part || is_kernel_table(section) != (i < count))
             continue;
         uint64_t alignment = section->header->sh_addralign ? section->header->sh_addralign : 1;
         linker->alignment = alignment > linker->alignment ? alignment : linker->alignment;
@@ -109,6 +111,16 @@ static bool copy_section(const struct linker *linker, const struct section *sect
             return false;
     }
     return true;
+}
+
+static void count_kernels(const struct objects *objects, char *image)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < objects->section_count; i++)
+        if (is_kernel_table(&objects->sections[i]))
+            count += objects->sections[i].header->sh_size / sizeof(struct abi_kernel);
+    char *module = image + objects->entry.section->place.offset + objects->entry.offset;
+    memcpy(module + offsetof(struct abi_module, kernel_count), &count, sizeof count);
 }
 
 static void describe_segments(const struct linker *linker, struct headers *headers)
@@ -176,6 +188,7 @@ static bool write_image(struct linker *linker, struct buffer *output)
     for (size_t i = 0; i < linker->objects.section_count && linked; i++)
         if (linker->objects.sections[i].is_reached && part_of(linker->objects.sections[i].header) != ZEROS)
             linked = copy_section(linker, &linker->objects.sections[i], (char *)headers, &left_to_loader);
+    count_kernels(&linker->objects, (char *)headers);
     headers->file = describe_file(linker->objects.machine, address_of(&linker->objects.entry));
     describe_segments(linker, headers);
     struct image_sections sections;

@@ -1,6 +1,7 @@
 /* Reads the sections and symbols of LLVM's objects, and joins each use of a global symbol to its definition. */
 #include "compiler/linker/objects.h"
 
+#include "compiler/linker/linker.h"
 #include "compiler/linker/relocation.h"
 #include "compiler/support/memory.h"
 
@@ -40,7 +41,7 @@ static const struct symbol *read_symbols(struct reader *reader, struct section *
             APPEND(reader->objects->functions, reader->objects->function_count, symbols[i]);
         if (!is_defined)
             APPEND(reader->uses, reader->use_count, &symbols[i]);
-        else if (ELF64_ST_BIND(entries[i].st_info) != STB_LOCAL)
+        else if (ELF64_ST_BIND(entries[i].st_info) != STB_LOCAL && !definition_of(reader, symbols[i].name)->section)
             *definition_of(reader, symbols[i].name) = symbols[i];
     }
     return symbols;
@@ -84,6 +85,11 @@ static bool reach(struct objects *objects, const struct symbol *symbol, struct b
     return true;
 }
 
+bool is_kernel_table(const struct section *section)
+{
+    return strcmp(section->name, KERNEL_TABLE_SECTION) == 0;
+}
+
 bool read_objects(const struct bytes *files, size_t count, const char *entry_symbol, struct objects *objects,
                   struct buffer *log)
 {
@@ -103,5 +109,9 @@ bool read_objects(const struct bytes *files, size_t count, const char *entry_sym
     anycl__hash_index_free(&reader.names);
     free(reader.definitions);
     free(reader.uses);
-    return reach(objects, &objects->entry, log);
+    bool is_whole = reach(objects, &objects->entry, log);
+    for (struct section *section = objects->sections; section < next; section++)
+        if (is_kernel_table(section))
+            is_whole = is_whole && reach(objects, &(struct symbol){.section = section}, log);
+    return is_whole;
 }

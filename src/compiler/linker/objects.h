@@ -1,4 +1,4 @@
-/* Object files as one list of sections, and which of those the entry reaches. */
+/* Object files as one list of sections, and which of those the entry and the tables of kernels reach. */
 #ifndef ANYCL_COMPILER_LINKER_OBJECTS_H
 #define ANYCL_COMPILER_LINKER_OBJECTS_H
 
@@ -41,6 +41,8 @@ struct objects {
     size_t absolute_count; /* of the relocations in reached sections that are left to the loader */
     struct pool pool;
 };
+
+bool is_kernel_table(const struct section *section);
 
 /* Fails if the entry reaches a symbol that is not defined. */
 bool read_objects(const struct bytes *files, size_t count, const char *entry_symbol, struct objects *objects,

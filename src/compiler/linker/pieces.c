@@ -12,7 +12,7 @@
 #include <string.h>
 
 /* A piece costs about as much to start as 300 instructions do to compile, and 1% of the module to cut out. */
-enum { PIECE_INSTRUCTIONS = 1500, MOST_PIECES = 8 };
+enum { PIECE_INSTRUCTIONS = 1000, MOST_PIECES = 8 };
 
 /* A function that stays one of its own. */
 struct root {

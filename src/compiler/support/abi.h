@@ -4,7 +4,7 @@
  *
  * The image then states that version, and a runtime that asks with an older one is told of the feature. Code that only
  * gains from a newer runtime tests abi_is_offered first. The state is that of the process, since each target is built
- * in a job of its own; a job's own jobs cannot add to it. */
+ * in a job of its own; that job's own jobs add to it. */
 #ifndef ANYCL_COMPILER_SUPPORT_ABI_H
 #define ANYCL_COMPILER_SUPPORT_ABI_H
 

@@ -6,6 +6,7 @@ anycl_add_script_test(vector_idioms_int vector/idioms.sh $<TARGET_FILE:compare_b
 anycl_add_script_test(vector_idioms_uint vector/idioms.sh $<TARGET_FILE:compare_builds> uint x86-64-v3)
 anycl_add_script_test(vector_idioms_long vector/idioms.sh $<TARGET_FILE:compare_builds> long aarch64)
 anycl_add_script_test(vector_report strategy/report.sh)
+anycl_add_script_test(vector_size strategy/size.sh)
 
 file(GLOB_RECURSE expectations CONFIGURE_DEPENDS *passes.cl)
 anycl_add_script_test(compiler_passes check-passes ${expectations})

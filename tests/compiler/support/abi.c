@@ -1,6 +1,7 @@
 /* An image states the oldest ABI that can run it, whatever the runtime that asks. */
 #include "compiler/support/abi.h"
 #include "compiler/build.h"
+#include "compiler/support/jobs.h"
 #include "support/test.h"
 
 #include <string.h>
@@ -33,6 +34,25 @@ static void an_older_runtime_is_told_of_the_feature(void **state)
     anycl__buffer_free(&log);
 }
 
+static bool require_version_3(const void *feature, struct job_result *result)
+{
+    (void)result;
+    require_abi(3, feature);
+    return true;
+}
+
+static void what_a_job_needs_counts_too(void **state)
+{
+    (void)state;
+    struct bundle_image image = {0};
+    struct job job = {.run = require_version_3, .argument = "a later feature"};
+    begin_abi(ANY_ABI);
+    run_jobs(&job, 1);
+    assert_true(state_abi(&image, 1, &job.result.log));
+    assert_int_equal(image.abi, 3);
+    job_result_free(&job.result);
+}
+
 static void a_plain_kernel_runs_on_the_first_runtime(void **state)
 {
     (void)state;
@@ -53,6 +73,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_image_states_the_newest_version_that_its_features_need),
         cmocka_unit_test(an_older_runtime_is_told_of_the_feature),
+        cmocka_unit_test(what_a_job_needs_counts_too),
         cmocka_unit_test(a_plain_kernel_runs_on_the_first_runtime),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -272,8 +272,9 @@ unsigned count_lanes(const struct kernel_build *build)
 {
     unsigned count = build->item->has_sub_groups ? build->item->sub_group_size : 1;
     for (unsigned i = 0; i < build->region_count; i++)
-        if (build->regions[i].variants[0].lanes > count)
-            count = build->regions[i].variants[0].lanes;
+        for (unsigned v = 0; v < build->regions[i].variant_count; v++)
+            if (build->regions[i].variants[v].lanes > count)
+                count = build->regions[i].variants[v].lanes;
     return count;
 }
 

@@ -2,8 +2,11 @@
  * does not give up. */
 #include "compiler/cpu/loops/rows.h"
 
+#include "bundle/kernel_abi.h"
 #include "compiler/cpu/loops/loops.h"
 #include "compiler/cpu/passes.h"
+
+#include <string.h>
 
 static LLVMValueRef local_size(const struct row_runner *runner, unsigned dimension)
 {
@@ -26,6 +29,33 @@ static void set_ids(struct row_runner *runner, unsigned dimension, LLVMValueRef 
     runner->values[ITEM_NARROW_GLOBAL_ID + dimension] = LLVMBuildTrunc(backend->builder, global_id, backend->i32, "");
 }
 
+static void copy_shared(const struct row_runner *runner, LLVMValueRef to, LLVMValueRef from)
+{
+    struct backend *backend = runner->backend;
+    for (unsigned i = 0; i < runner->build->shared_count; i++) {
+        struct shared_slot slot = runner->build->shared[i];
+        LLVMValueRef value = build_load(backend, slot.type, build_constant_offset(backend, from, slot.offset), 1);
+        build_store(backend, value, build_constant_offset(backend, to, slot.offset), 1);
+    }
+}
+
+/* The callee gets a copy of the group's shared values, so that the other variants can have them in registers. */
+static LLVMValueRef call_apart(struct row_runner *runner, LLVMValueRef function)
+{
+    struct backend *backend = runner->backend;
+    LLVMValueRef *values = runner->values, own[] = {values[ITEM_SHARED_IN], values[ITEM_SHARED_OUT]};
+    for (unsigned i = 0; i < COUNT_OF(own); i++) {
+        LLVMValueRef copy = build_variable(backend, LLVMArrayType2(backend->i8, runner->build->shared_size));
+        LLVMSetAlignment(copy, ABI_ALIGNMENT);
+        copy_shared(runner, copy, own[i]);
+        values[ITEM_SHARED_IN + i] = copy;
+    }
+    LLVMValueRef result = build_call(backend, function, values);
+    copy_shared(runner, own[1], values[ITEM_SHARED_OUT]);
+    memcpy(&values[ITEM_SHARED_IN], own, sizeof own);
+    return result;
+}
+
 LLVMValueRef call_variant(struct row_runner *runner, struct variant variant, LLVMValueRef position,
                           LLVMValueRef active_count)
 {
@@ -35,6 +65,8 @@ LLVMValueRef call_variant(struct row_runner *runner, struct variant variant, LLV
     runner->values[ITEM_LANE] = constant_of(backend->i64, 0);
     runner->values[ITEM_LANE_COUNT] = constant_of(backend->i64, variant.lanes);
     runner->values[ITEM_ACTIVE_COUNT] = LLVMBuildTrunc(backend->builder, active_count, backend->i32, "");
+    if (is_apart(variant))
+        return call_apart(runner, variant.function);
     add_attribute(variant.function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
     return build_call(backend, variant.function, runner->values);
 }

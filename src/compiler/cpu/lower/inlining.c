@@ -78,7 +78,15 @@ void choose_subroutines(struct backend *backend, struct kernel *kernel)
 {
     struct call_graph graph = choose_kept_functions(kernel->item->function, &policy, backend->pool);
     struct map copies = {.pool = backend->pool};
-    for (unsigned i = 0; i < graph.count; i++)
-        if (graph.order[i]->reaches_kept)
-            make_own_copy(backend, &copies, graph.order[i], i + 1 == graph.count);
+    for (unsigned i = 0; i < graph.count; i++) {
+        const struct graph_function *function = graph.order[i];
+        bool is_item = i + 1 == graph.count;
+        if (function->reaches_kept)
+            make_own_copy(backend, &copies, function, is_item);
+        if (!function->is_kept && !is_item)
+            continue;
+        kernel->source_size += function->size;
+        kernel->repeated_size += map_get(&backend->kept_functions, function->llvm) ? function->size : 0;
+        map_put(&backend->kept_functions, function->llvm, function->llvm);
+    }
 }

@@ -12,6 +12,12 @@ struct variant {
     unsigned lanes;
 };
 
+/* Whether it is called, and not inlined: see strategy/general_variants.c. */
+static inline bool is_apart(struct variant variant)
+{
+    return find_attribute(variant.function, LLVMAttributeFunctionIndex, "noinline");
+}
+
 /* NULL, or the widest variant for several rows at once, which follow one another in dimension 1. */
 struct stack {
     LLVMValueRef function;

@@ -8,6 +8,10 @@
 /* A variant is swollen if each part has this many times the region's instructions. */
 enum { SWELLING = 3, LARGEST_SWOLLEN = 1500 };
 
+/* In a large variant, what masks and failing guards must add to the instructions for it to be worth having twice. */
+#define LEAST_OVERHEAD 1.03
+enum { SMALLEST_WITHOUT_DOUBLE = 700 };
+
 static void add_variant(struct backend *backend, const struct region_choice *choice, struct region *region,
                         const struct shapes *shapes)
 {
@@ -40,6 +44,16 @@ static const struct shapes *add_widest(struct backend *backend, const struct reg
     return choice->single;
 }
 
+/* That is so where nearly all of the region is under a mask anyway. */
+static bool is_general_as_good(const struct region *region)
+{
+    if (region->variant_count != 2 || region->variants[0].lanes != region->variants[1].lanes)
+        return false;
+    unsigned size = count_real_instructions(region->variants[0].function);
+    return size >= SMALLEST_WITHOUT_DOUBLE &&
+           count_real_instructions(region->variants[1].function) < LEAST_OVERHEAD * size;
+}
+
 static void widen(struct backend *backend, const struct region_choice *choice, struct region *region, bool reports)
 {
     unsigned size = choice->cfg->instruction_count;
@@ -54,8 +68,12 @@ static void widen(struct backend *backend, const struct region_choice *choice, s
     if (has_unmasked && size <= LARGEST_WITH_THREE_VARIANTS && widest != choice->single && !has_long_rows)
         add_variant(backend, choice, region, choice->single);
     add_variant(backend, choice, region, general);
-    region->peels_edges = is_on(backend, USE_PEELED_EDGES) && has_unmasked && size <= LARGEST_WITH_THREE_VARIANTS &&
-                          may_peel_edges(item, region, widest);
+    if (is_general_as_good(region)) {
+        LLVMDeleteFunction(region->variants[0].function);
+        region->variants[0] = region->variants[--region->variant_count];
+    }
+    region->peels_edges = is_on(backend, USE_PEELED_EDGES) && region->variant_count > 1 &&
+                          size <= LARGEST_WITH_THREE_VARIANTS && may_peel_edges(item, region, widest);
 }
 
 struct kernel_build build_vector(struct backend *backend, const struct candidate *candidate, double bias, bool reports)

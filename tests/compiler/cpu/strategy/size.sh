@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# What is compiled once, however many builds or kernels use it.
+# shellcheck source=tests/acceptance/checks.sh
+source "$ANYCL_SOURCE_DIR/tests/acceptance/checks.sh"
+
+# Prints how many functions of the finished code have a name that matches.
+count_functions() {
+    ANYCL_DEBUG_IR=name-functions "$ANYCL" build "$2" -t x86-64-v4 -o k.clb 2>&1 | grep -cE "^define .*@$1"
+}
+
+cat >lookups.cl <<'END'
+kernel void lookups(global const float *table, global const int *indices, global float *out, int n)
+{
+    int i = get_global_id(0);
+    float sum = 0;
+#pragma unroll
+    for (int row = 0; row < 16; row++)
+        sum += table[indices[row * n + min(i + 1, n - 1)]];
+    out[i] = sum;
+}
+END
+(($(count_functions 'lookups\.shown' lookups.cl) > 1)) || fail "the kernel has only one build"
+(($(count_functions 'lookups\.subroutine' lookups.cl) == 1)) || fail "the builds do not call one general variant"
+
+cat >callers.cl <<'END'
+#define FOUR_TIMES(x) x x x x
+__attribute__((noinline)) uint scramble(uint a)
+{
+    FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(a = (a ^ a >> 3) * 5 + 1;))))
+    return a;
+}
+#define KERNEL(n) kernel void k##n(global uint *x) { x[get_global_id(0)] = scramble(scramble(x[get_global_id(0)]) + n); }
+KERNEL(1) KERNEL(2) KERNEL(3) KERNEL(4)
+END
+(($(count_functions 'anycl\.builtin' callers.cl) > 0)) || fail "the kernels' large subroutine is compiled for each"
+
+# Shares change neither the report, nor the image on another number of cores.
+kernels=("$ANYCL_SOURCE_DIR/tests/cases/launches/kernels-in-shares.cl" -t x86-64-v3 --report)
+ANYCL_TIME_PASSES=1 "$ANYCL" build "${kernels[@]}" -o first.clb >first 2>times
+(($(grep -c ' inline$' times) > 1)) || fail "the program was not cut into shares"
+"$ANYCL" build "${kernels[@]}" -j 1 -o second.clb >second
+cmp first.clb second.clb
+ANYCL_SKIP=plan-shares "$ANYCL" build "${kernels[@]}" -o second.clb >second
+grep -q by_group first
+diff first second
