@@ -3,11 +3,12 @@
 #include "compiler/cpu/loops/loops.h"
 #include "compiler/cpu/passes.h"
 #include "compiler/cpu/strategy/candidate.h"
+#include "compiler/cpu/strategy/cost.h"
 #include "compiler/cpu/vector/memory/plan.h"
 #include "compiler/cpu/vector/vector.h"
 
 /* In instructions of the first build's vector code. */
-enum { LARGEST_DOUBLED = 2500, LARGEST_WIDENED_TWICE = 6000 };
+enum { LARGEST_WITH_OTHER_PARTS = 2500, LARGEST_WIDENED_TWICE = 6000 };
 
 bool may_have_alternative(const struct kernel *kernel)
 {
@@ -161,6 +162,31 @@ void add_doubled_build(struct backend *backend, struct kernel *kernel)
             changes = true;
         }
     }
-    if (changes && !expects_few_items(kernel->item) && widened_size(kernel) <= LARGEST_DOUBLED)
+    if (changes && !expects_few_items(kernel->item) && widened_size(kernel) <= LARGEST_WITH_OTHER_PARTS)
         add_build(kernel, build_vector(backend, wider, 1, false));
+}
+
+static bool spills_much(struct backend *backend, const struct region_choice *choice, unsigned parts)
+{
+    const double most_per_register = 1.5;
+    return parts * peak_registers(backend, choice->single, choice->width) > most_per_register * backend->plan->register_count;
+}
+
+/* Regions whose vectors overflow the registers get half as many in flight. */
+void add_halved_build(struct backend *backend, struct kernel *kernel)
+{
+    if (widened_size(kernel) == 0 || widened_size(kernel) > LARGEST_WITH_OTHER_PARTS)
+        return;
+    struct candidate *narrower = copy_candidate(backend, kernel->best);
+    bool changes = false;
+    for (unsigned i = 0; i < narrower->build.region_count; i++) {
+        struct region_choice *choice = &narrower->regions[i];
+        unsigned lanes = kernel->builds->regions[i].variants[0].lanes / 2;
+        if (!lanes || lanes < choice->width || !spills_much(backend, choice, 2 * lanes / choice->width))
+            continue;
+        choice->shapes = lanes == choice->width ? choice->single : analyse_region(backend, choice, lanes, SPECULATE_GIVE_UP);
+        changes = true;
+    }
+    if (changes)
+        add_build(kernel, build_vector(backend, narrower, 1, false));
 }

@@ -141,6 +141,30 @@ static double carried_registers(const struct backend *backend, const struct shap
     return count;
 }
 
+/* Going backwards through the blocks in their order, a value is live from its last use to its definition. */
+double peak_registers(struct backend *backend, const struct shapes *shapes, unsigned width)
+{
+    struct map seen = {.pool = backend->pool};
+    double live = 0, peak = 0;
+    for (unsigned b = shapes->cfg->block_count; b-- > 0;) {
+        const struct block *block = shapes->cfg->blocks[b];
+        for (LLVMValueRef user = LLVMGetLastInstruction(block->llvm); user; user = LLVMGetPreviousInstruction(user)) {
+            if (map_get(&seen, user))
+                live -= registers_for(backend, working_bits(user) * width);
+            map_put(&seen, user, user);
+            for (unsigned i = 0; i < data_operand_count(user); i++) {
+                LLVMValueRef used = LLVMGetOperand(user, i);
+                if (!LLVMIsAInstruction(used) || shape_of(shapes, used).kind != SHAPE_VARYING || map_get(&seen, used))
+                    continue;
+                map_put(&seen, used, used);
+                live += registers_for(backend, working_bits(used) * width);
+            }
+            peak = fmax(peak, live);
+        }
+    }
+    return peak;
+}
+
 static double call_cost(struct backend *backend, struct call_form *form, unsigned width)
 {
     if (!form->cost)

@@ -14,6 +14,9 @@ unsigned choose_width(struct backend *backend, const struct shapes *shapes);
 /* How many vectors to run at once, so that their latencies overlap but their values stay in registers. */
 unsigned choose_parts(struct backend *backend, const struct shapes *shapes, unsigned width);
 
+/* About the most registers that one part needs at once. */
+double peak_registers(struct backend *backend, const struct shapes *shapes, unsigned width);
+
 double vector_cost(struct backend *backend, const struct shapes *shapes, unsigned width);
 
 /* `function` is the region as it would run, with its OpenCL vectors whole. */
