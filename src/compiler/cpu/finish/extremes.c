@@ -2,6 +2,7 @@
  * here. LLVM would convert x86's vectors lane by lane, and would give either zero as the minimum of 0 and -0. */
 #include "compiler/cpu/passes.h"
 #include "compiler/semantics/semantics.h"
+#include "os/ascii.h"
 
 #include <math.h>
 
@@ -125,6 +126,30 @@ static struct bounds bounds_of(LLVMValueRef value, unsigned depth)
     }
 }
 
+/* x86's instruction gives INT_MIN for whatever does not fit, which is right for one end already. NULL for other types.
+ */
+static LLVMValueRef build_x86_conversion(struct backend *backend, LLVMValueRef real, LLVMTypeRef type)
+{
+    enum { CURRENT_ROUNDING = 4 };
+    LLVMBuilderRef builder = backend->builder;
+    unsigned bits = 32 * component_count(type);
+    if (!starts_with(backend->target->triple, "x86") || component_type(type, 0) != backend->i32 || bits < 128 ||
+        bits > backend->target->vector_bits || bits & (bits - 1) ||
+        !has_kind(component_type(LLVMTypeOf(real), 0), LLVMFloatTypeKind))
+        return NULL;
+    LLVMValueRef zero = LLVMConstNull(type);
+    LLVMValueRef arguments[] = {real, zero, constant_of(LLVMInt16TypeInContext(backend->context), -1),
+                                constant_of(backend->i32, CURRENT_ROUNDING)};
+    const char *name = bits == 128   ? "llvm.x86.sse2.cvttps2dq"
+                       : bits == 256 ? "llvm.x86.avx.cvtt.ps2dq.256"
+                                     : "llvm.x86.avx512.mask.cvttps2dq.512";
+    LLVMValueRef result = build_intrinsic(backend, name, (LLVMTypeRef[]){NULL}, arguments);
+    LLVMValueRef end = LLVMBuildUIToFP(builder, constant_of(type, INT32_MIN), LLVMTypeOf(real), "");
+    result = LLVMBuildXor(builder, result,
+                          LLVMBuildSExt(builder, LLVMBuildFCmp(builder, LLVMRealOGE, real, end, ""), type, ""), "");
+    return LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealORD, real, real, ""), result, zero, "");
+}
+
 /* A value that is known to fit, as after a clamp, needs only the instruction. x86 has the signed one at every level. */
 static LLVMValueRef build_conversion(struct backend *backend, LLVMValueRef call, bool is_signed)
 {
@@ -133,8 +158,10 @@ static LLVMValueRef build_conversion(struct backend *backend, LLVMValueRef call,
     int bits = (int)bit_width(component_type(type, 0));
     double end = ldexp(1, bits - (is_signed || bits >= 32));
     struct bounds bounds = bounds_of(real, 0);
-    if (bounds.may_be_nan || !(bounds.least > (is_signed ? -end : 0) - 1 && bounds.greatest < end))
-        return build_saturated_conversion(backend->builder, real, type, is_signed);
+    if (bounds.may_be_nan || !(bounds.least > (is_signed ? -end : 0) - 1 && bounds.greatest < end)) {
+        LLVMValueRef result = is_signed ? build_x86_conversion(backend, real, type) : NULL;
+        return result ? result : build_saturated_conversion(backend->builder, real, type, is_signed);
+    }
     return LLVMBuildCast(backend->builder, is_signed || bits >= 32 ? LLVMFPToSI : LLVMFPToUI, real, type, "");
 }
 

@@ -169,7 +169,8 @@ void add_doubled_build(struct backend *backend, struct kernel *kernel)
 static bool spills_much(struct backend *backend, const struct region_choice *choice, unsigned parts)
 {
     const double most_per_register = 1.5;
-    return parts * peak_registers(backend, choice->single, choice->width) > most_per_register * backend->plan->register_count;
+    return parts * peak_registers(backend, choice->single, choice->width) >
+           most_per_register * backend->plan->register_count;
 }
 
 /* Regions whose vectors overflow the registers get half as many in flight. */
@@ -184,7 +185,8 @@ void add_halved_build(struct backend *backend, struct kernel *kernel)
         unsigned lanes = kernel->builds->regions[i].variants[0].lanes / 2;
         if (!lanes || lanes < choice->width || !spills_much(backend, choice, 2 * lanes / choice->width))
             continue;
-        choice->shapes = lanes == choice->width ? choice->single : analyse_region(backend, choice, lanes, SPECULATE_GIVE_UP);
+        choice->shapes =
+            lanes == choice->width ? choice->single : analyse_region(backend, choice, lanes, SPECULATE_GIVE_UP);
         changes = true;
     }
     if (changes)

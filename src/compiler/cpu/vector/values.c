@@ -150,7 +150,7 @@ static bool can_reload(const struct widener *widener, LLVMValueRef value)
         return false;
     return LLVMGetInstructionParent(value) == widener->node->block->llvm &&
            address_space_of(access_pointer(value)) == SPACE_GLOBAL &&
-           is_linear(shape_of(widener->shapes, access_pointer(value))) && !widener->backend->plan->has_mask_registers;
+           is_linear(shape_of(widener->shapes, access_pointer(value)));
 }
 
 /* Whether one lane's value is better computed than taken from a vector: because an addressing mode does it for free,
@@ -175,7 +175,8 @@ bool has_scalar_lanes(const struct widener *widener, LLVMValueRef value)
 {
     if (is_linear(shape_of(widener->shapes, value)) || is_invariant(widener, value))
         return true;
-    if (!is_better_as_scalar(widener, value))
+    /* With AVX-512, an index that comes from memory suits a gather instruction as it is. */
+    if (!is_better_as_scalar(widener, value) || (LLVMIsALoadInst(value) && widener->backend->plan->has_mask_registers))
         return false;
     for (unsigned i = 0; i < data_operand_count(value); i++)
         if (!has_scalar_lanes(widener, LLVMGetOperand(value, i)))

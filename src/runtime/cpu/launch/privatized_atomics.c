@@ -147,12 +147,27 @@ static void merge_copy(const struct abi_privatized_atomic *atomic, char *buffer,
 }
 
 /* An element with nothing to add is not written, since a kernel without atomics may be storing to it. */
-static void add_copy_alone(uint32_t *buffer, uint32_t *copy, uint32_t count)
+static void add_elements(uint32_t *buffer, uint32_t *copy, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         uint32_t term = copy[i], *const places[] = {copy, buffer};
         places[term != 0][i] += term;
     }
+}
+
+/* Four at once where all have something to add. */
+static void add_copy_alone(uint32_t *buffer, uint32_t *copy, uint32_t count)
+{
+    typedef uint32_t quad __attribute__((vector_size(4 * sizeof(uint32_t)), aligned(sizeof(uint32_t)), may_alias));
+    typedef uint64_t halves __attribute__((vector_size(sizeof(quad))));
+    for (; count >= 4; count -= 4, buffer += 4, copy += 4) {
+        halves zeros = (halves)(*(quad *)copy == 0);
+        if (!(zeros[0] | zeros[1]))
+            *(quad *)buffer += *(quad *)copy;
+        else
+            add_elements(buffer, copy, 4);
+    }
+    add_elements(buffer, copy, count);
 }
 
 static bool is_counters(const struct abi_privatized_atomic *atomic)

@@ -1,6 +1,6 @@
 /* LLVM would convert each lane on its own for x86. AArch64's instruction saturates. */
 // after lower-extremes for x86-64-v3 without choose-parts, in conversion.unmasked:
-//   1 fptosi <8 x float>
+//   1 cvtt.ps2dq.256
 //   0 fptosi.sat
 // after lower-extremes for aarch64 without choose-parts, in conversion.unmasked:
 //   1 fptosi.sat.v4i32

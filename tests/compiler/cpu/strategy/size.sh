@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What is compiled once, however many builds or kernels use it.
+# What is compiled, and what only once, however many builds or kernels use it.
 # shellcheck source=tests/acceptance/checks.sh
 source "$ANYCL_SOURCE_DIR/tests/acceptance/checks.sh"
 
@@ -43,3 +43,22 @@ cmp first.clb second.clb
 ANYCL_SKIP=plan-shares "$ANYCL" build "${kernels[@]}" -o second.clb >second
 grep -q by_group first
 diff first second
+
+# Twelve values for each lane overflow sixteen registers in four vectors, but a single value does not.
+cat >crowded.cl <<'END'
+kernel void crowded(global const float *in, global float *out)
+{
+    size_t i = get_global_id(0);
+    float v[COUNT], sum = 0, product = 0;
+    for (int k = 0; k < COUNT; k++)
+        sum += v[k] = in[i + 4096 * k];
+    for (int k = 0; k < COUNT; k++)
+        product += v[k] * sum;
+    out[i] = product;
+}
+END
+count_builds() {
+    ANYCL_DEBUG_IR=name-functions "$ANYCL" build crowded.cl -DCOUNT="$1" -t x86-64-v3 -o k.clb 2>&1 | grep -c '^define .*@crowded\.shown'
+}
+(($(count_builds 12) == $(ANYCL_SKIP=try-half-the-parts count_builds 12) + 1)) || fail "there is no build with fewer parts"
+(($(count_builds 1) == $(ANYCL_SKIP=try-half-the-parts count_builds 1))) || fail "a build with fewer parts is wasted"

@@ -7,18 +7,59 @@
 
 enum { LEAST_DISTANCE = 512, MOST_LINES = 8, FEW_ROWS = 3 };
 
+enum { MOST_TERMS = 8 };
+
+struct terms {
+    LLVMValueRef values[MOST_TERMS];
+    unsigned count; /* more than there is room for if the search gave up */
+};
+
+/* Those terms of an address that all lanes have in common, without constants. */
+static void list_uniform_terms(const struct shapes *shapes, LLVMValueRef value, unsigned depth, struct terms *terms)
+{
+    if (LLVMIsAConstantInt(value))
+        return;
+    if (depth == MOST_TERMS || terms->count >= MOST_TERMS) {
+        terms->count = MOST_TERMS + 1;
+        return;
+    }
+    if (is_uniform(shape_of(shapes, value))) {
+        terms->values[terms->count++] = value;
+        return;
+    }
+    LLVMOpcode opcode = opcode_of(value);
+    bool is_sum = opcode == LLVMGetElementPtr || opcode == LLVMAdd || is_exact_sum(value, true);
+    bool scales = (opcode == LLVMShl || opcode == LLVMMul) && LLVMIsAConstantInt(LLVMGetOperand(value, 1));
+    if (is_sum || scales || opcode == LLVMSExt || opcode == LLVMZExt)
+        for (unsigned i = 0; i < data_operand_count(value); i++)
+            list_uniform_terms(shapes, LLVMGetOperand(value, i), depth + 1, terms);
+}
+
+/* Where a column is clamped or wrapped, the distance is not known, but the terms that make the row are the same. */
+static bool is_in_same_row(const struct shapes *shapes, LLVMValueRef first, LLVMValueRef second)
+{
+    int64_t distance = 0, step = 0;
+    if (constant_distance(first, second, &distance) || usual_distance(first, second, &distance, &step))
+        return llabs(distance) < LEAST_DISTANCE;
+    struct terms a = {0}, b = {0};
+    list_uniform_terms(shapes, first, 0, &a);
+    list_uniform_terms(shapes, second, 0, &b);
+    unsigned common = 0;
+    for (unsigned i = 0; a.count == b.count && a.count <= MOST_TERMS && i < a.count; i++)
+        for (unsigned j = 0; j < b.count; j++)
+            common += a.values[i] == b.values[j];
+    return common > 0 && common == a.count;
+}
+
 /* Whether an earlier access in the block has asked for the same row. */
 static bool has_earlier_neighbour(const struct widener *widener, const struct access_plan *own)
 {
     enum { FURTHEST = 64 };
     LLVMValueRef pointer = access_pointer(own->group->leader), other = own->group->leader;
     for (unsigned i = 0; i < FURTHEST && (other = LLVMGetPreviousInstruction(other)); i++) {
-        int64_t distance = 0, step = 0;
         const struct access_plan *plan = map_get(&widener->plans, other);
         if (plan && plan->group->leader == other && plan->stride == own->stride &&
-            (constant_distance(access_pointer(other), pointer, &distance) ||
-             usual_distance(access_pointer(other), pointer, &distance, &step)) &&
-            llabs(distance) < LEAST_DISTANCE)
+            is_in_same_row(widener->shapes, access_pointer(other), pointer))
             return true;
     }
     return false;

@@ -278,3 +278,13 @@ kernel void brightness(global const uchar *pixels, global float *out)
     size_t i = get_global_id(0);
     out[i] = 0.3f * pixels[3 * i] + 0.6f * pixels[3 * i + 1] + 0.1f * pixels[3 * i + 2];
 }
+
+/* Three clamped neighbours in each of two rows. */
+// after widen for x86-64-v3 without choose-parts,streaming, in clamped_rows.unmasked:
+//   2 call void @llvm.prefetch
+kernel void clamped_rows(global const float *in, global float *out, int n)
+{
+    int x = get_global_id(0), y = get_global_id(1), left = max(x - 1, 0), right = min(x + 1, n - 1);
+    global const float *row = in + y * n, *next = in + (y + 1) * n;
+    out[y * n + x] = row[left] + row[x] + row[right] + next[left] + next[x] + next[right];
+}
