@@ -104,6 +104,14 @@ kernel void sample(global float4 *result, read_only image2d_t image, sampler_t s
     *result = read_imagef(image, sampler, place);
 }
 
+/* One run of 64 bins in every three is left out. */
+kernel void count_in_runs(global uint *bins, uint bin_count)
+{
+    uint bin = get_global_id(0) % bin_count;
+    if ((bin + 1) / 64 % 3)
+        atomic_add(&bins[bin], bin);
+}
+
 kernel void count_in_bins(global uint *bins, uint bin_count)
 {
     atomic_inc(&bins[get_global_id(0) % bin_count * 2]);

@@ -3,7 +3,12 @@
 #include "compiler/cpu/kernel.h"
 #include "compiler/cpu/passes.h"
 
-enum { SMALLEST_APART = 500 }; /* in instructions, beside which a call costs little */
+/* In instructions, beside which it costs little to make a call and to compute again what the lanes have in common.
+ * Without mask registers, more of them are on paths that do not run. */
+static unsigned smallest_apart(const struct backend *backend)
+{
+    return backend->plan->has_mask_registers ? 1000 : 1500;
+}
 
 /* NULL if the region has no faster one. */
 static struct variant *general_variant(struct region *region)
@@ -27,7 +32,6 @@ static struct variant find_earliest(const struct kernel *kernel, const struct ke
 
 void set_general_variants_apart(struct backend *backend, struct kernel *kernel)
 {
-    (void)backend;
     for (const struct kernel_build *build = kernel->builds; build < kernel->builds + kernel->build_count; build++) {
         /* Only in a run function do atomic operations get their plain forms. */
         if (!build->interleaves || build->item->may_run_alone || build->item->has_sub_groups)
@@ -37,7 +41,7 @@ void set_general_variants_apart(struct backend *backend, struct kernel *kernel)
             if (!general)
                 continue;
             *general = find_earliest(kernel, build, i);
-            if (count_instructions(general->function) >= SMALLEST_APART)
+            if (count_instructions(general->function) >= smallest_apart(backend))
                 add_attribute(general->function, LLVMAttributeFunctionIndex, "noinline", 0);
         }
     }

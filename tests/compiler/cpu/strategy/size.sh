@@ -14,7 +14,7 @@ kernel void lookups(global const float *table, global const int *indices, global
     int i = get_global_id(0);
     float sum = 0;
 #pragma unroll
-    for (int row = 0; row < 16; row++)
+    for (int row = 0; row < 24; row++)
         sum += table[indices[row * n + min(i + 1, n - 1)]];
     out[i] = sum;
 }

@@ -332,6 +332,22 @@ static void a_launch_that_runs_alone_loses_no_update_of_another_queue(void **sta
 
 /* The large launches have copies, which a thread adds up alone unless a small launch with atomics is running. The
  * words between the bins get plain stores meanwhile. */
+static void large_copies_add_up_where_bins_are_full_and_where_empty(void **state)
+{
+    (void)state;
+    enum { BINS = 20003, ITEMS_PER_BIN = 40, ROUNDS = 3 };
+    cl_mem buffer = make_buffer(BINS * sizeof(cl_uint), NULL);
+    cl_kernel kernel = make_kernel("count_in_runs", buffer);
+    assert_success(clSetKernelArg(kernel, 1, sizeof(cl_uint), &(cl_uint){BINS}));
+    for (int round = 0; round < ROUNDS; round++)
+        assert_success(launch(kernel, BINS * ITEMS_PER_BIN, 0));
+    cl_uint *bins = read_buffer(buffer);
+    for (int i = 0; i < BINS; i++)
+        assert_int_equal(bins[i], (i + 1) / 64 % 3 ? ROUNDS * ITEMS_PER_BIN * i : 0);
+    free(bins);
+    release(kernel, buffer);
+}
+
 static void adding_large_copies_loses_no_update_of_another_queue(void **state)
 {
     (void)state;
@@ -366,6 +382,7 @@ int main(void)
         cmocka_unit_test(groups_at_the_edges_are_smaller),
         cmocka_unit_test(privatized_atomics_equal_those_of_plain_c),
         cmocka_unit_test(a_launch_that_runs_alone_loses_no_update_of_another_queue),
+        cmocka_unit_test(large_copies_add_up_where_bins_are_full_and_where_empty),
         cmocka_unit_test(adding_large_copies_loses_no_update_of_another_queue),
         cmocka_unit_test(uneven_work_gives_the_right_results),
         cmocka_unit_test(a_group_may_wait_for_an_earlier_one),
