@@ -146,7 +146,7 @@ void cover_peeled_row(struct row_runner *runner, const struct region *region)
     LLVMValueRef is_edge = LLVMBuildOr(builder, build_at_most(backend, covered, WIDEST_EDGE - 1),
                                        build_at_most(backend, left, WIDEST_EDGE), "");
     LLVMBasicBlockRef inner = begin_case(backend, &row, is_edge);
-    call_variant(runner, (struct variant){region->function, 1}, covered, one);
+    call_variant(runner, (struct variant){region->function, .lanes = 1}, covered, one);
     go_on_from(backend, &row, LLVMBuildAdd(builder, covered, one, ""));
 
     build_in(backend, inner);

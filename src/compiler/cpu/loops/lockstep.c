@@ -290,7 +290,8 @@ bool add_lockstep_variant(struct backend *backend, struct region *region, bool m
         return false;
     if (chunks.counts.count)
         shapes = find_shapes(cfg_build(copy, backend->pool), &request, backend->pool);
-    region->variants[region->variant_count++] = (struct variant){build_in_step(backend, shapes, &chunks, count), count};
-    region->variants[region->variant_count++] = (struct variant){region->function, 1};
+    region->variants[region->variant_count++] =
+        (struct variant){build_in_step(backend, shapes, &chunks, count), count, true};
+    region->variants[region->variant_count++] = (struct variant){region->function, .lanes = 1};
     return true;
 }

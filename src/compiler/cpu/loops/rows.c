@@ -181,7 +181,7 @@ static void run_row(struct row_runner *runner, const struct region *region)
         cover_row(runner, region, 0, build_position(backend, constant_of(backend->i64, 0)), end);
     } else {
         struct counted_loop loop = begin_loop(backend, build_row_end(runner, region));
-        call_variant(runner, (struct variant){region->function, 1}, loop.index, constant_of(backend->i64, 1));
+        call_variant(runner, (struct variant){region->function, .lanes = 1}, loop.index, constant_of(backend->i64, 1));
         end_loop(backend, loop);
     }
 }
@@ -220,7 +220,7 @@ static void run_stacks(struct row_runner *runner, const struct region *region, s
 {
     struct backend *backend = runner->backend;
     LLVMBuilderRef builder = backend->builder;
-    struct variant stack = {region->stack.function, region->variants[0].lanes};
+    struct variant stack = {region->stack.function, .lanes = region->variants[0].lanes};
     LLVMBasicBlockRef test = add_block(backend, ""), attempt = add_block(backend, "stack");
     LLVMBasicBlockRef success = add_block(backend, ""), after = add_block(backend, "");
     LLVMBuildCondBr(builder, column.fits, test, after);

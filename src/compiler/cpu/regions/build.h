@@ -10,6 +10,7 @@
 struct variant {
     LLVMValueRef function;
     unsigned lanes;
+    bool may_give_up;
 };
 
 /* Whether it is called, and not inlined: see strategy/general_variants.c. */

@@ -54,6 +54,28 @@ static bool is_general_as_good(const struct region *region)
            count_real_instructions(region->variants[1].function) < LEAST_OVERHEAD * size;
 }
 
+/* Whether the variant takes all that the wider ones leave, since the kernel requires rows that it divides. */
+static bool covers_rows(const struct kernel_build *build, struct variant variant)
+{
+    const struct item *item = build->item;
+    const unsigned *size = item->required_size;
+    if (variant.may_give_up || !size[0] || item->is_group_independent || !item->has_uniform_groups ||
+        item->span.kind != NO_SPAN)
+        return false;
+    /* Irregular rows are those whose ids wrap around, and several that count as one. */
+    return size[build->dimension] % variant.lanes == 0 &&
+           !uses_parameter(item->function, ITEM_NARROW_GLOBAL_ID + build->dimension) &&
+           (size[1] * size[2] == 1 || uses_dimension(item->function, 1));
+}
+
+static struct variant add_unreachable_variant(struct backend *backend, struct variant model)
+{
+    LLVMValueRef function = add_function_like(backend, "unreachable", model.function, backend->i1);
+    build_in(backend, LLVMAppendBasicBlockInContext(backend->context, function, ""));
+    LLVMBuildUnreachable(backend->builder);
+    return (struct variant){function, model.lanes, false};
+}
+
 static void widen(struct backend *backend, const struct region_choice *choice, struct region *region, bool reports)
 {
     unsigned size = choice->cfg->instruction_count;
@@ -67,6 +89,12 @@ static void widen(struct backend *backend, const struct region_choice *choice, s
     bool has_long_rows = item->is_group_independent || item->span.kind != NO_SPAN;
     if (has_unmasked && size <= LARGEST_WITH_THREE_VARIANTS && widest != choice->single && !has_long_rows)
         add_variant(backend, choice, region, choice->single);
+    struct variant *end = &region->variants[region->variant_count];
+    if (has_unmasked && is_on(backend, USE_WHOLE_ROWS) && covers_rows(&choice->candidate->build, end[-1])) {
+        *end = add_unreachable_variant(backend, end[-1]);
+        region->variant_count++;
+        return;
+    }
     add_variant(backend, choice, region, general);
     if (is_general_as_good(region)) {
         LLVMDeleteFunction(region->variants[0].function);

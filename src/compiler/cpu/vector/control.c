@@ -371,5 +371,10 @@ static LLVMValueRef widen_function(struct backend *backend, const struct item *i
 struct variant widen_region(struct backend *backend, const struct item *item, const struct shapes *shapes,
                             unsigned width)
 {
-    return (struct variant){widen_function(backend, item, shapes, width, true), shapes->request.lanes};
+    LLVMValueRef function = widen_function(backend, item, shapes, width, true);
+    bool may_give_up = false;
+    FOR_EACH_IN_FUNCTION (exit, function)
+        if (LLVMIsAReturnInst(exit) && LLVMIsNull(LLVMGetOperand(exit, 0)))
+            may_give_up = LLVMGetFirstUse(LLVMBasicBlockAsValue(LLVMGetInstructionParent(exit)));
+    return (struct variant){function, shapes->request.lanes, may_give_up};
 }

@@ -62,3 +62,13 @@ count_builds() {
 }
 (($(count_builds 12) == $(ANYCL_SKIP=try-half-the-parts count_builds 12) + 1)) || fail "there is no build with fewer parts"
 (($(count_builds 1) == $(ANYCL_SKIP=try-half-the-parts count_builds 1))) || fail "a build with fewer parts is wasted"
+
+# In whole rows no vector is ever partial, unless its ids could wrap around or the size does not divide.
+count_masked() {
+    echo "kernel __attribute__((reqd_work_group_size($1, 1, 1))) void rows(global int *p) { local int t[64];
+          t[get_local_id(0)] = p[get_local_id(0)]; barrier(CLK_LOCAL_MEM_FENCE); p[$2] = t[$1 - 1 - get_local_id(0)]; }" >rows.cl
+    ANYCL_DEBUG_IR=widen "$ANYCL" build rows.cl -t x86-64-v4 -o k.clb 2>&1 | grep -c '^define .*@rows\.masked' || true
+}
+(($(count_masked 64 'get_global_id(0)') == 0)) || fail "whole rows have a general variant"
+(($(count_masked 40 'get_global_id(0)') == 2)) || fail "rows of 40 lack a general variant"
+(($(count_masked 64 '(int)get_global_id(0)') == 2)) || fail "ids that wrap around lack a general variant"

@@ -1,4 +1,5 @@
 /* Makes a group of accesses as its plan says, with the test that the plan asks for. */
+#include "compiler/cpu/passes.h"
 #include "compiler/cpu/vector/memory/narrow.h"
 
 LLVMValueRef build_move(const struct move *move, LLVMTypeRef type, LLVMValueRef value, LLVMValueRef pointer)
@@ -195,6 +196,44 @@ static void make_move(struct move move)
         move_under_mask(move);
 }
 
+/* Whether the value is linear unless an index wraps around within the vector. */
+static bool only_wraps(const struct shapes *shapes, LLVMValueRef value, struct map *seen)
+{
+    enum { MOST_VALUES = 32 };
+    struct shape shape = shape_of(shapes, value);
+    if (is_linear(shape) || map_get(seen, value))
+        return true;
+    map_put(seen, value, value);
+    bool wraps =
+        shape.kind == SHAPE_LINEAR && LLVMIsAInstruction(value) && seen->count <= MOST_VALUES &&
+        (shape.guard == GUARD_NONE || shape.guard == GUARD_NO_SIGNED_WRAP || shape.guard == GUARD_NO_UNSIGNED_WRAP);
+    for (unsigned i = 0; wraps && i < data_operand_count(value); i++)
+        wraps = only_wraps(shapes, LLVMGetOperand(value, i), seen);
+    return wraps;
+}
+
+static void store_in_loops(struct widener *widener, const struct access_group *group)
+{
+    for (unsigned i = group->member_count; i-- > 0;)
+        widen_by_lanes(widener, group->members[i].access);
+}
+
+static void move_otherwise(struct move move)
+{
+    enum { MOST_LOOPS = 4 };
+    struct widener *widener = move.widener;
+    const struct access_plan *plan = move.plan;
+    move.method = plan->otherwise;
+    move.is_remote =
+        is_on(widener->backend, USE_SHORT_FALLBACKS) && plan->test == TEST_GUARDS && move.method == ACCESS_ANYWHERE &&
+        only_wraps(widener->shapes, access_pointer(move.access), &(struct map){.pool = widener->values.pool});
+    bool can_scatter = widener->backend->plan->has_mask_registers && move.record->unit >= sizeof(uint32_t);
+    if (move.is_remote && move.is_store && !can_scatter && plan->group->member_count <= MOST_LOOPS)
+        store_in_loops(widener, plan->group);
+    else
+        make_move(move);
+}
+
 static void follow_plan(struct move move)
 {
     const struct access_plan *plan = move.plan;
@@ -211,8 +250,7 @@ static void follow_plan(struct move move)
     struct fork fork = begin_usual(move.widener, holds, move.vectors, result_count(&move));
     make_move(usual);
     begin_rare(move.widener, &fork);
-    move.method = plan->otherwise;
-    make_move(move);
+    move_otherwise(move);
     end_fork(move.widener, &fork);
 }
 
@@ -288,7 +326,6 @@ void widen_accesses(struct widener *widener, const struct access_plan *plan)
     struct fork fork = begin_usual(widener, is_whole, &is_whole, 0);
     move_group(widener, plan);
     begin_rare(widener, &fork);
-    for (unsigned i = group->member_count; i-- > 0;)
-        widen_by_lanes(widener, group->members[i].access);
+    store_in_loops(widener, group);
     end_fork(widener, &fork);
 }

@@ -178,8 +178,9 @@ static bool has_instruction(const struct move *move)
     const struct cpu_target *plan = move->widener->backend->plan;
     if (!(move->is_store ? plan->has_mask_registers : plan->has_gathers))
         return false;
-    return move->mask || (plan->has_mask_registers && !avoids_instruction(move) && !has_stride(move) &&
-                          !has_scalar_lanes(move->widener, access_pointer(move->access)));
+    return move->mask || move->is_remote ||
+           (plan->has_mask_registers && !avoids_instruction(move) && !has_stride(move) &&
+            !has_scalar_lanes(move->widener, access_pointer(move->access)));
 }
 
 /* Lanes that are left out get 0. */
@@ -337,7 +338,8 @@ void move_by_lanes(const struct move *move)
     }
     LLVMValueRef pointers[MOST_LANES] = {0};
     for (unsigned field = 0, count; field < move->record->length; field += count) {
-        count = move->record->used[field] ? row_length(move, field) : 1;
+        bool is_single = move->is_remote && !is_narrow && has_instruction(move);
+        count = move->record->used[field] && !is_single ? row_length(move, field) : 1;
         if (!move->record->used[field])
             continue;
         if (!is_narrow && count * move->record->unit <= 2 * WORD_BYTES && !pointers[0] && has_instruction(move)) {

@@ -13,6 +13,7 @@ struct move {
     LLVMValueRef access;       /* the group's leader */
     const struct record *record;
     bool is_store;
+    bool is_remote;                  /* it all but never runs, so short code matters and speed does not */
     LLVMValueRef firsts[MOST_PARTS]; /* of a linear address or a pattern: where each part starts */
     LLVMValueRef twist;              /* NULL, or lane i accesses what lane i ^ twist would */
     LLVMTypeRef type;                /* of the record's fields */
