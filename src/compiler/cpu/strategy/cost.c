@@ -362,6 +362,10 @@ unsigned choose_parts(struct backend *backend, const struct shapes *shapes, unsi
         parts = loops && parallelism < idle && parts * carried <= registers ? parts : 2;
     else if (demands.block_count > FEW_BLOCKS || demands.has_scattered || 2 * parts * carried > registers)
         parts = 2;
+    /* Straight code with several chains of its own gains nothing from parts that spill. */
+    double peak = !loops && parallelism >= busy / 2 ? peak_registers(backend, shapes, width) : 0;
+    while (parts > 1 && parts * peak > registers)
+        parts /= 2;
     /* Spilling a record costs little beside long arithmetic. */
     unsigned record_room = size >= LONG_FOR_RECORD * demands.record ? registers : registers / 2;
     while (parts > 1 && (parts * width > demands.most_lanes || parts * demands.record > record_room))
