@@ -204,13 +204,13 @@ static bool ask_spare(const struct pinned_compiler *compiler, const struct buffe
     return is_served && reply->status == REPLY_OK;
 }
 
-static cl_int serve(const struct pinned_compiler *compiler, const struct buffer *request, bool has_source,
+static cl_int serve(const struct pinned_compiler *compiler, const struct buffer *request, bool suits_spare,
                     struct pool *pool, struct compiler_reply *reply, struct buffer *problem)
 {
     struct hash key = anycl__hash_extend(compiler->key, request->data, request->size);
     if (anycl__cache_find(key, pool, reply))
         return CL_SUCCESS;
-    cl_int status = has_source && ask_spare(compiler, request, pool, reply)
+    cl_int status = suits_spare && ask_spare(compiler, request, pool, reply)
                         ? CL_SUCCESS
                         : run_compiler(compiler->path, NULL, request, pool, reply, problem);
     if (status == CL_SUCCESS && reply->status == REPLY_OK)
@@ -226,8 +226,9 @@ cl_int anycl__compiler_serve(struct compiler_request request, struct pool *pool,
     cl_int status = pin_compiler(&compiler, pool, problem);
     if (status == CL_SUCCESS)
         status = write_request(&compiler, request, &bytes);
+    bool is_cpu_source = request.action == REQUEST_COMPILE || request.flags & REQUEST_TAKES_OUTLINE;
     if (status == CL_SUCCESS)
-        status = serve(&compiler, &bytes, request.action != REQUEST_LINK, pool, reply, problem);
+        status = serve(&compiler, &bytes, is_cpu_source, pool, reply, problem);
     anycl__buffer_free(&bytes);
     return status;
 }
