@@ -17,8 +17,8 @@
 #define DEBUG_SOURCE_NAME "<source>"
 
 #define COMPILER_SUBCOMMAND "compiler"
-/* The request will come later, or not at all, and is likely to have source. Only a reply of REPLY_OK counts: after any
- * other outcome the runtime asks again without this option. */
+/* The request will come later, or not at all, and is likely to have source. After no reply or a quick failure, the
+ * runtime asks again without this option. */
 #define COMPILER_SPARE_OPTION "--spare"
 
 enum { PROTOCOL_VERSION = 1 };

@@ -184,7 +184,7 @@ void end_early_tool(void)
 /* A response file has no way to write an empty word. */
 static bool suits_early_tool(const char *const *arguments)
 {
-    for (const char *const *word = arguments; *word; word++)
+    for (const char *const *word = arguments + 1; *word; word++)
         if (!**word)
             return false;
     return has_early_tool() && strcmp(arguments[0], early.run.name) == 0;

@@ -36,6 +36,17 @@ bool anycl__read_status(const char *path, struct stat *status)
 #endif
 }
 
+uint64_t anycl__descriptor_identity(int descriptor)
+{
+    struct stat status = {0};
+#ifdef __GLIBC__
+    bool is_open = syscall(SYS_fstat, descriptor, &status) == 0;
+#else
+    bool is_open = fstat(descriptor, &status) == 0;
+#endif
+    return is_open ? (uint64_t)status.st_dev << 32 ^ status.st_ino : 0;
+}
+
 static void close_keeping_errno(int descriptor)
 {
     int error = errno;

@@ -14,6 +14,9 @@ int anycl__descriptor_move_up(int descriptor);
 /* As stat. */
 bool anycl__read_status(const char *path, struct stat *status);
 
+/* Tells one open file from another, and is 0 if there is none. */
+uint64_t anycl__descriptor_identity(int descriptor);
+
 /* Writes the whole contents of an empty file. */
 bool anycl__descriptor_fill(int descriptor, const void *data, size_t size);
 

@@ -14,6 +14,7 @@
 struct os_process {
     struct child child;
     uint64_t inheritance;
+    uint64_t ours[CHILD_STREAM_COUNT], theirs[CHILD_STREAM_COUNT]; /* the identities of the child's descriptors */
 };
 
 /* Blocked and ignored signals would be inherited. Returns 0 or an errno value, as the functions below do. */
@@ -99,6 +100,10 @@ struct os_process *anycl__process_start(const char *const *arguments)
     struct os_process *process = malloc(sizeof *process);
     if (process && start(&process->child, arguments) == 0) {
         process->inheritance = fold_inheritance();
+        for (int stream = 0; stream < CHILD_STREAM_COUNT; stream++) {
+            process->ours[stream] = anycl__descriptor_identity(process->child.ours[stream]);
+            process->theirs[stream] = anycl__descriptor_identity(process->child.theirs[stream]);
+        }
         return process;
     }
     if (process)
@@ -107,10 +112,26 @@ struct os_process *anycl__process_start(const char *const *arguments)
     return NULL;
 }
 
+/* A daemon closes descriptors that it did not open, and its own files then get their numbers. */
+static void forget_lost_pipes(struct os_process *process)
+{
+    struct child *child = &process->child;
+    for (int stream = 0; stream < CHILD_STREAM_COUNT; stream++) {
+        if (anycl__descriptor_identity(child->ours[stream]) != process->ours[stream])
+            child->ours[stream] = -1;
+        if (anycl__descriptor_identity(child->theirs[stream]) != process->theirs[stream])
+            child->theirs[stream] = -1;
+    }
+}
+
 bool anycl__process_finish(struct os_process *process, const struct os_command *command,
                            struct os_process_result *result)
 {
-    bool succeeded = finish(&process->child, 0, command, result);
+    forget_lost_pipes(process);
+    struct os_command feasible = *command;
+    if (process->child.theirs[CHILD_INPUT] < 0) /* which is what keeps a write from raising SIGPIPE */
+        feasible.input_size = 0;
+    bool succeeded = finish(&process->child, 0, &feasible, result);
     free(process);
     return succeeded;
 }

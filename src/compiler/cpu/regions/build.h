@@ -6,7 +6,8 @@
 #include "compiler/cpu/lower/item.h"
 
 /* A function that runs `lanes` neighbouring work-items and returns true. A fast one may instead give up before it has
- * done anything, and returns false. The last variant of a region never does, and honours ITEM_ACTIVE_COUNT. */
+ * done anything, and returns false. The last variant of a region never does, and honours ITEM_ACTIVE_COUNT. It is
+ * empty where the others leave it nothing. */
 struct variant {
     LLVMValueRef function;
     unsigned lanes;

@@ -3,6 +3,7 @@
 
 #include "bundle/kernel_abi.h"
 #include "bundle/limits.h"
+#include "os/clock.h"
 #include "os/environment.h"
 #include "os/path.h"
 #include "os/process.h"
@@ -199,9 +200,11 @@ static bool ask_spare(const struct pinned_compiler *compiler, const struct buffe
     bool is_ours = strcmp(anycl__path_name(compiler->path), COMMAND_FILE) == 0;
     struct os_process *spare = is_ours ? anycl__spare_take(compiler) : NULL;
     struct buffer problem = {0};
+    uint64_t start = anycl__clock_now();
     bool is_served = spare && run_compiler(compiler->path, spare, request, pool, reply, &problem) == CL_SUCCESS;
     anycl__buffer_free(&problem);
-    return is_served && reply->status == REPLY_OK;
+    /* A spare lacks the host's descriptors, which a source may name. That failure is quick. */
+    return is_served && (reply->status == REPLY_OK || anycl__clock_now() - start > NANOSECONDS_PER_SECOND);
 }
 
 static cl_int serve(const struct pinned_compiler *compiler, const struct buffer *request, bool suits_spare,

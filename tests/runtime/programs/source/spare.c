@@ -3,6 +3,7 @@
 #include "runtime/programs/workplace.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/wait.h>
 
@@ -89,6 +90,27 @@ static void one_that_has_died_costs_no_build(void **state)
     assert_int_equal(compiler_runs(), 1);
 }
 
+static void a_host_may_reuse_its_descriptors(void **state)
+{
+    (void)state;
+    enum { MOST_DESCRIPTORS = 64 };
+    bool is_taken[MOST_DESCRIPTORS] = {0};
+    start_spare("true");
+    int file = open("own", O_WRONLY | O_CREAT, S_IRUSR | S_IWUSR), taken_count = 0;
+    for (int i = STDERR_FILENO + 1; i < MOST_DESCRIPTORS; i++) {
+        struct stat status;
+        is_taken[i] = fstat(i, &status) == 0 && S_ISFIFO(status.st_mode) && fcntl(i, F_GETFD) == FD_CLOEXEC;
+        taken_count += is_taken[i] && dup2(file, i) == i;
+    }
+    assert_true(taken_count > 0);
+    assert_int_equal(answer_of(source, NULL), 7);
+    assert_int_equal(lseek(file, 0, SEEK_END), 0);
+    for (int i = 0; i < MOST_DESCRIPTORS; i++)
+        if (is_taken[i])
+            assert_true(fcntl(i, F_GETFD) == 0 && close(i) == 0);
+    close(file);
+}
+
 static bool has_child(void)
 {
     return waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0 || errno != ECHILD;
@@ -122,6 +144,7 @@ int main(void)
         workplace_test(it_is_not_used_from_another_folder),
         workplace_test(warnings_and_errors_reach_the_log),
         workplace_test(one_that_has_died_costs_no_build),
+        workplace_test(a_host_may_reuse_its_descriptors),
         workplace_test(it_holds_no_pipe_of_the_host_and_leaves_by_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
