@@ -2,7 +2,6 @@
 #include "execution.h"
 
 #include "failure.h"
-#include "median.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -117,6 +116,21 @@ double execution_run(const struct execution *execution)
     }
     CALL(device, Finish, device->queue);
     return has_events ? device_seconds(device, events, count) : now() - start;
+}
+
+static int compare_numbers(const void *first, const void *second)
+{
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+double median(double *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (isnan(numbers[i]))
+            return NAN;
+    qsort(numbers, count, sizeof *numbers, compare_numbers);
+    return numbers[count / 2];
 }
 
 double execution_median_run(const struct execution *execution, double seconds)

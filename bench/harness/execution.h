@@ -26,6 +26,9 @@ bool execution_verify(const struct execution *execution, const char *label);
 /* Runs all launches once. Returns the seconds by the device's timer. */
 double execution_run(const struct execution *execution);
 
+/* It may sort the numbers. NAN, which stands for a wrong result, spreads. */
+double median(double *numbers, size_t count);
+
 /* The shortest of as many runs as fit in about `seconds`, and of two at least. */
 double execution_best_run(const struct execution *execution, double seconds);
 

@@ -3,7 +3,6 @@
 #include "execution.h"
 #include "failure.h"
 #include "kernels/suite.h"
-#include "median.h"
 #include "sections.h"
 #include "worker.h"
 

@@ -36,8 +36,8 @@ END
 
 # Shares change neither the report, nor the image on another number of cores.
 kernels=("$ANYCL_SOURCE_DIR/tests/cases/launches/kernels-in-shares.cl" -t x86-64-v3 --report)
-ANYCL_TIME_PASSES=1 "$ANYCL" build "${kernels[@]}" -o first.clb >first 2>times
-(($(grep -c ' inline$' times) > 1)) || fail "the program was not cut into shares"
+ANYCL_TIME_PASSES=1 "$ANYCL" build "${kernels[@]}" -o first.clb >first 2>timings
+(($(grep -c ' inline$' timings) > 1)) || fail "the program was not cut into shares"
 "$ANYCL" build "${kernels[@]}" -j 1 -o second.clb >second
 cmp first.clb second.clb
 ANYCL_SKIP=plan-shares "$ANYCL" build "${kernels[@]}" -o second.clb >second
