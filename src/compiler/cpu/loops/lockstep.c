@@ -6,6 +6,7 @@
 #include "compiler/cpu/loops/loops.h"
 #include "compiler/cpu/loops/turns.h"
 #include "compiler/cpu/lower/lower.h"
+#include "compiler/cpu/vector/memory/plan.h"
 #include "compiler/cpu/vector/vector.h"
 
 enum { MOST_IN_STEP = ABI_STACKED_ROWS, LARGEST_IN_STEP = 1600 /* instructions, for all of them */ };
@@ -270,6 +271,21 @@ struct stack build_rows_in_step(struct backend *backend, const struct shapes *sh
     return (struct stack){build_in_step(backend, shapes, &none, count), count};
 }
 
+/* A loop that counts in a table waits for its own earlier turns, whenever two of them choose one entry. */
+static bool updates_table(const struct shapes *shapes)
+{
+    FOR_EACH_IN_FUNCTION (store, shapes->cfg->function) {
+        const struct block *block = LLVMIsAStoreInst(store) ? cfg_block_of(shapes->cfg, store) : NULL;
+        LLVMValueRef entry = block && block->loop ? access_pointer(store) : NULL;
+        if (!entry || !is_private(entry) || !loop_contains(block->loop, cfg_block_of(shapes->cfg, entry)))
+            continue;
+        FOR_EACH_USE (use, entry)
+            if (LLVMIsALoadInst(LLVMGetUser(use)) && !follows_from_ids(shapes, entry, 0))
+                return true;
+    }
+    return false;
+}
+
 bool add_lockstep_variant(struct backend *backend, struct region *region, bool may_be_few)
 {
     if (!has_loops(region->function))
@@ -282,7 +298,7 @@ bool add_lockstep_variant(struct backend *backend, struct region *region, bool m
     struct shape_request request = {parameter_shapes(backend, copy, 0), MOST_IN_STEP, .speculation = SPECULATE_NEVER};
     const struct shapes *shapes = find_shapes(cfg, &request, backend->pool);
     unsigned carried = count_carried(backend, shapes);
-    unsigned count = carried ? count_in_step(backend, shapes, carried) : may_be_few ? 2 : 1;
+    unsigned count = carried ? count_in_step(backend, shapes, carried) : may_be_few || updates_table(shapes) ? 2 : 1;
     if (count < 2)
         return false;
     struct chunk_loops chunks = count_chunk_loops(backend, shapes);
