@@ -20,7 +20,8 @@ LLVMValueRef build_masked_move(const struct move *move, LLVMTypeRef type, LLVMVa
 {
     struct backend *backend = move->widener->backend;
     LLVMValueRef own = access_pointer(move->access);
-    if (!is_thread_memory(own) && !is_invariant(move->widener, own))
+    bool has_help = move->is_prefetched && !move->widener->node->loop; /* a loop's next turn may be anywhere */
+    if (!has_help && !is_thread_memory(own) && !is_invariant(move->widener, own))
         build_prefetch(move, pointer);
     LLVMTypeRef overloads[] = {type, LLVMTypeOf(pointer), NULL};
     if (value)
@@ -186,8 +187,7 @@ static LLVMValueRef test_guards(struct move *move)
 
 static void make_move(struct move move)
 {
-    if (has_stride(&move) && !move.twist && !may_stream(&move))
-        prefetch_row(&move);
+    move.is_prefetched = has_stride(&move) && !move.twist && !may_stream(&move) && prefetch_row(&move);
     if (move.method == ACCESS_UNIFORM)
         move_uniform(&move);
     else if (move.method == ACCESS_TABLE || move.method == ACCESS_WINDOW || move.plan->tries_neighborhood)

@@ -13,6 +13,7 @@ struct move {
     LLVMValueRef access;       /* the group's leader */
     const struct record *record;
     bool is_store;
+    bool is_prefetched;              /* see prefetch_row */
     bool is_remote;                  /* it all but never runs, so short code matters and speed does not */
     LLVMValueRef firsts[MOST_PARTS]; /* of a linear address or a pattern: where each part starts */
     LLVMValueRef twist;              /* NULL, or lane i accesses what lane i ^ twist would */
@@ -58,7 +59,7 @@ void add_streaming_form(const struct move *move, LLVMValueRef before);
 
 /* prefetch.c: the second is for a move whose parts start at `firsts`, with a stride. */
 void build_prefetch(const struct move *move, LLVMValueRef pointer);
-void prefetch_row(const struct move *move);
+bool prefetch_row(const struct move *move);     /* returns whether it did */
 void prefetch_samples(const struct move *move); /* for one part, with any addresses */
 
 /* runs.c: for a plan with runs, and a move without a mask. */

@@ -109,7 +109,7 @@ void build_prefetch(const struct move *move, LLVMValueRef pointer)
                     (LLVMValueRef[]){pointer, writes, nearest, data});
 }
 
-void prefetch_row(const struct move *move)
+bool prefetch_row(const struct move *move)
 {
     struct widener *widener = move->widener;
     struct backend *backend = widener->backend;
@@ -119,12 +119,13 @@ void prefetch_row(const struct move *move)
         stride > MOST_LINES * CACHE_LINE / lane_count(widener) || is_invariant(widener, pointer) ||
         has_earlier_neighbour(widener, move->plan) || runs_along_few_rows(widener) ||
         (widener->node->loop && is_shared_by_rows(move)))
-        return;
+        return false;
     if (move->is_store && runs_along_rows(widener) && uses_dimension(widener->item->function, 1))
-        return; /* nothing waits for it, and a picture's rows are long */
+        return false; /* nothing waits for it, and a picture's rows are long */
     int64_t span = stride * lane_count(widener), distance = 4 * span > LEAST_DISTANCE ? 4 * span : LEAST_DISTANCE;
     for (int64_t offset = 0; offset < span; offset += CACHE_LINE)
         build_prefetch(move, build_constant_offset(backend, move->firsts[0], distance + offset));
+    return true;
 }
 
 static bool derives_from_float(const struct shapes *shapes, LLVMValueRef value, struct map *seen)
