@@ -1,7 +1,8 @@
-/* Code is cached under the hash of the module, so it depends on no header and no clang. */
+/* Code is cached under the hash of the module, so it depends on no header, no macro and no clang. */
 #include "runtime/programs/source/outline.h"
 
 #include "bundle/limits.h"
+#include "bundle/source/options.h"
 #include "runtime/core/checks.h"
 #include "runtime/core/log.h"
 #include "runtime/programs/source/cache.h"
@@ -40,6 +41,11 @@ cl_int anycl__outline_open(struct outline *outline, struct compiler_request requ
 {
     *outline = (struct outline){.module_hash = reply->module_hash, .module = reply->module};
     TRY(anycl__compiler_pin(&outline->compiler, pool));
+    struct build_options options;
+    enum options_status status = anycl__options_parse(request.options, OPTIONS_FOR_COMPILING, pool, &options, NULL);
+    if (status != OPTIONS_OK)
+        return status == OPTIONS_OUT_OF_MEMORY ? CL_OUT_OF_HOST_MEMORY : CL_BUILD_PROGRAM_FAILURE;
+    outline->option_flags = options.flags;
     request.targets = anycl__pool_copy_text(pool, request.targets);
     request.options = anycl__pool_copy_text(pool, request.options);
     if (reply->module.size == 0)
@@ -112,14 +118,13 @@ static uint32_t flags_for(const struct outline *outline, struct code_wish wish)
 
 static struct hash key_of(const struct outline *outline, struct code_wish wish, const char *what)
 {
-    const char *texts[] = {outline->request.targets, outline->request.options, outline->compiler.plan, wish.kernel,
-                           what};
+    const char *texts[] = {outline->request.targets, outline->compiler.plan, wish.kernel, what};
     struct hash key = anycl__hash_extend(outline->compiler.key, &outline->module_hash, sizeof outline->module_hash);
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
         key = anycl__hash_extend_text(key, texts[i] ? texts[i] : "");
-    uint32_t flags = flags_for(outline, wish);
+    const uint32_t flags[] = {flags_for(outline, wish), outline->option_flags};
     key = anycl__hash_extend(key, wish.span_size, sizeof wish.span_size);
-    return anycl__hash_extend(key, &flags, sizeof flags);
+    return anycl__hash_extend(key, flags, sizeof flags);
 }
 
 static cl_int generate(struct outline *outline, struct code_wish wish, struct pool *pool, struct compiler_reply *reply,

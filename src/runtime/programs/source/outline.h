@@ -12,6 +12,7 @@
 struct outline {
     struct pinned_compiler compiler;
     struct compiler_request request; /* of the build */
+    uint32_t option_flags;           /* all of the options that the back end reads */
     struct hash module_hash;
     struct bytes module; /* empty if the outline came from the cache */
 

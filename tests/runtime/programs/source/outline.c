@@ -87,6 +87,22 @@ static void only_what_runs_is_generated_and_the_cache_keeps_it(void **state)
     anycl__names_free(&entries);
 }
 
+static void code_is_shared_by_builds_whose_options_leave_it_the_same(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *options;
+        int answer;
+        unsigned runs;
+    } builds[] = {{"-DN=1", 1, 2}, {"-DN=1 -DUNUSED", 1, 3}, {"-DN=2", 2, 5}, {"-DN=2 -cl-denorms-are-zero", 2, 7}};
+    for (size_t i = 0; i < sizeof builds / sizeof *builds; i++) {
+        cl_program program = built(OTHER "kernel void answer(global int *result) { *result = N; }", builds[i].options);
+        assert_int_equal(result_of(program, "answer"), builds[i].answer);
+        assert_int_equal(compiler_runs(), builds[i].runs);
+        assert_success(clReleaseProgram(program));
+    }
+}
+
 static void headers_are_those_of_the_build(void **state)
 {
     (void)state;
@@ -373,6 +389,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         workplace_test(only_what_runs_is_generated_and_the_cache_keeps_it),
+        workplace_test(code_is_shared_by_builds_whose_options_leave_it_the_same),
         workplace_test(headers_are_those_of_the_build),
         workplace_test(the_build_finds_every_error),
         workplace_test(kernels_share_variables),
